@@ -1,0 +1,58 @@
+//! Halo rows as MPI messages.
+
+use std::io;
+
+use mpi::request::{WaitGuard, scope};
+use mpi::topology::SimpleCommunicator;
+use mpi::traits::{Communicator, Destination, Source};
+
+use super::{Halo, Parcel};
+
+/// The tags of rows that travel north and south. They tell the two apart when a worker has the same
+/// neighbour on both sides. Control messages use higher tags.
+const HEADING: [i32; 2] = [0, 1];
+/// MPI counts in 32 bits.
+pub const LARGEST_MESSAGE: usize = 1 << 30;
+
+/// Worker `n` is rank `n`. MPI must stay initialised while this lives.
+pub struct Mpi {
+    world: SimpleCommunicator,
+    neighbours: [i32; 2],
+}
+
+impl Mpi {
+    /// Only the first `workers` ranks own a band.
+    pub fn new(workers: usize) -> Mpi {
+        let (world, workers) = (SimpleCommunicator::world(), workers as i32);
+        let neighbours = [(world.rank() + workers - 1) % workers, (world.rank() + 1) % workers];
+        Mpi { world, neighbours }
+    }
+}
+
+impl Halo for Mpi {
+    fn exchange(&mut self, parcels: [Option<Parcel>; 2]) -> io::Result<()> {
+        scope(|scope| {
+            // Every transfer starts before any is waited for, which happens as the guards drop.
+            let (mut receipts, mut dispatches) = (Vec::new(), Vec::new());
+            for (side, parcel) in parcels.into_iter().enumerate() {
+                let Some(Parcel { outgoing, incoming }) = parcel else { continue };
+                let neighbour = self.world.process_at_rank(self.neighbours[side]);
+                for piece in incoming.chunks_mut(LARGEST_MESSAGE) {
+                    receipts.push(WaitGuard::from(neighbour.immediate_receive_into_with_tag(
+                        scope,
+                        piece,
+                        HEADING[1 - side],
+                    )));
+                }
+                for piece in outgoing.chunks(LARGEST_MESSAGE) {
+                    dispatches.push(WaitGuard::from(neighbour.immediate_send_with_tag(
+                        scope,
+                        piece,
+                        HEADING[side],
+                    )));
+                }
+            }
+        });
+        Ok(())
+    }
+}

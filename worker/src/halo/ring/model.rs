@@ -1,0 +1,176 @@
+//! The shipped handshake under loom, which tries the interleavings and the reorderings that the
+//! memory model allows, and fails on a deadlock or a data race.
+#![allow(unsafe_code)]
+
+use std::sync::atomic::Ordering;
+
+use loom::cell::UnsafeCell;
+use loom::sync::atomic::{AtomicU32, fence};
+use loom::sync::{Arc, Condvar, Mutex};
+
+use super::{Mailbox, Parcel, Post, Word};
+
+/// A futex: comparing the word and falling asleep are one step to a waker.
+struct ModelWord {
+    value: AtomicU32,
+    queue: Mutex<()>,
+    sleepers: Condvar,
+}
+
+impl ModelWord {
+    fn new(value: u32) -> Self {
+        ModelWord { value: AtomicU32::new(value), queue: Mutex::new(()), sleepers: Condvar::new() }
+    }
+}
+
+impl Word for ModelWord {
+    fn load(&self, order: Ordering) -> u32 {
+        self.value.load(order)
+    }
+
+    fn store(&self, value: u32, order: Ordering) {
+        self.value.store(value, order);
+    }
+
+    fn swap(&self, value: u32, order: Ordering) -> u32 {
+        self.value.swap(value, order)
+    }
+
+    fn sleep(&self, expected: u32) {
+        let queue = self.queue.lock().unwrap();
+        if self.value.load(Ordering::Relaxed) == expected {
+            drop(self.sleepers.wait(queue).unwrap());
+        }
+    }
+
+    fn wake(&self) {
+        let _queue = self.queue.lock().unwrap();
+        self.sleepers.notify_one();
+    }
+
+    fn fence() {
+        fence(Ordering::SeqCst);
+    }
+}
+
+struct ModelMailbox {
+    bell: ModelWord,
+    written: [ModelWord; 2],
+    taken: [ModelWord; 2],
+    rings: [Vec<UnsafeCell<u8>>; 2],
+}
+
+impl ModelMailbox {
+    fn new(capacity: usize) -> Self {
+        // The counters overflow during every test.
+        let counters = || [0, 1].map(|_| ModelWord::new(u32::MAX));
+        let rings = [0, 1].map(|_| (0..capacity).map(|_| UnsafeCell::new(0)).collect());
+        ModelMailbox { bell: ModelWord::new(0), written: counters(), taken: counters(), rings }
+    }
+}
+
+impl Mailbox for ModelMailbox {
+    type Word = ModelWord;
+
+    fn bell(&self) -> &ModelWord {
+        &self.bell
+    }
+
+    fn written(&self, side: usize) -> &ModelWord {
+        &self.written[side]
+    }
+
+    fn taken(&self, side: usize) -> &ModelWord {
+        &self.taken[side]
+    }
+
+    fn capacity(&self) -> usize {
+        self.rings[0].len()
+    }
+
+    fn write(&self, side: usize, at: usize, bytes: &[u8]) {
+        for (cell, &byte) in self.rings[side][at..].iter().zip(bytes) {
+            // SAFETY: loom runs one thread at a time, and fails the test if this access races.
+            cell.with_mut(|cell| unsafe { *cell = byte });
+        }
+    }
+
+    fn read(&self, side: usize, at: usize, bytes: &mut [u8]) {
+        for (cell, byte) in self.rings[side][at..].iter().zip(bytes) {
+            // SAFETY: as in `write`.
+            *byte = cell.with(|cell| unsafe { *cell });
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Scene {
+    workers: usize,
+    torus: bool,
+    capacity: usize,
+    row_len: usize,
+    exchanges: usize,
+    preemptions: usize,
+}
+
+impl Scene {
+    fn row(self, worker: usize, side: usize, exchange: usize) -> Vec<u8> {
+        (0..self.row_len).map(|at| (1 + worker * 64 + side * 32 + exchange * 8 + at) as u8).collect()
+    }
+
+    fn work(self, mailboxes: &[ModelMailbox], worker: usize) {
+        let others = [(worker + self.workers - 1) % self.workers, (worker + 1) % self.workers];
+        let present = [self.torus || worker > 0, self.torus || worker + 1 < self.workers];
+        let post = Post { own: &mailboxes[worker], neighbours: others.map(|other| &mailboxes[other]) };
+        for exchange in 0..self.exchanges {
+            let mut rows = [0, 1]
+                .map(|side| present[side].then(|| (self.row(worker, side, exchange), vec![0; self.row_len])));
+            let parcels = rows
+                .each_mut()
+                .map(|rows| rows.as_mut().map(|(outgoing, incoming)| Parcel { outgoing, incoming }));
+            post.exchange(parcels, |_| false);
+            for (side, rows) in rows.into_iter().enumerate() {
+                let expected = present[side].then(|| self.row(others[side], 1 - side, exchange));
+                assert_eq!(rows.map(|(_, incoming)| incoming), expected);
+            }
+        }
+    }
+
+    fn check(self) {
+        let mut model = loom::model::Builder::new();
+        model.preemption_bound = Some(self.preemptions);
+        model.check(move || {
+            let mailboxes: Arc<Vec<_>> =
+                Arc::new((0..self.workers).map(|_| ModelMailbox::new(self.capacity)).collect());
+            let spawn = |worker| {
+                let mailboxes = mailboxes.clone();
+                loom::thread::spawn(move || self.work(&mailboxes, worker))
+            };
+            let others: Vec<_> = (1..self.workers).map(spawn).collect();
+            self.work(&mailboxes, 0);
+            others.into_iter().for_each(|other| other.join().unwrap());
+        });
+    }
+}
+
+const PAIR: Scene = Scene { workers: 2, torus: false, capacity: 1, row_len: 1, exchanges: 1, preemptions: 2 };
+
+#[test]
+fn a_worker_may_run_an_exchange_ahead() {
+    Scene { exchanges: 2, ..PAIR }.check();
+}
+
+#[test]
+fn rows_longer_than_the_ring_pass() {
+    Scene { row_len: 2, ..PAIR }.check();
+}
+
+#[test]
+fn two_workers_on_a_torus_meet_on_both_sides() {
+    Scene { torus: true, ..PAIR }.check();
+}
+
+#[test]
+fn a_worker_between_two_others_is_woken_by_either() {
+    Scene { workers: 3, ..PAIR }.check();
+}

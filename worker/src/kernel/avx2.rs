@@ -1,0 +1,151 @@
+//! AVX2: 32 bytes a vector, and look-ups in 16 entries at a time.
+
+use std::arch::x86_64::*;
+
+use super::Job;
+use super::vector::{Bitwise, ByteTable, Bytewise, Lanes};
+
+/// Proof that the CPU has the instructions.
+#[derive(Clone, Copy)]
+pub struct Avx2(());
+
+impl Avx2 {
+    pub fn detect() -> Option<Avx2> {
+        is_x86_feature_detected!("avx2").then_some(Avx2(()))
+    }
+
+    pub fn run<J: Job>(self, job: J) -> J::Output {
+        #[target_feature(enable = "avx2")]
+        fn enabled<J: Job>(lanes: Avx2, job: J) -> J::Output {
+            job.on_vectors(lanes)
+        }
+        // SAFETY: `self` proves that the CPU has the features.
+        unsafe { enabled(self, job) }
+    }
+
+    /// Looks up an index below 128. A shuffle gives 0 for a negative index, so the chunks up to the
+    /// index's own answer, and as each holds its difference from the one before, the rest cancels.
+    #[inline(always)]
+    fn chain(self, chunks: &[__m256i], mut index: __m256i) -> __m256i {
+        let mut found = self.splat(0);
+        for &chunk in chunks {
+            // SAFETY: `self` proves that the CPU has the instruction.
+            found = self.xor(found, unsafe { _mm256_shuffle_epi8(chunk, index) });
+            index = self.sub(index, self.splat(16));
+        }
+        found
+    }
+}
+
+impl Lanes for Avx2 {
+    type Vector = __m256i;
+    const BYTES: usize = 32;
+
+    #[inline(always)]
+    unsafe fn load(self, from: *const u8) -> __m256i {
+        // SAFETY: `self` proves the instruction, and the caller the memory.
+        unsafe { _mm256_loadu_si256(from.cast()) }
+    }
+
+    #[inline(always)]
+    unsafe fn store(self, to: *mut u8, value: __m256i) {
+        // SAFETY: `self` proves the instruction, and the caller the memory.
+        unsafe { _mm256_storeu_si256(to.cast(), value) }
+    }
+
+    #[inline(always)]
+    fn and(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe { _mm256_and_si256(a, b) }
+    }
+}
+
+impl Bitwise for Avx2 {
+    #[inline(always)]
+    fn splat(self, byte: u8) -> __m256i {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe { _mm256_set1_epi8(byte as i8) }
+    }
+
+    #[inline(always)]
+    fn or(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe { _mm256_or_si256(a, b) }
+    }
+
+    #[inline(always)]
+    fn xor(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe { _mm256_xor_si256(a, b) }
+    }
+
+    #[inline(always)]
+    fn and_not(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe { _mm256_andnot_si256(b, a) }
+    }
+}
+
+impl Bytewise for Avx2 {
+    /// Two chains of eight chunks.
+    type Table = [__m256i; 16];
+
+    #[inline(always)]
+    fn add(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe { _mm256_add_epi8(a, b) }
+    }
+
+    #[inline(always)]
+    fn sub(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe { _mm256_sub_epi8(a, b) }
+    }
+
+    #[inline(always)]
+    fn saturating_sub(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe { _mm256_subs_epu8(a, b) }
+    }
+
+    #[inline(always)]
+    fn max(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe { _mm256_max_epu8(a, b) }
+    }
+
+    #[inline(always)]
+    fn high_nibbles(self, a: __m256i) -> __m256i {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe { _mm256_srli_epi16::<4>(a) }
+    }
+
+    #[inline(always)]
+    fn if_equal(self, a: __m256i, b: __m256i, yes: __m256i, no: __m256i) -> __m256i {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe { _mm256_blendv_epi8(no, yes, _mm256_cmpeq_epi8(a, b)) }
+    }
+
+    #[inline(always)]
+    fn table(self, bytes: &ByteTable) -> Self::Table {
+        let (mut table, mut previous) = ([self.splat(0); 16], self.splat(0));
+        for (number, bytes) in bytes.as_chunks::<16>().0.iter().enumerate() {
+            // SAFETY: `self` proves the instructions, and `bytes` is 16 bytes long.
+            let chunk = unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(bytes.as_ptr().cast())) };
+            table[number] = if number % 8 == 0 { chunk } else { self.xor(chunk, previous) };
+            previous = chunk;
+        }
+        table
+    }
+
+    #[inline(always)]
+    fn look_up<const LEN: usize>(self, table: &Self::Table, index: __m256i) -> __m256i {
+        if LEN <= 128 {
+            return self.chain(&table[..LEN.div_ceil(16)], index);
+        }
+        let within = self.and(index, self.splat(0x7f));
+        let (low, high) = (self.chain(&table[..8], within), self.chain(&table[8..], within));
+        // SAFETY: `self` proves that the CPU has the instruction.
+        unsafe { _mm256_blendv_epi8(low, high, index) }
+    }
+}

@@ -1,0 +1,210 @@
+//! 5x5 rules on vectors.
+//!
+//! A state's table is a plane of `sum` by `outer`, far too large for registers. But rules that people
+//! write test `sum`, or `outer`, or one blend of the two, so the plane is painted in straight lines
+//! that run in three directions, later ones under earlier ones. [`LayerTables::find`] peels those
+//! lines off the table. The kernel looks up the three lines through a cell's point, and the topmost
+//! has the answer.
+
+use std::ops::RangeInclusive;
+
+use super::recipe::{byte_table, classify};
+use super::vector::{ByteTable, Bytewise};
+use super::walk::Stencil;
+use crate::table::{Table, span};
+
+/// The most that `sum` or `outer` is multiplied by in a blend.
+const LARGEST_FACTOR: i32 = 4;
+/// How many entries each table of lines may have, and each table of paint.
+const SUM_LINES: usize = 128;
+const LINES: usize = 256;
+const PAINTS: usize = 128;
+
+/// The lines on which `sum * self.0 + outer * self.1` is constant.
+#[derive(Clone, Copy)]
+struct Direction(i32, i32);
+
+impl Direction {
+    fn lines(self, table: &Table) -> RangeInclusive<i32> {
+        let (sums, outers) = (table.sums(), table.outers());
+        let (a, b) = (outers.start() * self.1, outers.end() * self.1);
+        sums.start() * self.0 + a.min(b)..=sums.end() * self.0 + a.max(b)
+    }
+}
+
+/// The lines of one direction.
+pub struct Layer {
+    lowest: u8,
+    /// For each line, where its class starts in `paint`.
+    class: ByteTable,
+    /// For each class and state: height in the high four bits, next state in the low four.
+    paint: ByteTable,
+}
+
+pub struct LayerTables {
+    weight: ByteTable,
+    blend: Direction,
+    /// For `sum`, the blend, and `outer`.
+    layers: [Layer; 3],
+}
+
+impl LayerTables {
+    /// `None` if the rule isn't made of such lines, or has too many.
+    pub fn find(table: &Table) -> Option<LayerTables> {
+        if table.states() > 16 || span(&table.sums()) > SUM_LINES {
+            return None;
+        }
+        let mut blends: Vec<Direction> = (1..=LARGEST_FACTOR)
+            .flat_map(|a| (-LARGEST_FACTOR..=LARGEST_FACTOR).map(move |b| Direction(a, b)))
+            .filter(|blend| span(&blend.lines(table)) <= LINES)
+            .collect();
+        blends.sort_by_key(|blend| (blend.1 <= 0, blend.0 + 2 * blend.1.abs()));
+        blends.into_iter().find_map(|blend| LayerTables::with_blend(table, blend))
+    }
+
+    fn with_blend(table: &Table, blend: Direction) -> Option<LayerTables> {
+        let directions = [Direction(1, 0), blend, Direction(0, 1)];
+        let peeled: Vec<_> =
+            table.each_state().map(|state| peel(table, state, directions)).collect::<Option<_>>()?;
+        let layer = |which: usize| {
+            let lines = directions[which].lines(table);
+            let paints =
+                (0..span(&lines)).map(|line| peeled.iter().map(|paint| paint[which][line]).collect());
+            let (starts, paint) = classify(paints);
+            (paint.len() <= PAINTS).then(|| Layer {
+                lowest: *lines.start() as u8,
+                class: byte_table(starts.into_iter().map(|start| start as u8)),
+                paint: byte_table(paint),
+            })
+        };
+        let weight = byte_table(table.weights().iter().map(|&weight| weight as u8));
+        Some(LayerTables { weight, blend, layers: [layer(0)?, layer(1)?, layer(2)?] })
+    }
+}
+
+/// Takes turns among the directions, lifting off every line whose remaining points all agree.
+fn peel(table: &Table, state: u8, directions: [Direction; 3]) -> Option<[Vec<u8>; 3]> {
+    let mut paint = directions.map(|direction| vec![0; span(&direction.lines(table))]);
+    let mut points: Vec<(i32, i32)> =
+        table.sums().flat_map(|sum| table.outers().map(move |outer| (sum, outer))).collect();
+    let mut idle_turns = 0;
+    for (height, which) in (1..16).rev().zip((0..3).cycle()) {
+        let (direction, before) = (directions[which], points.len());
+        let lowest = *direction.lines(table).start();
+        let line_of =
+            |&(sum, outer): &(i32, i32)| (sum * direction.0 + outer * direction.1 - lowest) as usize;
+        let mut answers = vec![0u16; paint[which].len()];
+        for point in &points {
+            answers[line_of(point)] |= 1 << table.next(state, point.0, point.1);
+        }
+        for (paint, answers) in paint[which].iter_mut().zip(&answers) {
+            if answers.is_power_of_two() {
+                *paint = height << 4 | answers.trailing_zeros() as u8;
+            }
+        }
+        points.retain(|point| !answers[line_of(point)].is_power_of_two());
+        idle_turns = if points.len() == before { idle_turns + 1 } else { 0 };
+        if points.is_empty() || idle_turns == directions.len() {
+            break;
+        }
+    }
+    points.is_empty().then_some(paint)
+}
+
+struct LoadedLayer<L: Bytewise> {
+    lowest: L::Vector,
+    class: L::Table,
+    paint: L::Table,
+}
+
+impl<L: Bytewise> LoadedLayer<L> {
+    #[inline(always)]
+    fn new(lanes: L, layer: &Layer) -> Self {
+        LoadedLayer {
+            lowest: lanes.splat(layer.lowest),
+            class: lanes.table(&layer.class),
+            paint: lanes.table(&layer.paint),
+        }
+    }
+
+    #[inline(always)]
+    fn paint<const LEN: usize>(&self, lanes: L, line: L::Vector, state: L::Vector) -> L::Vector {
+        let class = lanes.look_up::<LEN>(&self.class, lanes.sub(line, self.lowest));
+        lanes.look_up::<PAINTS>(&self.paint, lanes.add(class, state))
+    }
+}
+
+/// `OUTERS` entries cover every `outer`, and half as many every `sum`.
+pub struct Layers<L: Bytewise, const SUMS: usize, const OUTERS: usize> {
+    weight: L::Table,
+    blend: Direction,
+    layers: [LoadedLayer<L>; 3],
+}
+
+impl<L: Bytewise, const SUMS: usize, const OUTERS: usize> Layers<L, SUMS, OUTERS> {
+    #[inline(always)]
+    pub fn new(lanes: L, tables: &LayerTables) -> Self {
+        let [sum, blend, outer] = &tables.layers;
+        let layers =
+            [LoadedLayer::new(lanes, sum), LoadedLayer::new(lanes, blend), LoadedLayer::new(lanes, outer)];
+        Layers { weight: lanes.table(&tables.weight), blend: tables.blend, layers }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct WideRow<V> {
+    state: V,
+    weight: V,
+    middle_three: V,
+    all_five: V,
+}
+
+impl<L: Bytewise, const SUMS: usize, const OUTERS: usize> Stencil<L, 5> for Layers<L, SUMS, OUTERS> {
+    type Row = WideRow<L::Vector>;
+
+    #[inline(always)]
+    unsafe fn read(&self, lanes: L, at: *const u8) -> Self::Row {
+        // SAFETY: the caller vouches for two bytes on each side.
+        let (far_west, [west, state, east], far_east) =
+            unsafe { (lanes.load(at.sub(2)), lanes.load_three(at), lanes.load(at.add(2))) };
+        let table = &self.weight;
+        let weight = lanes.look_up::<16>(table, state);
+        let near = lanes.add(lanes.look_up::<16>(table, west), lanes.look_up::<16>(table, east));
+        let far = lanes.add(lanes.look_up::<16>(table, far_west), lanes.look_up::<16>(table, far_east));
+        let middle_three = lanes.add(near, weight);
+        WideRow { state, weight, middle_three, all_five: lanes.add(middle_three, far) }
+    }
+
+    #[inline(always)]
+    fn next(&self, lanes: L, [a, b, level, d, e]: &[Self::Row; 5]) -> L::Vector {
+        let nine = lanes.add(lanes.add(b.middle_three, level.middle_three), d.middle_three);
+        let four_rows = lanes.add(lanes.add(a.all_five, b.all_five), lanes.add(level.all_five, d.all_five));
+        let (sum, outer) = (lanes.sub(nine, level.weight), lanes.sub(lanes.add(four_rows, e.all_five), nine));
+        let blend = match self.blend {
+            Direction(1, 1) => lanes.add(sum, outer),
+            Direction(2, 1) => lanes.add(lanes.add(sum, sum), outer),
+            Direction(a, b) => lanes.add(times(lanes, sum, a), times(lanes, outer, b)),
+        };
+        let [by_sum, by_blend, by_outer] = &self.layers;
+        let straight = lanes.max(
+            by_sum.paint::<SUMS>(lanes, sum, level.state),
+            by_outer.paint::<OUTERS>(lanes, outer, level.state),
+        );
+        let topmost = lanes.max(straight, by_blend.paint::<LINES>(lanes, blend, level.state));
+        lanes.and(topmost, lanes.splat(0x0f))
+    }
+}
+
+/// Vectors can't multiply bytes, but the factors are small.
+#[inline(always)]
+fn times<L: Bytewise>(lanes: L, value: L::Vector, factor: i32) -> L::Vector {
+    let twice = lanes.add(value, value);
+    let product = match factor.abs() {
+        0 => lanes.splat(0),
+        1 => value,
+        2 => twice,
+        3 => lanes.add(twice, value),
+        _ => lanes.add(twice, twice),
+    };
+    if factor < 0 { lanes.sub(lanes.splat(0), product) } else { product }
+}

@@ -1,0 +1,119 @@
+//! The few operations that the kernels need from an instruction set.
+//!
+//! A value that implements these traits is proof that the CPU has that instruction set, which is
+//! why most methods are safe. All are inlined into one function that enables the CPU's features.
+
+/// A table that vector code looks bytes up in. Entries past those in use are zero.
+pub type ByteTable = [u8; 256];
+
+/// A register of `BYTES` neighbouring bytes of a row.
+pub trait Lanes: Copy {
+    type Vector: Copy;
+    const BYTES: usize;
+
+    /// # Safety
+    /// `BYTES` bytes at `from` must be readable. They need no alignment.
+    unsafe fn load(self, from: *const u8) -> Self::Vector;
+
+    /// # Safety
+    /// `BYTES` bytes at `to` must be writable. They need no alignment.
+    unsafe fn store(self, to: *mut u8, value: Self::Vector);
+
+    fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// The vectors one byte to the west of `at`, at it, and one byte to the east.
+    ///
+    /// # Safety
+    /// All three must be readable.
+    #[inline(always)]
+    unsafe fn load_three(self, at: *const u8) -> [Self::Vector; 3] {
+        // SAFETY: this is the caller's promise.
+        unsafe { [self.load(at.sub(1)), self.load(at), self.load(at.add(1))] }
+    }
+}
+
+/// A count from 0 to 3 for each bit of a vector.
+#[derive(Clone, Copy)]
+pub struct Count<V> {
+    pub ones: V,
+    pub twos: V,
+}
+
+/// Logic on every bit at once, for two-state rules.
+pub trait Bitwise: Lanes {
+    fn splat(self, byte: u8) -> Self::Vector;
+    fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// `a & !b`
+    fn and_not(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// The bit of `yes` where `condition` is set, and of `no` elsewhere.
+    #[inline(always)]
+    fn choose(self, condition: Self::Vector, yes: Self::Vector, no: Self::Vector) -> Self::Vector {
+        self.xor(no, self.and(condition, self.xor(yes, no)))
+    }
+
+    #[inline(always)]
+    fn count_two(self, a: Self::Vector, b: Self::Vector) -> Count<Self::Vector> {
+        Count { ones: self.xor(a, b), twos: self.and(a, b) }
+    }
+
+    #[inline(always)]
+    fn count_three(self, a: Self::Vector, b: Self::Vector, c: Self::Vector) -> Count<Self::Vector> {
+        let ends = self.count_two(a, c);
+        Count { ones: self.xor(ends.ones, b), twos: self.or(ends.twos, self.and(ends.ones, b)) }
+    }
+
+    /// B3/S23 for the middle of `level`, given the count of three cells in each of three rows.
+    #[inline(always)]
+    fn life(self, counts: [Count<Self::Vector>; 3], level: [Self::Vector; 3]) -> Self::Vector {
+        let ([above, _, below], [west, cell, east]) = (counts, level);
+        let beside = self.count_two(west, east);
+        let low = self.count_three(above.ones, beside.ones, below.ones);
+        // There are two or three neighbours when exactly one of the four twos is set.
+        let far = self.count_two(above.twos, below.twos);
+        let near = self.count_two(beside.twos, low.twos);
+        let two_or_three = self.and_not(self.xor(far.ones, near.ones), self.or(far.twos, near.twos));
+        self.and(two_or_three, self.or(low.ones, cell))
+    }
+}
+
+/// Arithmetic and table look-ups on every byte at once, for rules with more states.
+pub trait Bytewise: Bitwise {
+    /// A [`ByteTable`] in registers. The compiler drops the part that no look-up reaches.
+    type Table: Copy;
+
+    /// Wrapping.
+    fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Wrapping.
+    fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Unsigned, stopping at zero.
+    fn saturating_sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Unsigned.
+    fn max(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Moves each byte's high four bits down. The new high bits may be anything.
+    fn high_nibbles(self, a: Self::Vector) -> Self::Vector;
+    /// The byte of `yes` where `a` equals `b`, and of `no` elsewhere.
+    fn if_equal(self, a: Self::Vector, b: Self::Vector, yes: Self::Vector, no: Self::Vector) -> Self::Vector;
+
+    fn table(self, bytes: &ByteTable) -> Self::Table;
+    /// `table[index]`. An index of `LEN` or more gives any byte; a short `LEN` is faster.
+    fn look_up<const LEN: usize>(self, table: &Self::Table, index: Self::Vector) -> Self::Vector;
+
+    /// A table of at most 64 entries for [`Bytewise::look_up_from`], the first of them for `lowest`.
+    #[inline(always)]
+    fn table_from(self, bytes: &ByteTable, _lowest: Self::Vector) -> Self::Table {
+        self.table(bytes)
+    }
+
+    /// `table[index - lowest]`.
+    #[inline(always)]
+    fn look_up_from<const LEN: usize>(
+        self,
+        table: &Self::Table,
+        lowest: Self::Vector,
+        index: Self::Vector,
+    ) -> Self::Vector {
+        self.look_up::<LEN>(table, self.sub(index, lowest))
+    }
+}

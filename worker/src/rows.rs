@@ -1,0 +1,85 @@
+//! A band's own part of a text file whose rows all have one length.
+//!
+//! Files are read and written by position rather than mapped, so a truncated input or a full disk
+//! is an error and never a SIGBUS.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io;
+use std::os::unix::fs::FileExt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::band::Band;
+use crate::kernel::Kernel;
+
+/// Text moves in pieces that stay in the second-level cache between the copy and the translation.
+const PIECE_BYTES: usize = 256 << 10;
+
+/// Where the rows of a band lie in a file, and how they are spelled.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TextRows {
+    pub path: OsString,
+    /// Of the band's first row.
+    pub offset: u64,
+    /// One for each state.
+    pub symbols: Vec<u8>,
+    pub line_end: Vec<u8>,
+    /// Whether the band's last row is read without its line end, which a file's last row may lack.
+    pub open_ended: bool,
+}
+
+impl TextRows {
+    /// The band's rows in pieces: the first row of each, its offset and its length in bytes.
+    fn pieces(&self, band: &Band) -> impl Iterator<Item = (usize, u64, usize)> + use<> {
+        let (rows, line, offset) = (band.rows(), self.line_len(band), self.offset);
+        let at_once = (PIECE_BYTES / line).max(1);
+        (0..rows)
+            .step_by(at_once)
+            .map(move |row| (row, offset + (row * line) as u64, at_once.min(rows - row) * line))
+    }
+
+    fn line_len(&self, band: &Band) -> usize {
+        band.cols() + self.line_end.len()
+    }
+
+    /// Fills the band. Returns false if the text is not as described.
+    pub fn read(&self, kernel: &Kernel, band: &mut Band) -> io::Result<bool> {
+        let file = File::open(&self.path)?;
+        let (alphabet, line_len) = (kernel.alphabet(&self.symbols), self.line_len(band));
+        let mut text = Vec::new();
+        for (first, offset, len) in self.pieces(band) {
+            let is_last = first + len / line_len == band.rows();
+            text.resize(len - if is_last && self.open_ended { self.line_end.len() } else { 0 }, 0);
+            file.read_exact_at(&mut text, offset).map_err(|error| match error.kind() {
+                io::ErrorKind::UnexpectedEof => io::Error::other("it became shorter during the run"),
+                _ => error,
+            })?;
+            for (row, line) in (first..).zip(text.chunks(line_len)) {
+                let (symbols, line_end) = line.split_at(band.cols());
+                if !self.line_end.starts_with(line_end) || !band.set_row(kernel, &alphabet, row, symbols) {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// Writes the band into a file that exists.
+    pub fn write(&self, kernel: &Kernel, band: &Band) -> io::Result<()> {
+        let file = File::options().write(true).open(&self.path)?;
+        let alphabet = kernel.alphabet(&self.symbols);
+        let mut text = Vec::new();
+        for (first, offset, len) in self.pieces(band) {
+            text.resize(len, 0);
+            for (row, line) in (first..).zip(text.chunks_mut(self.line_len(band))) {
+                let (symbols, line_end) = line.split_at_mut(band.cols());
+                band.get_row(kernel, &alphabet, row, symbols);
+                line_end.copy_from_slice(&self.line_end);
+            }
+            file.write_all_at(&text, offset)?;
+        }
+        // A network file system may hold a failure back until the file is closed.
+        Ok(nix::unistd::close(file)?)
+    }
+}

@@ -1,0 +1,143 @@
+//! A worker: it obeys the coordinator's orders, one at a time.
+
+use std::io::{self, BufReader, Read, Write};
+use std::time::{Duration, Instant};
+
+use crate::band::Band;
+use crate::halo::{Halo, Parcel};
+use crate::kernel::{Isa, Kernel};
+use crate::protocol::{self, Order, Reply, Totals};
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+
+/// A transport, with a tally of its use.
+struct MeteredHalo {
+    transport: Box<dyn Halo>,
+    totals: Totals,
+}
+
+impl Halo for MeteredHalo {
+    fn exchange(&mut self, parcels: [Option<Parcel>; 2]) -> io::Result<()> {
+        for parcel in parcels.iter().flatten() {
+            self.totals.messages_sent += 1;
+            self.totals.bytes_sent += parcel.outgoing.len() as u64;
+        }
+        let start = Instant::now();
+        self.transport.exchange(parcels)?;
+        self.totals.wait += start.elapsed();
+        Ok(())
+    }
+}
+
+pub struct Worker {
+    halo: MeteredHalo,
+    stepping: Duration,
+    kernel: Option<Kernel>,
+    band: Option<Band>,
+}
+
+impl Worker {
+    pub fn new(transport: Box<dyn Halo>) -> Worker {
+        Worker {
+            halo: MeteredHalo { transport, totals: Totals::default() },
+            stepping: Duration::ZERO,
+            kernel: None,
+            band: None,
+        }
+    }
+
+    /// Obeys orders from `orders` until it ends.
+    pub fn serve(&mut self, orders: impl Read, mut replies: impl Write) -> io::Result<()> {
+        let (mut orders, mut cargo) = (BufReader::new(orders), Vec::new());
+        loop {
+            let order = match protocol::receive(&mut orders, &mut cargo) {
+                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(()),
+                order => order?,
+            };
+            // If progress can't be sent, the reply will fail too, and say why.
+            let reply = self.obey(order, &mut cargo, &mut |done| {
+                _ = protocol::send(&mut replies, &Reply::Progress(done), &[])
+            });
+            match reply {
+                Some(reply) => protocol::send(&mut replies, &reply, &cargo)?,
+                None => return io::copy(&mut orders, &mut io::sink()).map(drop),
+            }
+        }
+    }
+
+    /// Carries out one order. `cargo` holds the order's cargo before, and the reply's after.
+    ///
+    /// A worker whose neighbour has gone has no reply, so that the coordinator hears only of the
+    /// worker that died.
+    pub fn obey(
+        &mut self,
+        order: Order,
+        cargo: &mut Vec<u8>,
+        progress: &mut dyn FnMut(u64),
+    ) -> Option<Reply> {
+        let (is_step, is_get) = (matches!(order, Order::Step { .. }), matches!(order, Order::Get { .. }));
+        let reply = self.attempt(order, cargo, progress);
+        if !is_get {
+            cargo.clear();
+        }
+        match reply {
+            Ok(reply) => Some(reply),
+            Err(error) if is_step && error.kind() == io::ErrorKind::BrokenPipe => None,
+            Err(error) => Some(Reply::Failed(error.to_string())),
+        }
+    }
+
+    fn attempt(
+        &mut self,
+        order: Order,
+        cargo: &mut Vec<u8>,
+        progress: &mut dyn FnMut(u64),
+    ) -> io::Result<Reply> {
+        match (order, &self.kernel, &mut self.band) {
+            (Order::Prepare { table, isa }, ..) => {
+                let isa = isa.unwrap_or_else(Isa::fastest);
+                let kernel = Kernel::new(table, isa)
+                    .ok_or_else(|| io::Error::other(format!("its CPU lacks {}", isa.name())))?;
+                let reply = Reply::Prepared { isa: kernel.isa(), method: kernel.method().to_owned() };
+                (self.kernel, self.band) = (Some(kernel), None);
+                return Ok(reply);
+            }
+            (Order::Account, ..) => {
+                let totals = self.halo.totals;
+                return Ok(Reply::Account(Totals {
+                    compute: self.stepping.saturating_sub(totals.wait),
+                    ..totals
+                }));
+            }
+            (Order::Reshape(shape), Some(kernel), band) => {
+                // The old band goes first, so that the two never take memory together.
+                *band = None;
+                *band = Some(Band::new(kernel, shape)?);
+            }
+            (Order::Read(text), Some(kernel), Some(band)) => {
+                if !text.read(kernel, band)? {
+                    return Ok(Reply::Irregular);
+                }
+            }
+            (Order::Write(text), Some(kernel), Some(band)) => text.write(kernel, band)?,
+            (Order::Put { first }, Some(kernel), Some(band)) => band.set_states(kernel, first, cargo),
+            (Order::Get { first, count }, Some(kernel), Some(band)) => {
+                cargo.resize(count * band.cols(), 0);
+                band.get_states(kernel, first, cargo);
+            }
+            (Order::Step { generations, report_progress }, Some(kernel), Some(band)) => {
+                let start = Instant::now();
+                let mut reported = start;
+                band.step(kernel, &mut self.halo, generations, &mut |done| {
+                    if report_progress && reported.elapsed() >= PROGRESS_INTERVAL {
+                        reported = Instant::now();
+                        progress(done);
+                    }
+                })?;
+                self.stepping += start.elapsed();
+            }
+            _ => return Err(io::Error::other("an order came before the rule and the band")),
+        }
+        Ok(Reply::Done)
+    }
+}
