@@ -41,6 +41,7 @@ const C: i32 = 0xaa;
 impl Lanes for Avx512 {
     type Vector = __m512i;
     const BYTES: usize = 64;
+    const REGISTERS: usize = 32;
 
     #[inline(always)]
     unsafe fn load(self, from: *const u8) -> __m512i {

@@ -39,10 +39,10 @@ impl RowBuffer {
         LINE + row * self.size.stride
     }
 
-    /// Where the rows start, for a kernel that steps `stepped` bytes of each. Those bytes and a
-    /// line on each side stay valid until the buffer is next used.
-    pub(super) fn pointers(&mut self, stepped: usize) -> RowPointers {
-        assert!(stepped <= self.size.stride);
+    /// Where the rows start, for a kernel that steps rows of `size`. Their stepped bytes and a line
+    /// on each side stay valid until the buffer is next used.
+    pub(super) fn pointers(&mut self, size: RowSize) -> RowPointers {
+        assert!(size.stride == self.size.stride && size.stepped <= size.stride);
         RowPointers {
             first: self.memory.as_mut_ptr().wrapping_add(LINE),
             rows: self.rows,
@@ -59,8 +59,9 @@ pub(super) struct RowPointers {
 }
 
 impl RowPointers {
-    pub fn at(self, row: usize) -> *mut u8 {
+    /// The start of `row`, and how many rows the buffer has from there on.
+    pub fn run(self, row: usize) -> (*mut u8, usize) {
         assert!(row < self.rows);
-        self.first.wrapping_add(row * self.stride)
+        (self.first.wrapping_add(row * self.stride), self.rows - row)
     }
 }

@@ -49,6 +49,7 @@ impl<L: Bytewise, const SUMS: usize, const NEXT: usize> Classes<L, SUMS, NEXT> {
 
 impl<L: Bytewise, const SUMS: usize, const NEXT: usize> Stencil<L, 3> for Classes<L, SUMS, NEXT> {
     type Row = ByteRow<L::Vector>;
+    const ABREAST: bool = L::REGISTERS >= 32;
 
     #[inline(always)]
     unsafe fn read(&self, lanes: L, at: *const u8) -> Self::Row {

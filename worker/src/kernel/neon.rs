@@ -27,6 +27,7 @@ impl Neon {
 impl Lanes for Neon {
     type Vector = uint8x16_t;
     const BYTES: usize = 16;
+    const REGISTERS: usize = 32;
 
     #[inline(always)]
     unsafe fn load(self, from: *const u8) -> uint8x16_t {

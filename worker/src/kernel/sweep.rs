@@ -19,7 +19,7 @@ use std::ops::Range;
 
 use super::Kernel;
 use super::buffer::{RowBuffer, RowPointers};
-use super::walk::Tile;
+use super::walk::{LEAD_ROWS, Tile};
 use crate::layout::{LINE, Layout, RowSize};
 
 /// The rows just beyond one end of the band, in each generation of a sweep.
@@ -59,9 +59,7 @@ impl Tiling {
 pub struct Sweeper {
     tiling: Tiling,
     ring: RowBuffer,
-    dead_row: RowBuffer,
-    /// The starts of the rows around the current block, in even and in odd generations.
-    starts: [Vec<*mut u8>; 2],
+    dead_rows: RowBuffer,
 }
 
 impl Sweeper {
@@ -75,8 +73,7 @@ impl Sweeper {
         Ok(Sweeper {
             tiling: Tiling::new(size),
             ring: RowBuffer::new(Sweeper::ring_rows(rows, size, radius, generations), size)?,
-            dead_row: RowBuffer::new(1, size)?,
-            starts: Default::default(),
+            dead_rows: RowBuffer::new(radius, size)?,
         })
     }
 
@@ -89,29 +86,20 @@ impl Sweeper {
         borders: [Border; 2],
         generations: usize,
     ) {
-        let (rows, radius, stepped) = (band.rows(), kernel.radius(), layout.size.stepped);
+        let (rows, radius, size) = (band.rows(), kernel.radius(), layout.size);
         assert!(self.ring.rows() >= (self.tiling.rows + (generations + 2) * radius).min(rows));
+        let dead_rows = self.dead_rows.pointers(size);
         let borders = borders.map(|border| match border {
-            Border::Dead => None,
-            Border::Rows(rows) => Some(rows.pointers(stepped)),
+            Border::Dead => (dead_rows, 0),
+            Border::Rows(rows) => (rows.pointers(size), radius),
         });
         // The last generation is tidied one radius later still, when its predecessor is spent.
         let lag = (generations + 1) * radius;
         for top in (0..rows + lag).step_by(self.tiling.rows) {
-            let mut block = Block {
-                kernel,
-                layout,
-                tiling: self.tiling,
-                top,
-                generations,
-                band: band.pointers(stepped),
-                dead_row: self.dead_row.pointers(stepped).at(0),
-                borders,
-                first_row: top.saturating_sub(lag),
-                starts: &mut self.starts,
-            };
-            block.find_rows(self.ring.pointers(stepped));
-            block.step();
+            let lap = top.saturating_sub(lag) / self.ring.rows() * self.ring.rows();
+            let (cells, ring) = (band.pointers(size), self.ring.pointers(size));
+            Block { kernel, layout, tiling: self.tiling, top, generations, band: cells, ring, lap, borders }
+                .step();
             for row in lagging(top, self.tiling.rows, lag, rows) {
                 if generations % 2 == 1 {
                     band.row_mut(row).copy_from_slice(self.ring.row(row % self.ring.rows()));
@@ -135,26 +123,15 @@ struct Block<'a> {
     top: usize,
     generations: usize,
     band: RowPointers,
-    dead_row: *mut u8,
-    borders: [Option<RowPointers>; 2],
-    /// `starts` has one radius of places for a border, the rows from this one on, and another border.
-    first_row: usize,
-    starts: &'a mut [Vec<*mut u8>; 2],
+    ring: RowPointers,
+    /// A row that the ring holds in its first place. The block's rows lie within two laps of it.
+    lap: usize,
+    /// North and south, each with how many of its rows a generation takes.
+    borders: [(RowPointers, usize); 2],
 }
 
 impl Block<'_> {
-    fn find_rows(&mut self, ring: RowPointers) {
-        let rows = self.first_row..(self.top + self.tiling.rows).min(self.band.rows);
-        let border = std::iter::repeat_n(self.dead_row, self.kernel.radius());
-        let slots = (self.first_row % ring.rows..ring.rows).chain(0..ring.rows).take(rows.len());
-        let [even, odd] = &mut *self.starts;
-        even.clear();
-        even.extend(border.clone().chain(rows.map(|row| self.band.at(row))).chain(border.clone()));
-        odd.clear();
-        odd.extend(border.clone().chain(slots.map(|slot| ring.at(slot))).chain(border));
-    }
-
-    fn step(&mut self) {
+    fn step(&self) {
         let stepped = self.layout.size.stepped;
         let lag = if self.tiling.bytes < stepped { LINE } else { 0 };
         for left in (0..stepped + (self.generations - 1) * lag).step_by(self.tiling.bytes) {
@@ -167,31 +144,42 @@ impl Block<'_> {
     }
 
     /// Takes the given bytes of this block from `generation` to the next.
-    fn step_tile(&mut self, generation: usize, bytes: Range<usize>) {
+    fn step_tile(&self, generation: usize, bytes: Range<usize>) {
         let radius = self.kernel.radius();
-        let rows = lagging(self.top, self.tiling.rows, (generation + 1) * radius, self.band.rows);
-        if rows.is_empty() || bytes.is_empty() {
-            return;
-        }
-        let [even, odd] = &mut *self.starts;
-        let (from, to) = if generation.is_multiple_of(2) { (even, odd) } else { (odd, even) };
-        for (border, place) in self.borders.iter().zip([0, from.len() - radius]) {
-            if let Some(border) = border {
-                for row in 0..radius {
-                    from[place + row] = border.at(generation * radius + row);
-                }
+        let mut rows = lagging(self.top, self.tiling.rows, (generation + 1) * radius, self.band.rows);
+        while !rows.is_empty() && !bytes.is_empty() {
+            let mut lead = [std::ptr::null_mut(); LEAD_ROWS];
+            for (start, place) in lead.iter_mut().zip(rows.start..rows.start + 2 * radius) {
+                *start = self.find(generation, place).0;
             }
+            let (from, readable) = self.find(generation, rows.start + 2 * radius);
+            let (to, writable) = self.find(generation + 1, rows.start + radius);
+            let count = rows.len().min(readable).min(writable);
+            let tile = Tile { lead, from, to, rows: count, bytes: bytes.clone(), layout: self.layout };
+            // SAFETY: all the rows are within runs of `RowBuffer::pointers` for this layout, and
+            // successive generations lie in different buffers.
+            unsafe { self.kernel.step(&tile) };
+            rows.start += count;
         }
-        let first = rows.start - self.first_row;
-        let tile = Tile {
-            from: &from[first..][..rows.len() + 2 * radius],
-            to: &to[first + radius..][..rows.len()],
-            bytes,
-            layout: self.layout,
+    }
+
+    /// Where a row is in `generation`, and how many rows follow on there. `place` counts from the
+    /// first row of the northern border.
+    #[inline(always)]
+    fn find(&self, generation: usize, place: usize) -> (*mut u8, usize) {
+        let [(north, north_step), (south, south_step)] = self.borders;
+        let Some(row) = place.checked_sub(self.kernel.radius()) else {
+            return (north.run(generation * north_step + place).0, 1);
         };
-        // SAFETY: every pointer comes from `RowBuffer::pointers` for the layout's stepped bytes, and
-        // `from` and `to` lie in different buffers.
-        unsafe { self.kernel.step(&tile) };
+        if row >= self.band.rows {
+            (south.run(generation * south_step + row - self.band.rows).0, 1)
+        } else if generation.is_multiple_of(2) {
+            self.band.run(row)
+        } else {
+            let slot = row - self.lap;
+            let (start, run) = self.ring.run(slot.checked_sub(self.ring.rows).unwrap_or(slot));
+            (start, run.min(self.band.rows - row))
+        }
     }
 
     /// The part of the band that is read from memory next, after the tile at `left`.
@@ -221,7 +209,7 @@ impl Prefetch {
     fn fetch(&mut self, band: RowPointers) {
         for row in self.rows.by_ref().take(self.rows_a_turn) {
             for byte in self.bytes.clone().step_by(LINE) {
-                prefetch(band.at(row).wrapping_add(byte));
+                prefetch(band.run(row).0.wrapping_add(byte));
             }
         }
     }
@@ -242,19 +230,20 @@ impl Kernel {
     pub fn step_rows(&self, layout: &Layout, from: &mut RowBuffer, to: &mut RowBuffer, rows: Range<usize>) {
         /// Few enough rows for the processor to follow each as a stream.
         const AT_ONCE: usize = 8;
-        const WIDEST_RADIUS: usize = 2;
-        let (radius, stepped) = (self.radius(), layout.size.stepped);
-        let (from, to) = (from.pointers(stepped), to.pointers(stepped));
-        let mut sources = [std::ptr::null_mut(); AT_ONCE + 2 * WIDEST_RADIUS];
-        let mut targets = [std::ptr::null_mut(); AT_ONCE];
+        let radius = self.radius();
+        let (from, to) = (from.pointers(layout.size), to.pointers(layout.size));
+        assert!(rows.end + radius <= from.rows && rows.end <= to.rows);
         for top in rows.clone().step_by(AT_ONCE) {
-            let count = AT_ONCE.min(rows.end - top);
-            let (sources, targets) = (&mut sources[..count + 2 * radius], &mut targets[..count]);
-            sources.iter_mut().zip(top - radius..).for_each(|(start, row)| *start = from.at(row));
-            targets.iter_mut().zip(top..).for_each(|(start, row)| *start = to.at(row));
-            // SAFETY: every pointer comes from `RowBuffer::pointers` for the layout's stepped bytes,
-            // and two `&mut` buffers can't overlap.
-            unsafe { self.step(&Tile { from: sources, to: targets, bytes: 0..stepped, layout }) };
+            let tile = Tile {
+                lead: std::array::from_fn(|row| from.run(top - radius + row.min(2 * radius)).0),
+                from: from.run(top + radius).0,
+                to: to.run(top).0,
+                rows: AT_ONCE.min(rows.end - top),
+                bytes: 0..layout.size.stepped,
+                layout,
+            };
+            // SAFETY: the rows were checked to lie in the buffers, and two `&mut` buffers can't overlap.
+            unsafe { self.step(&tile) };
         }
     }
 }

@@ -10,6 +10,7 @@ pub type ByteTable = [u8; 256];
 pub trait Lanes: Copy {
     type Vector: Copy;
     const BYTES: usize;
+    const REGISTERS: usize = 16;
 
     /// # Safety
     /// `BYTES` bytes at `from` must be readable. They need no alignment.
