@@ -54,7 +54,7 @@ pub fn die_with(parent: u32) -> io::Result<()> {
     nix::sys::prctl::set_pdeathsig(Signal::SIGKILL)?;
     // The signal never comes if the parent had already gone.
     if std::os::unix::process::parent_id() != parent {
-        return Err(io::Error::other("the coordinator has gone"));
+        return Err(io::ErrorKind::BrokenPipe.into());
     }
     Ok(())
 }

@@ -104,3 +104,17 @@ pub fn receive<M: DeserializeOwned>(from: &mut impl Read, cargo: &mut Vec<u8>) -
     from.read_exact(cargo)?;
     Ok(bincode::serde::decode_from_slice(&message, encoding()).map_err(io::Error::other)?.0)
 }
+
+/// Returns the reply to an order, after telling `progress` of any that comes first.
+pub fn receive_reply(
+    from: &mut impl Read,
+    cargo: &mut Vec<u8>,
+    progress: &mut dyn FnMut(u64),
+) -> io::Result<Reply> {
+    loop {
+        match receive(from, cargo)? {
+            Reply::Progress(done) => progress(done),
+            reply => return Ok(reply),
+        }
+    }
+}

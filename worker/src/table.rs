@@ -52,7 +52,7 @@ impl Window {
         }
     }
 
-    fn outer_cells(self) -> i32 {
+    pub fn outer_cells(self) -> i32 {
         if self == Window::FiveByFive { 16 } else { 0 }
     }
 }

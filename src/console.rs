@@ -1,0 +1,118 @@
+//! What we say beside the results. It all goes to standard error.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub struct Console {
+    /// Print no notes, only errors
+    #[arg(short, long, conflicts_with = "verbose")]
+    pub quiet: bool,
+    /// Print more detail
+    #[arg(short, long)]
+    pub verbose: bool,
+}
+
+/// Whether `stream` is a terminal whose user wants colour.
+pub fn wants_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// Writes results to standard output. Unlike `print!`, it doesn't panic when the reader has gone.
+pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(text.as_ref())
+        .and_then(|()| out.flush())
+        .map_err(|error| Error::writing("standard output", error))
+}
+
+fn say(label: &str, colour: u8, message: impl Display) {
+    let line = match label {
+        "" => format!("{message}\n"),
+        _ if wants_colour(&io::stderr()) => format!("\x1b[1;{colour}m{label}:\x1b[0m {message}\n"),
+        _ => format!("{label}: {message}\n"),
+    };
+    // With standard error gone there is nobody left to tell.
+    let _ = io::stderr().write_all(line.as_bytes());
+}
+
+pub fn error(message: impl Display) {
+    say("error", 31, message);
+}
+
+impl Console {
+    pub fn note(self, message: impl Display) {
+        if !self.quiet {
+            say("note", 36, message);
+        }
+    }
+
+    pub fn warn(self, message: impl Display) {
+        if !self.quiet {
+            say("warning", 33, message);
+        }
+    }
+
+    pub fn detail(self, message: impl Display) {
+        if self.verbose {
+            say("", 0, message);
+        }
+    }
+
+    /// Whether a person is watching, who would like progress and a closing line.
+    pub fn is_watched(self) -> bool {
+        !self.quiet && io::stderr().is_terminal()
+    }
+
+    pub fn closing_line(self, message: impl Display) {
+        if self.verbose || self.is_watched() {
+            say("", 0, message);
+        }
+    }
+
+    /// A bar that counts from `done` up to `total` of `unit`.
+    pub fn progress(self, done: u64, total: u64, unit: &'static str) -> Progress {
+        Progress { started: self.is_watched().then(Instant::now), first: done, total, unit, bar: None }
+    }
+}
+
+/// A progress bar that appears once the work has lasted a second, and goes when it is dropped.
+pub struct Progress {
+    started: Option<Instant>,
+    first: u64,
+    total: u64,
+    unit: &'static str,
+    bar: Option<ProgressBar>,
+}
+
+impl Progress {
+    pub fn set(&mut self, done: u64) {
+        let Some(elapsed) = self.started.map(|started| started.elapsed()) else { return };
+        if elapsed < Duration::from_secs(1) || done <= self.first {
+            return;
+        }
+        let bar = self.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template("[{wide_bar}] {pos}/{len} {msg}");
+            ProgressBar::new(self.total)
+                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "))
+        });
+        let left =
+            elapsed.as_secs_f64() * self.total.saturating_sub(done) as f64 / (done - self.first) as f64;
+        let left = indicatif::HumanDuration(Duration::from_secs(left.min(1e12).ceil() as u64));
+        bar.set_position(done);
+        bar.set_message(format!("{}, about {left} left", self.unit));
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! Workers as processes on this machine: this program, started again with a hidden command.
+//!
+//! A worker's standard input is a socket to the coordinator. It inherits the descriptors of its halo
+//! transport, whose numbers are on its command line.
+
+use std::io::{self, Read, Write};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use nix::fcntl::{FcntlArg, FdFlag, fcntl};
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use nix::sys::signal::Signal;
+use sim_worker::halo::pipe::{Link, Pipes};
+use sim_worker::halo::shm::{self, Shm};
+use sim_worker::halo::{Alone, Halo, Patience};
+use sim_worker::platform;
+use sim_worker::protocol::{self, Order, Reply};
+use sim_worker::serve::Worker;
+
+use super::crew::Crew;
+use super::plan::{Plan, Transport};
+use crate::error::{Error, Result};
+use crate::system::interrupts::{Guard, Interrupts};
+use crate::system::{self, linux};
+
+pub const WORKER_COMMAND: &str = "__worker";
+/// How often the coordinator looks for a death among the workers that it isn't talking to.
+const ROLL_CALL: Duration = Duration::from_millis(20);
+
+/// The other side of [`Processes::spawn`]. `arguments` are those after [`WORKER_COMMAND`].
+pub fn serve_as_worker(arguments: impl Iterator<Item = std::ffi::OsString>) -> io::Result<()> {
+    let numbers: Option<Vec<usize>> = arguments.map(|argument| argument.to_str()?.parse().ok()).collect();
+    let malformed = || io::Error::other("only the coordinator starts workers");
+    let [index, workers, cpus, coordinator, descriptors @ ..] = &numbers.ok_or_else(malformed)?[..] else {
+        return Err(malformed());
+    };
+    platform::die_with(*coordinator as u32)?;
+    linux::set_process_name(c"sim");
+    let patience = if workers <= cpus { Patience::Spin } else { Patience::Yield };
+    let inherited = |number: usize| platform::inherited(descriptors[number] as i32);
+    let link = |first| io::Result::Ok(Link { incoming: inherited(first)?, outgoing: inherited(first + 1)? });
+    let halo: Box<dyn Halo> = match descriptors.len() {
+        0 => Box::new(Alone),
+        1 => Box::new(Shm::join(&inherited(0)?, *index, *workers, patience)?),
+        4 => Box::new(Pipes { links: [link(0)?, link(2)?], patience }),
+        _ => return Err(malformed()),
+    };
+    let control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    Worker::new(halo).serve(&control, &control)
+}
+
+/// Shared with the thread that handles signals.
+#[derive(Clone, Default)]
+struct Children(Arc<Mutex<Vec<Child>>>);
+
+impl Children {
+    fn lock(&self) -> MutexGuard<'_, Vec<Child>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Workers hold nothing that needs saving, and SIGKILL also ends one that is stopped.
+    fn end(&self) {
+        let mut children = self.lock();
+        children.iter_mut().for_each(|child| _ = child.kill());
+        children.iter_mut().for_each(|child| _ = child.wait());
+    }
+
+    /// A worker never ends of its own accord, not even when its neighbour has: any end is the cause.
+    fn death(&self) -> Option<String> {
+        let mut children = self.lock();
+        let workers = children.len();
+        children.iter_mut().enumerate().find_map(|(index, child)| {
+            let status = child.try_wait().ok()??;
+            Some(format!(
+                "worker {index} (process {}, one of {workers}) {}",
+                child.id(),
+                describe_end(status)
+            ))
+        })
+    }
+}
+
+fn describe_end(status: ExitStatus) -> String {
+    match status.signal().map(|number| (number, Signal::try_from(number))) {
+        Some((number, Ok(Signal::SIGKILL))) => {
+            format!("was killed by SIGKILL (signal {number}); if nobody sent it, memory may have run out")
+        }
+        Some((number, Ok(signal))) => format!("was killed by {signal} (signal {number})"),
+        Some((number, Err(_))) => format!("was killed by signal {number}"),
+        None => format!("exited with code {}", status.code().unwrap_or_default()),
+    }
+}
+
+pub struct Processes {
+    children: Children,
+    sockets: Vec<UnixStream>,
+    last_roll_call: Instant,
+    _on_signal: Guard,
+}
+
+impl Processes {
+    pub fn start(plan: &Plan, transport: Transport, interrupts: &Interrupts) -> Result<Processes> {
+        let (children, workers) = (Children::default(), plan.bands.len());
+        let doomed = children.clone();
+        let _on_signal = interrupts.on_signal(move || doomed.end());
+        let mut crew =
+            Processes { children, sockets: Vec::new(), last_roll_call: Instant::now(), _on_signal };
+        // One descriptor for each worker can pass the usual soft limit.
+        if let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE)
+            && soft < 2 * workers as u64 + 64
+        {
+            let _ = setrlimit(Resource::RLIMIT_NOFILE, hard.min(soft + workers as u64 + 64), hard);
+        }
+        crew.spawn_all(workers, transport, plan.parcel_len).map_err(|error| {
+            let limit = match error.raw_os_error() {
+                Some(nix::libc::EMFILE) => ", or raise `ulimit -n`",
+                Some(nix::libc::EAGAIN) => ", or raise `ulimit -u`",
+                Some(nix::libc::EFBIG) => ", or --transport pipe: `ulimit -f` limits shared memory too",
+                _ => "",
+            };
+            Error::Failed(format!(
+                "could start only {} of {workers} workers: {error}\nhelp: use fewer with -p{limit}",
+                crew.sockets.len()
+            ))
+        })?;
+        Ok(crew)
+    }
+
+    fn spawn_all(&mut self, workers: usize, transport: Transport, parcel_len: usize) -> io::Result<()> {
+        if workers == 1 {
+            return self.spawn([1, 1], &[]);
+        }
+        let counts = [workers, system::cpus()];
+        if transport == Transport::Shm {
+            let memory = shm::create(workers, parcel_len)?;
+            return (0..workers).try_for_each(|_| self.spawn(counts, &[&memory]));
+        }
+        // Pipes are made as they are needed, so that the coordinator holds few at a time.
+        let (mut north, last_south) = Link::pair(parcel_len)?;
+        for _ in 1..workers {
+            let (south, next_north) = Link::pair(parcel_len)?;
+            self.spawn(counts, &[&north.incoming, &north.outgoing, &south.incoming, &south.outgoing])?;
+            north = next_north;
+        }
+        self.spawn(counts, &[&north.incoming, &north.outgoing, &last_south.incoming, &last_south.outgoing])
+    }
+
+    /// Starts the next worker. This must be the main thread: a worker dies with the thread that
+    /// started it.
+    fn spawn(&mut self, [workers, cpus]: [usize; 2], descriptors: &[&OwnedFd]) -> io::Result<()> {
+        let (ours, theirs) = UnixStream::pair()?;
+        ours.set_read_timeout(Some(ROLL_CALL))?;
+        ours.set_write_timeout(Some(ROLL_CALL))?;
+        for descriptor in descriptors {
+            fcntl(descriptor, FcntlArg::F_SETFD(FdFlag::empty()))?;
+        }
+        let numbers = [self.sockets.len(), workers, cpus, std::process::id() as usize].into_iter();
+        let numbers = numbers.chain(descriptors.iter().map(|descriptor| descriptor.as_raw_fd() as usize));
+        let mut command = Command::new(linux::THIS_PROGRAM);
+        command.arg0("sim").arg(WORKER_COMMAND).args(numbers.map(|number| number.to_string()));
+        let mut children = self.children.lock();
+        children.push(command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).spawn()?);
+        self.sockets.push(ours);
+        Ok(())
+    }
+
+    /// A socket closes a moment before its process can be waited for.
+    fn explain(&self, worker: usize, error: io::Error) -> Error {
+        let death = (0..500).find_map(|_| {
+            self.children.death().or_else(|| {
+                std::thread::sleep(Duration::from_millis(2));
+                None
+            })
+        });
+        Error::Failed(death.unwrap_or_else(|| format!("lost contact with worker {worker}: {error}")))
+    }
+}
+
+/// One worker's socket. While waiting on it, the coordinator keeps an eye on all the others.
+struct Watchful<'a> {
+    crew: &'a mut Processes,
+    worker: usize,
+}
+
+impl Watchful<'_> {
+    fn transfer(&mut self, mut attempt: impl FnMut(&UnixStream) -> io::Result<usize>) -> io::Result<usize> {
+        loop {
+            if self.crew.last_roll_call.elapsed() >= ROLL_CALL {
+                self.crew.last_roll_call = Instant::now();
+                if let Some(death) = self.crew.children.death() {
+                    return Err(io::Error::other(death));
+                }
+            }
+            match attempt(&self.crew.sockets[self.worker]) {
+                Err(error)
+                    if matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted) => {}
+                result => return result,
+            }
+        }
+    }
+}
+
+impl Read for Watchful<'_> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.transfer(|mut socket| socket.read(bytes))
+    }
+}
+
+impl Write for Watchful<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.transfer(|mut socket| socket.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Crew for Processes {
+    fn send(&mut self, worker: usize, order: Order, cargo: &[u8]) -> Result<()> {
+        protocol::send(&mut Watchful { crew: self, worker }, &order, cargo)
+            .map_err(|error| self.explain(worker, error))
+    }
+
+    fn receive(
+        &mut self,
+        worker: usize,
+        cargo: &mut Vec<u8>,
+        progress: &mut dyn FnMut(u64),
+    ) -> Result<Reply> {
+        protocol::receive_reply(&mut Watchful { crew: self, worker }, cargo, progress)
+            .map_err(|error| self.explain(worker, error))
+    }
+}
+
+impl Drop for Processes {
+    fn drop(&mut self) {
+        self.children.end();
+    }
+}

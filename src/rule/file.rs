@@ -1,0 +1,261 @@
+//! Rule files: TOML in, a table out, and every mistake shown at its place.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use serde::Deserialize;
+use sim_worker::table::{Edges, Table, Window};
+use toml::Spanned;
+
+use super::condition::{Condition, Fault};
+use super::{Rule, State, reachable};
+use crate::error::{Error, Result, refuse};
+use crate::format::encoding;
+use crate::place::Text;
+use crate::wording::{either, path_name, printable, quoted};
+
+const LARGEST_FILE: u64 = 1 << 20;
+const LARGEST_TABLE: usize = 1 << 24;
+/// Values evaluated to fill one table: some seconds' work.
+const MOST_WORK: usize = 1 << 29;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RuleEntry {
+    name: Option<String>,
+    description: Option<String>,
+    #[serde(default)]
+    edges: Edges,
+    neighbors: Option<Spanned<Neighbors>>,
+    states: Spanned<Vec<StateEntry>>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Neighbors {
+    Moore,
+    VonNeumann,
+    Hexagonal,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StateEntry {
+    symbol: Spanned<String>,
+    weight: Spanned<i64>,
+    name: Option<String>,
+    color: Option<Spanned<String>>,
+    #[serde(default)]
+    next: Vec<ChangeEntry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ChangeEntry {
+    when: Spanned<String>,
+    to: Spanned<String>,
+}
+
+struct Change<'a> {
+    when: &'a Spanned<String>,
+    condition: Condition,
+    to: u8,
+    decides: bool,
+}
+
+/// Whether a matrix can hold `byte` as a cell: commas and semicolons separate cells.
+pub fn is_symbol(byte: u8) -> bool {
+    byte.is_ascii_graphic() && !b",;".contains(&byte)
+}
+
+pub fn load(path: &Path) -> Result<Rule> {
+    let name = path_name(path);
+    let mut bytes = Vec::new();
+    if let Err(error) = File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+    {
+        refuse!("can't read the rule file {name}: {error}");
+    }
+    if bytes.len() as u64 > LARGEST_FILE {
+        refuse!("{name}: a rule file may be at most 1 MiB");
+    }
+    let mut bytes = encoding::to_utf8(bytes).map_err(|error| error.about(&name))?;
+    if !bytes.contains(&b'\n') {
+        bytes.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+    }
+    compile(Text { name: &name, bytes: &bytes }, &path.file_stem().unwrap_or_default().to_string_lossy())
+}
+
+pub fn compile(text: Text, default_name: &str) -> Result<Rule> {
+    const EXAMPLE: &str = "`sim rules ox` prints a rule file to start from";
+    let source = str::from_utf8(text.bytes)
+        .map_err(|error| text.error(error.valid_up_to(), "this is not UTF-8", "save the file as UTF-8"))?;
+    let entry: RuleEntry = toml::from_str(source).map_err(|error| {
+        text.error(error.span().map_or(0, |span| span.start), printable(error.message()), EXAMPLE)
+    })?;
+    let states = entry.states.get_ref();
+    if states.is_empty() {
+        return Err(text.error(entry.states.span().start, "the rule has no states", EXAMPLE));
+    }
+    let (symbols, weights) = (symbols(text, states)?, weights(text, states)?);
+    let mut changes =
+        states.iter().map(|state| changes(text, state, &symbols)).collect::<Result<Vec<_>>>()?;
+    let window = window(text, &entry, changes.iter().flatten().any(|change| change.condition.uses_outer))?;
+    let table = fill_table(text, window, weights, &mut changes)?;
+    let mut warnings = Vec::new();
+    for (changes, &symbol) in changes.iter().zip(&symbols) {
+        for change in changes.iter().filter(|change| !change.decides) {
+            let when = quoted(change.when.get_ref().as_bytes());
+            warnings.push(format!("for `{}`, {when} can never decide: it is never true, or an earlier condition always is first", char::from(symbol)));
+        }
+    }
+    let describe = |state: &StateEntry| {
+        let color = state.color.as_ref().map(|color| parse_color(text, color)).transpose()?;
+        Ok(State { name: state.name.as_deref().map(printable), color })
+    };
+    Ok(Rule {
+        name: printable(entry.name.as_deref().unwrap_or(default_name)),
+        description: printable(entry.description.as_deref().unwrap_or_default()),
+        edges: entry.edges,
+        table,
+        states: states.iter().map(describe).collect::<Result<_>>()?,
+        symbols: Some(symbols),
+        source: Some(source.to_owned()),
+        warnings,
+    })
+}
+
+fn symbols(text: Text, states: &[StateEntry]) -> Result<Vec<u8>> {
+    let mut symbols = Vec::new();
+    for StateEntry { symbol, .. } in states {
+        let (at, found) = (symbol.span().start, symbol.get_ref().as_bytes());
+        match *found {
+            [byte] if symbols.contains(&byte) => {
+                return Err(text.error(
+                    at,
+                    format!("two states have the symbol {}", quoted(found)),
+                    "give each state its own",
+                ));
+            }
+            [byte] if is_symbol(byte) => symbols.push(byte),
+            _ => {
+                let remedy = "a symbol is one ASCII letter, digit or sign, other than a comma or a semicolon";
+                return Err(text.error(at, format!("{} can't be a symbol", quoted(found)), remedy));
+            }
+        }
+    }
+    Ok(symbols)
+}
+
+fn weights(text: Text, states: &[StateEntry]) -> Result<Vec<i8>> {
+    let weight = |(number, StateEntry { weight, .. }): (usize, &StateEntry)| match (number, *weight.get_ref())
+    {
+        (_, 0) => Ok(0),
+        (0, found) => Err(text.error(
+            weight.span().start,
+            format!("the first state has weight {found}"),
+            "it is the background, and must weigh 0",
+        )),
+        (_, found @ -127..=127) => Ok(found as i8),
+        (_, found) => Err(text.error(
+            weight.span().start,
+            format!("the weight {found} is out of range"),
+            "weights lie within -127 and 127",
+        )),
+    };
+    states.iter().enumerate().map(weight).collect()
+}
+
+fn parse_color(text: Text, color: &Spanned<String>) -> Result<[u8; 3]> {
+    let digits = color
+        .get_ref()
+        .strip_prefix('#')
+        .filter(|digits| digits.len() == 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    match digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).map(u32::to_be_bytes) {
+        Some([_, rgb @ ..]) => Ok(rgb),
+        None => Err(text.error(
+            color.span().start,
+            format!("{} is not a colour", quoted(color.get_ref().as_bytes())),
+            "write it as \"#e65a00\"",
+        )),
+    }
+}
+
+fn changes<'a>(text: Text, state: &'a StateEntry, symbols: &[u8]) -> Result<Vec<Change<'a>>> {
+    let change = |ChangeEntry { when, to }: &'a ChangeEntry| {
+        let condition = Condition::parse(when.get_ref()).map_err(|fault| place_fault(text, when, fault))?;
+        let Some(to) = symbols.iter().position(|&symbol| [symbol] == to.get_ref().as_bytes()) else {
+            let known = either(symbols.iter().map(|&symbol| quoted(&[symbol])));
+            return Err(text.error(
+                to.span().start,
+                format!("no state has the symbol {}", quoted(to.get_ref().as_bytes())),
+                format!("use {known}"),
+            ));
+        };
+        Ok(Change { when, condition, to: to as u8, decides: false })
+    };
+    state.next.iter().map(change).collect()
+}
+
+fn place_fault(text: Text, when: &Spanned<String>, fault: Fault) -> Error {
+    // With escapes in the string its bytes aren't the file's, and the mark goes at its start.
+    let inside = memchr::memmem::find(&text.bytes[when.span()], when.get_ref().as_bytes());
+    text.error(when.span().start + inside.map_or(0, |start| start + fault.at), fault.problem, fault.remedy)
+}
+
+fn window(text: Text, entry: &RuleEntry, uses_outer: bool) -> Result<Window> {
+    match (
+        entry.neighbors.as_ref().map(|neighbors| (*neighbors.get_ref(), neighbors.span().start)),
+        uses_outer,
+    ) {
+        (None | Some((Neighbors::Moore, _)), true) => Ok(Window::FiveByFive),
+        (None | Some((Neighbors::Moore, _)), false) => Ok(Window::Moore),
+        (Some((_, at)), true) => {
+            Err(text.error(at, "`outer` goes only with the usual 8 neighbours", "remove this line"))
+        }
+        (Some((Neighbors::VonNeumann, _)), false) => Ok(Window::VonNeumann),
+        (Some((Neighbors::Hexagonal, _)), false) => Ok(Window::Hexagonal),
+    }
+}
+
+fn fill_table(text: Text, window: Window, weights: Vec<i8>, changes: &mut [Vec<Change>]) -> Result<Table> {
+    let entries = Table::entries(window, &weights);
+    if entries > LARGEST_TABLE {
+        refuse!(
+            "{}: its table would have {entries} entries, over the limit of 2^24\nhelp: use smaller weights or fewer states",
+            text.name
+        );
+    }
+    let work =
+        entries / weights.len() * changes.iter().flatten().map(|change| change.condition.size).sum::<usize>();
+    if work > MOST_WORK {
+        refuse!(
+            "{}: filling its table would evaluate {work} values, over the limit of 2^29\nhelp: use smaller weights or shorter conditions",
+            text.name
+        );
+    }
+    let sums = reachable(&weights, window.inner_cells());
+    let outers = reachable(&weights, window.outer_cells());
+    Table::build(window, weights, |state, sum, outer| {
+        let can_occur = || sums.contains(&sum) && outers.contains(&outer);
+        for change in &mut changes[usize::from(state)] {
+            match change.condition.holds(sum, outer) {
+                Ok(true) => {
+                    change.decides = change.decides || can_occur();
+                    return Ok(change.to);
+                }
+                Err(fault) if can_occur() => {
+                    let outer = if change.condition.uses_outer {
+                        format!(" and outer is {outer}")
+                    } else {
+                        String::new()
+                    };
+                    let problem = format!("{} when sum is {sum}{outer}", fault.problem);
+                    return Err(place_fault(text, change.when, Fault { problem, ..fault }));
+                }
+                Ok(false) | Err(_) => {}
+            }
+        }
+        Ok(state)
+    })
+}

@@ -1,0 +1,4 @@
+//! Grids for the eye: pictures, the terminal and plots.
+
+pub mod palette;
+pub mod picture;

@@ -1,0 +1,48 @@
+//! Small pieces of messages.
+
+use std::fmt::Display;
+use std::path::Path;
+
+/// `1 row`, `2 rows`.
+pub fn count<N: Display + PartialEq + From<u8>>(number: N, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == N::from(1) { "" } else { "s" })
+}
+
+/// `a`, `a or b`, `a, b or c`.
+pub fn either(items: impl IntoIterator<Item = impl Display>) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+pub fn bytes(number: u128) -> String {
+    let units = ["kB", "MB", "GB", "TB", "PB", "EB"];
+    let power = (number.max(1000).ilog10() as usize / 3).min(units.len());
+    format!("{:.1} {}", number as f64 / 1000f64.powi(power as i32), units[power - 1])
+}
+
+/// Someone's text with its control characters spelled out, so that it can't steer a terminal.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter.is_control() {
+            shown.extend(letter.escape_default());
+        } else {
+            shown.push(letter);
+        }
+    }
+    shown
+}
+
+pub fn path_name(path: &Path) -> String {
+    printable(&path.to_string_lossy())
+}
+
+/// The start of someone's text, in quotes.
+pub fn quoted(text: &[u8]) -> String {
+    const LONGEST: usize = 48;
+    let more = if text.len() > LONGEST { "..." } else { "" };
+    format!("`{}{more}`", printable(&String::from_utf8_lossy(&text[..text.len().min(LONGEST)])))
+}
