@@ -7,7 +7,9 @@ use sim_worker::schedule::Pace;
 use sim_worker::table::{Edges, Table};
 
 use crate::error::{Error, Result};
+use crate::format::Space;
 use crate::grid::Grid;
+use crate::plane;
 use crate::system::memory;
 
 pub struct Engine {
@@ -30,6 +32,11 @@ impl Engine {
         Ok(Engine { kernel, band })
     }
 
+    /// Replaces the cells with those of `grid`, which has the engine's size.
+    pub fn set(&mut self, grid: &Grid) {
+        self.band.set_states(&self.kernel, 0, &grid.cells);
+    }
+
     /// Steps by `generations`, and copies the result into `grid`, which has the engine's size.
     pub fn step(&mut self, generations: u64, grid: &mut Grid) -> Result<()> {
         self.band
@@ -37,5 +44,15 @@ impl Engine {
             .map_err(|error| Error::Failed(error.to_string()))?;
         self.band.get_states(&self.kernel, 0, &mut grid.cells);
         Ok(())
+    }
+}
+
+/// `grid` after so many `generations`.
+pub fn run(table: &Table, space: Space, mut grid: Grid, generations: u64) -> Result<Grid> {
+    let step =
+        |grid: &mut Grid, generations| Engine::new(table, space.edges(), grid)?.step(generations, grid);
+    match space {
+        Space::Plane => plane::advance(grid, table, generations, 1, step),
+        Space::Bounded(_) => step(&mut grid, generations).map(|()| grid),
     }
 }

@@ -67,6 +67,13 @@ impl Grid {
         self.cells.chunks(self.cols.max(1))
     }
 
+    /// One line a row, in `symbols`.
+    pub fn spelled(&self, symbols: &[char]) -> String {
+        self.each_row()
+            .flat_map(|row| row.iter().map(|&state| symbols[usize::from(state)]).chain(['\n']))
+            .collect()
+    }
+
     /// The rows and columns that hold cells which aren't dead. Both are empty if there are none.
     pub fn live_box(&self) -> (Range<usize>, Range<usize>) {
         let mut columns = vec![0; self.cols];

@@ -1,7 +1,11 @@
 //! Small pieces of messages.
 
 use std::fmt::Display;
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
+use std::process::ExitStatus;
+
+use nix::sys::signal::Signal;
 
 /// `1 row`, `2 rows`.
 pub fn count<N: Display + PartialEq + From<u8>>(number: N, noun: &str) -> String {
@@ -45,4 +49,13 @@ pub fn quoted(text: &[u8]) -> String {
     const LONGEST: usize = 48;
     let more = if text.len() > LONGEST { "..." } else { "" };
     format!("`{}{more}`", printable(&String::from_utf8_lossy(&text[..text.len().min(LONGEST)])))
+}
+
+/// How a process ended, to follow its name.
+pub fn ending(status: ExitStatus) -> String {
+    match status.signal().map(|number| (number, Signal::try_from(number))) {
+        Some((number, Ok(signal))) => format!("was killed by {signal} (signal {number})"),
+        Some((number, Err(_))) => format!("was killed by signal {number}"),
+        None => format!("exited with code {}", status.code().unwrap_or_default()),
+    }
 }

@@ -1,5 +1,7 @@
 //! Arguments that several commands take.
 
+use std::time::Duration;
+
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use sim_worker::kernel::Isa;
 use sim_worker::table::Edges;
@@ -78,6 +80,11 @@ pub fn workers(text: &str) -> std::result::Result<usize, String> {
         _ if text == "auto" => Ok(system::cpus().min(MOST_WORKERS)),
         _ => Err(format!("give a number from 1 to {MOST_WORKERS}, or auto")),
     }
+}
+
+pub fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds < 1e9);
+    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds above 0, such as 2.5")
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

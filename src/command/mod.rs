@@ -1,10 +1,15 @@
 //! The command line: one module a command, each with its own arguments.
 
 mod arguments;
+mod check;
 mod completions;
 mod manual;
+mod menu;
+mod random;
 mod rules;
 mod run;
+mod scale;
+mod watch;
 
 use clap::{Parser, Subcommand};
 
@@ -42,6 +47,16 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Animate a board in the terminal
+    Watch(watch::Arguments),
+    /// Generate, display, load, advance and save boards from a menu
+    Menu(menu::Arguments),
+    /// Write a seeded starting grid
+    Random(random::Arguments),
+    /// Compare an output with the right one, and explain the difference
+    Check(check::Arguments),
+    /// Run a process-count scaling experiment
+    Scale(scale::Arguments),
     /// List the built-in rules, or print one
     Rules(rules::Arguments),
     /// Print a completion script for a shell
@@ -55,6 +70,11 @@ impl Cli {
     pub fn run(self, interrupts: &Interrupts) -> Result<()> {
         match self.command {
             None => self.run.run(interrupts),
+            Some(Command::Watch(arguments)) => arguments.run(interrupts),
+            Some(Command::Menu(arguments)) => arguments.run(interrupts),
+            Some(Command::Random(arguments)) => arguments.run(interrupts),
+            Some(Command::Check(arguments)) => arguments.run(interrupts),
+            Some(Command::Scale(arguments)) => arguments.run(interrupts),
             Some(Command::Rules(arguments)) => arguments.run(),
             Some(Command::Completions(arguments)) => arguments.run(),
             Some(Command::Manual(arguments)) => arguments.run(),

@@ -92,23 +92,13 @@ impl Arguments {
         let job = self.job(self.to.or(Target::of(output)), ranks, interrupts)?;
         let source = Source::open(input)?;
         let output = Output::shared(output, job.settings.sharing(), interrupts)?;
-        let report_file = self.report.as_ref().map(|path| Output::create(path, interrupts)).transpose()?;
-        if report_file
-            .as_ref()
-            .is_some_and(|report| report.collides_with(&output) || report.replaces(&source.file))
-        {
-            refuse!(
-                "--report names the input or the output, which would be lost\nhelp: give it a file of its own"
-            );
+        let [report_file] = Output::create_all([&self.report], &[input], interrupts)?;
+        if report_file.as_ref().is_some_and(|report| report.collides_with(&output)) {
+            refuse!("--report names the output, which would be lost\nhelp: give it a file of its own");
         }
         let report = job.run(&source, output)?;
         self.tell(&report);
-        report_file.map_or(Ok(()), |file| {
-            file.save(|out| {
-                serde_json::to_writer_pretty(&mut *out, &report)?;
-                writeln!(out)
-            })
-        })
+        report_file.map_or(Ok(()), |file| file.save_json(&report))
     }
 
     fn job<'a>(

@@ -49,7 +49,7 @@ impl Job<'_> {
     pub fn run(&self, source: &Source, mut output: Output) -> Result<Report> {
         let started = Instant::now();
         let mut run = Run { job: self, watch: Stopwatch(started), seconds: Phases::default() };
-        if output.replaces(&source.file) {
+        if output.replaces(source.file.metadata()) {
             output = output.synced();
         }
         let (mut simulation, fingerprint) = run.load(source)?;

@@ -7,7 +7,7 @@ use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -26,6 +26,7 @@ use super::plan::{Plan, Transport};
 use crate::error::{Error, Result};
 use crate::system::interrupts::{Guard, Interrupts};
 use crate::system::{self, linux};
+use crate::wording;
 
 pub const WORKER_COMMAND: &str = "__worker";
 /// How often the coordinator looks for a death among the workers that it isn't talking to.
@@ -75,23 +76,14 @@ impl Children {
         let workers = children.len();
         children.iter_mut().enumerate().find_map(|(index, child)| {
             let status = child.try_wait().ok()??;
+            let was_killed = status.signal() == Some(Signal::SIGKILL as i32);
+            let hint = if was_killed { "\nhelp: if nobody sent it, memory may have run out" } else { "" };
             Some(format!(
-                "worker {index} (process {}, one of {workers}) {}",
+                "worker {index} (process {}, one of {workers}) {}{hint}",
                 child.id(),
-                describe_end(status)
+                wording::ending(status)
             ))
         })
-    }
-}
-
-fn describe_end(status: ExitStatus) -> String {
-    match status.signal().map(|number| (number, Signal::try_from(number))) {
-        Some((number, Ok(Signal::SIGKILL))) => {
-            format!("was killed by SIGKILL (signal {number}); if nobody sent it, memory may have run out")
-        }
-        Some((number, Ok(signal))) => format!("was killed by {signal} (signal {number})"),
-        Some((number, Err(_))) => format!("was killed by signal {number}"),
-        None => format!("exited with code {}", status.code().unwrap_or_default()),
     }
 }
 

@@ -8,7 +8,7 @@ use crate::place::{Line, Text};
 
 /// Dead first.
 pub const SYMBOLS: &[u8] = b"xo";
-const USUAL_DISPLAY: [char; 2] = ['X', 'O'];
+pub const USUAL_DISPLAY: [char; 2] = ['X', 'O'];
 
 pub fn header_text(rows: usize, cols: usize, display: Option<[char; 2]>) -> String {
     let [dead, alive] = display.unwrap_or(USUAL_DISPLAY);

@@ -36,11 +36,19 @@ impl ReadOptions {
         ReadOptions { format, rule, symbols: scene.symbols.clone(), ..ReadOptions::default() }
     }
 
+    /// The scene of a grid that is made rather than read.
+    pub fn new_scene(&self, usual_rule: fn() -> Rule) -> Scene {
+        let rule = self.rule().cloned().unwrap_or_else(usual_rule);
+        let edges = self.edges.or(self.bound().map(|bound| bound.edges)).unwrap_or(rule.edges);
+        let usual_format = if rule.symbols.is_some() { Format::Matrix } else { Format::Rle };
+        Scene { space: Space::Bounded(edges), ..Scene::new(self.format.unwrap_or(usual_format), rule) }
+    }
+
     pub(super) fn rule(&self) -> Option<&Rule> {
         self.rule.as_ref().map(|choice| &choice.rule)
     }
 
-    pub(super) fn bound(&self) -> Option<Bound> {
+    pub fn bound(&self) -> Option<Bound> {
         self.rule.as_ref().and_then(|choice| choice.bound)
     }
 }
@@ -92,6 +100,8 @@ pub struct Input<C> {
     pub scene: Scene,
     pub cells: C,
     pub remarks: Remarks,
+    /// Whether the file gave a position.
+    pub is_placed: bool,
     /// Of the text, to know it again.
     pub fingerprint: Option<u128>,
 }
@@ -139,6 +149,7 @@ impl Source {
             scene,
             cells: Cells::Regular(rows),
             remarks: document.remarks,
+            is_placed: false,
             fingerprint: None,
         })
     }
@@ -167,14 +178,15 @@ impl Input<Grid> {
             scene,
             cells,
             remarks: document.remarks,
+            is_placed: document.is_placed,
             fingerprint: Some(xxhash_rust::xxh3::xxh3_128(text.bytes)),
         })
     }
 }
 
 impl From<Input<Grid>> for Input<Cells> {
-    fn from(Input { scene, cells, remarks, fingerprint }: Input<Grid>) -> Input<Cells> {
-        Input { scene, cells: Cells::Grid(cells), remarks, fingerprint }
+    fn from(Input { scene, cells, remarks, is_placed, fingerprint }: Input<Grid>) -> Input<Cells> {
+        Input { scene, cells: Cells::Grid(cells), remarks, is_placed, fingerprint }
     }
 }
 

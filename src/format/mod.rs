@@ -19,6 +19,7 @@ mod write;
 
 use std::path::Path;
 
+pub use board::USUAL_DISPLAY;
 pub use input::{Cells, Input, ReadOptions, Source};
 pub use output::{Output, Sharing};
 pub use regular::RegularRows;

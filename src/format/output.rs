@@ -14,7 +14,8 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use tempfile::TempPath;
 
-use crate::error::{Error, Result};
+use super::{Format, Scene};
+use crate::error::{Error, Result, refuse};
 use crate::system::interrupts::{Guard, Interrupts};
 use crate::system::linux;
 use crate::wording::path_name;
@@ -41,6 +42,7 @@ pub struct Output {
     pub name: String,
     file: File,
     draft: Option<Draft>,
+    is_stdout: bool,
     is_gzip: bool,
     must_sync: bool,
     interrupts: Interrupts,
@@ -52,6 +54,28 @@ impl Output {
         Output::shared(path, Sharing::ThisMachine, interrupts)
     }
 
+    /// Creates those of `paths` that are given. Refuses one that would replace an input or another.
+    pub fn create_all<const N: usize>(
+        paths: [&Option<PathBuf>; N],
+        inputs: &[&PathBuf],
+        interrupts: &Interrupts,
+    ) -> Result<[Option<Output>; N]> {
+        let mut outputs = [const { None }; N];
+        for (place, path) in paths.into_iter().enumerate() {
+            let Some(path) = path else { continue };
+            let output = Output::create(path, interrupts)?;
+            let is_an_input = inputs.iter().any(|input| output.replaces(fs::metadata(input)));
+            if is_an_input || outputs.iter().flatten().any(|other| output.collides_with(other)) {
+                refuse!(
+                    "{} is named twice, so one of its contents would be lost\nhelp: give each its own file",
+                    output.name
+                );
+            }
+            outputs[place] = Some(output);
+        }
+        Ok(outputs)
+    }
+
     pub fn shared(path: &Path, sharing: Sharing, interrupts: &Interrupts) -> Result<Output> {
         let name = if path == Path::new("-") { "standard output".to_owned() } else { path_name(path) };
         let (file, draft) = open(path, sharing, interrupts)
@@ -60,6 +84,7 @@ impl Output {
             name,
             file,
             draft,
+            is_stdout: is_stdout(path),
             is_gzip: super::is_gzip_name(path),
             must_sync: false,
             interrupts: interrupts.clone(),
@@ -71,18 +96,33 @@ impl Output {
         Output { must_sync: true, ..self }
     }
 
-    /// Whether committing would replace `file`.
-    pub fn replaces(&self, file: &File) -> bool {
+    /// Whether committing would replace the file that has this metadata.
+    pub fn replaces(&self, metadata: io::Result<Metadata>) -> bool {
         let old = self.draft.as_ref().and_then(|draft| draft.replaces.as_ref());
-        old.zip(file.metadata().ok())
+        old.zip(metadata.ok())
             .is_some_and(|(old, other)| (old.dev(), old.ino()) == (other.dev(), other.ino()))
+    }
+
+    pub fn is_stdout(&self) -> bool {
+        self.is_stdout
     }
 
     /// Whether both would end up as one file, so that one of them would be lost.
     pub fn collides_with(&self, other: &Output) -> bool {
         match (&self.draft, &other.draft) {
             (Some(own), Some(other)) => own.destination == other.destination,
-            _ => self.name == "standard output" && other.name == self.name,
+            _ => self.is_stdout && other.is_stdout,
+        }
+    }
+
+    /// Makes room for a grid whose length is known, so that a disk too small for it shows at once.
+    pub fn reserve_for(&self, format: Format, scene: &Scene, rows: usize, cols: usize) -> Result<()> {
+        match super::fixed_width(format, scene, rows, cols) {
+            Some((header, _)) if self.draft.is_some() && !self.is_gzip => {
+                linux::reserve(&self.file, (header.len() + rows * (cols + 1)) as u64)
+                    .map_err(|error| self.failure(error))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -120,6 +160,13 @@ impl Output {
         self.commit()
     }
 
+    pub fn save_json(self, value: &impl serde::Serialize) -> Result<()> {
+        self.save(|out| {
+            serde_json::to_writer_pretty(&mut *out, value)?;
+            writeln!(out)
+        })
+    }
+
     /// Puts the file in its place.
     pub fn commit(mut self) -> Result<()> {
         self.draft.take().map_or(Ok(()), |draft| self.publish(draft)).map_err(|error| self.failure(error))
@@ -155,12 +202,16 @@ impl Output {
     }
 }
 
+fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-") || path == Path::new("/dev/stdout")
+}
+
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn open(path: &Path, sharing: Sharing, interrupts: &Interrupts) -> io::Result<(File, Option<Draft>)> {
-    if path == Path::new("-") || path == Path::new("/dev/stdout") {
+    if is_stdout(path) {
         return Ok((io::stdout().as_fd().try_clone_to_owned()?.into(), None));
     }
     let replaces = match fs::metadata(path) {

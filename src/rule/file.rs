@@ -9,7 +9,7 @@ use sim_worker::table::{Edges, Table, Window};
 use toml::Spanned;
 
 use super::condition::{Condition, Fault};
-use super::{Rule, State, reachable};
+use super::{Rule, reachable};
 use crate::error::{Error, Result, refuse};
 use crate::format::encoding;
 use crate::place::Text;
@@ -44,7 +44,9 @@ enum Neighbors {
 struct StateEntry {
     symbol: Spanned<String>,
     weight: Spanned<i64>,
-    name: Option<String>,
+    /// For whoever reads the file.
+    #[serde(rename = "name")]
+    _name: Option<String>,
     color: Option<Spanned<String>>,
     #[serde(default)]
     next: Vec<ChangeEntry>,
@@ -109,16 +111,13 @@ pub fn compile(text: Text, default_name: &str) -> Result<Rule> {
             warnings.push(format!("for `{}`, {when} can never decide: it is never true, or an earlier condition always is first", char::from(symbol)));
         }
     }
-    let describe = |state: &StateEntry| {
-        let color = state.color.as_ref().map(|color| parse_color(text, color)).transpose()?;
-        Ok(State { name: state.name.as_deref().map(printable), color })
-    };
+    let color = |state: &StateEntry| state.color.as_ref().map(|color| parse_color(text, color)).transpose();
     Ok(Rule {
         name: printable(entry.name.as_deref().unwrap_or(default_name)),
         description: printable(entry.description.as_deref().unwrap_or_default()),
         edges: entry.edges,
         table,
-        states: states.iter().map(describe).collect::<Result<_>>()?,
+        colors: states.iter().map(color).collect::<Result<_>>()?,
         symbols: Some(symbols),
         source: Some(source.to_owned()),
         warnings,

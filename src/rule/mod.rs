@@ -16,20 +16,14 @@ pub use suffix::Bound;
 use crate::error::{Error, Result};
 use crate::wording::quoted;
 
-/// What a rule's author says of a state, beside its behaviour.
-#[derive(Clone, Debug, Default)]
-pub struct State {
-    pub name: Option<String>,
-    pub color: Option<[u8; 3]>,
-}
-
 #[derive(Clone, Debug)]
 pub struct Rule {
     pub name: String,
     pub description: String,
     pub edges: Edges,
     pub table: Table,
-    pub states: Vec<State>,
+    /// The author's, for each state.
+    pub colors: Vec<Option<[u8; 3]>>,
     /// One for each state. A Generations rule may have more states than there are symbols.
     pub symbols: Option<Vec<u8>>,
     /// The rule file, if it came from one.
@@ -70,6 +64,10 @@ impl Rule {
     pub fn portable_name(&self) -> Option<String> {
         let built_in = || builtin::all().find(|rule| rule.table == self.table).map(|rule| rule.name);
         notation::Notation::of(&self.table).map(|notation| notation.to_string()).or_else(built_in)
+    }
+
+    pub fn is_life(&self) -> bool {
+        self.table.states() == 2 && self.table == builtin::life().table
     }
 
     /// Whether empty space stays empty, as the infinite plane needs.

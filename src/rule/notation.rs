@@ -5,8 +5,8 @@ use std::fmt;
 
 use sim_worker::table::{Edges, Table, Window};
 
+use super::Rule;
 use super::file::is_symbol;
-use super::{Rule, State};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Notation {
@@ -112,7 +112,7 @@ impl Notation {
             description: String::new(),
             edges: Edges::Dead,
             table,
-            states: vec![State::default(); self.states],
+            colors: vec![None; self.states],
             symbols: (symbols.len() == self.states).then_some(symbols),
             source: None,
             warnings: Vec::new(),

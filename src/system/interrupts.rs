@@ -97,8 +97,8 @@ impl Interrupts {
         self.actions.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The lock is never released, which holds the other thread at its next use of it.
-    fn die_of(&self, signal: i32) {
+    /// Cleans up and dies. The lock is never released, which holds any other thread at its next use.
+    pub fn die_of(&self, signal: i32) {
         let mut actions = self.lock();
         while let Some((_, action)) = actions.by_age.pop_last() {
             action();

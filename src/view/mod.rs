@@ -2,3 +2,5 @@
 
 pub mod palette;
 pub mod picture;
+pub mod plot;
+pub mod watch;

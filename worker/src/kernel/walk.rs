@@ -85,8 +85,8 @@ unsafe fn columns<L: Lanes, S: Stencil<L, HEIGHT>, const HEIGHT: usize, const WI
     unsafe {
         let mut windows = [[stencil.read(lanes, tile.lead[0].add(x)); HEIGHT]; WIDTH];
         for (column, window) in windows.iter_mut().enumerate() {
-            for y in 1..HEIGHT {
-                window[y] = stencil.read(lanes, tile.lead[y - 1].add(x + column * L::BYTES));
+            for (row, start) in window[1..].iter_mut().zip(tile.lead) {
+                *row = stencil.read(lanes, start.add(x + column * L::BYTES));
             }
         }
         let (mut from, mut to) = (tile.from.add(x), tile.to.add(x));
