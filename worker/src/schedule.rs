@@ -42,19 +42,16 @@ impl Pace {
         /// Both ghosts of a row together then fill one line.
         const LONGEST_REACH: usize = 32;
         /// What the rows in flight may take, so that they stay in the outer caches.
-        const REACH_BYTES: usize = 640 << 10;
+        const REACH_BYTES: usize = 400 << 10;
         let radius = table.window().radius();
         let row_bytes = cols.div_ceil(packing(table).cells_a_byte());
         let mut reach = (REACH_BYTES / row_bytes).clamp(8, LONGEST_REACH);
-        if let Ok(v) = std::env::var("SIM_K") {
-            reach = v.parse().unwrap();
-        }
         if !has_neighbours {
             return Pace { halo_depth, sweep: reach / radius / 2 * 2 };
         }
         // Strips repeat `reach` rows of work a generation. Short rows gain more from fewer sweeps.
-        let share = if row_bytes < 256 { 2 } else { 16 };
-        reach = reach.min(rows / share).max(2 * radius);
+        let share = if row_bytes < 256 { 2 } else { 40 };
+        reach = reach.min(rows / share).max(4);
         let halo_depth = halo_depth.min(rows / radius).max(1);
         let sweep = (reach / radius / 2 * 2).min(rows / radius);
         Pace { halo_depth, sweep: (sweep / halo_depth).max(1) * halo_depth }

@@ -26,6 +26,20 @@ impl Avx512 {
         unsafe { enabled(self, job) }
     }
 
+    /// 0, 1, 2, ... 63.
+    #[inline(always)]
+    fn places(self) -> __m512i {
+        const COUNTING: ByteTable = {
+            let (mut table, mut index) = ([0; 256], 0);
+            while index < 64 {
+                table[index] = index as u8;
+                index += 1;
+            }
+            table
+        };
+        self.table(&COUNTING)[0]
+    }
+
     /// Any function of three bits. `TRUTH` is that function of [`A`], [`B`] and [`C`].
     #[inline(always)]
     fn gate<const TRUTH: i32>(self, a: __m512i, b: __m512i, c: __m512i) -> __m512i {
@@ -150,6 +164,15 @@ impl Bytewise for Avx512 {
         unsafe { _mm512_mask_blend_epi8(_mm512_cmpeq_epi8_mask(a, b), no, yes) }
     }
 
+    /// An unaligned load crosses a line and costs two, so the eastern vector is permuted out of two
+    /// aligned ones. The second of them is also the next column's.
+    #[inline(always)]
+    unsafe fn load_three_lightly(self, at: *const u8) -> [__m512i; 3] {
+        // SAFETY: this is the caller's promise.
+        let (west, here, next) = unsafe { (self.load(at.sub(1)), self.load(at), self.load(at.add(64))) };
+        [west, here, self.look_up::<128>(&[here, next, here, next], self.add(self.places(), self.splat(1)))]
+    }
+
     #[inline(always)]
     fn table(self, bytes: &ByteTable) -> Self::Table {
         // SAFETY: both types are 256 bytes, and any bits are valid in each.
@@ -176,15 +199,7 @@ impl Bytewise for Avx512 {
     /// A permute ignores the top two bits of an index, so a rotated table saves the subtraction.
     #[inline(always)]
     fn table_from(self, bytes: &ByteTable, lowest: __m512i) -> Self::Table {
-        const COUNTING: ByteTable = {
-            let (mut table, mut index) = ([0; 256], 0);
-            while index < 64 {
-                table[index] = index as u8;
-                index += 1;
-            }
-            table
-        };
-        [self.look_up::<64>(&self.table(bytes), self.sub(self.table(&COUNTING)[0], lowest)); 4]
+        [self.look_up::<64>(&self.table(bytes), self.sub(self.places(), lowest)); 4]
     }
 
     #[inline(always)]

@@ -25,7 +25,7 @@ pub struct Life;
 
 impl<L: Bitwise> Stencil<L, 3> for Life {
     type Row = BitRow<L::Vector>;
-    const ABREAST: bool = L::REGISTERS >= 32;
+    const ABREAST: usize = L::REGISTERS / 16;
 
     #[inline(always)]
     unsafe fn read(&self, lanes: L, at: *const u8) -> Self::Row {

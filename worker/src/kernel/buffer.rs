@@ -1,6 +1,7 @@
 //! Rows in private memory, aligned and padded as the kernels need them.
 
 use std::io;
+use std::ops::Range;
 
 use memmap2::MmapMut;
 
@@ -59,6 +60,11 @@ pub(super) struct RowPointers {
 }
 
 impl RowPointers {
+    pub fn memory(self, rows: Range<usize>) -> Range<*const u8> {
+        let start = |row: usize| self.first.cast_const().wrapping_add(row * self.stride);
+        start(rows.start)..start(rows.end)
+    }
+
     /// The start of `row`, and how many rows the buffer has from there on.
     pub fn run(self, row: usize) -> (*mut u8, usize) {
         assert!(row < self.rows);

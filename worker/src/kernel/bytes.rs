@@ -49,12 +49,12 @@ impl<L: Bytewise, const SUMS: usize, const NEXT: usize> Classes<L, SUMS, NEXT> {
 
 impl<L: Bytewise, const SUMS: usize, const NEXT: usize> Stencil<L, 3> for Classes<L, SUMS, NEXT> {
     type Row = ByteRow<L::Vector>;
-    const ABREAST: bool = L::REGISTERS >= 32;
+    const ABREAST: usize = if L::REGISTERS >= 32 { 4 } else { 1 };
 
     #[inline(always)]
     unsafe fn read(&self, lanes: L, at: *const u8) -> Self::Row {
         // SAFETY: the contracts are the same.
-        let weights = unsafe { lanes.load_three(at) };
+        let weights = unsafe { lanes.load_three_lightly(at) };
         add_row(lanes, weights[1], weights)
     }
 
@@ -85,11 +85,12 @@ impl<L: Bytewise> Nibbles<L> {
 
 impl<L: Bytewise> Stencil<L, 3> for Nibbles<L> {
     type Row = ByteRow<L::Vector>;
+    const ABREAST: usize = L::REGISTERS / 16;
 
     #[inline(always)]
     unsafe fn read(&self, lanes: L, at: *const u8) -> Self::Row {
         // SAFETY: the contracts are the same.
-        let [west, state, east] = unsafe { lanes.load_three(at) };
+        let [west, state, east] = unsafe { lanes.load_three_lightly(at) };
         let weights = [
             lanes.look_up::<16>(&self.weight, west),
             lanes.look_up::<16>(&self.weight, state),
@@ -130,11 +131,12 @@ impl<L: Bytewise, const WINDOW: u8> Decay<L, WINDOW> {
 
 impl<L: Bytewise, const WINDOW: u8> Stencil<L, 3> for Decay<L, WINDOW> {
     type Row = ByteRow<L::Vector>;
+    const ABREAST: usize = L::REGISTERS / 16;
 
     #[inline(always)]
     unsafe fn read(&self, lanes: L, at: *const u8) -> Self::Row {
         // SAFETY: the contracts are the same.
-        let [west, code, east] = unsafe { lanes.load_three(at) };
+        let [west, code, east] = unsafe { lanes.load_three_lightly(at) };
         let weights = [
             lanes.saturating_sub(west, self.just_died),
             lanes.saturating_sub(code, self.just_died),

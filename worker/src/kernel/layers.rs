@@ -18,7 +18,7 @@ const LARGEST_FACTOR: i32 = 4;
 /// How many entries each table of lines may have, and each table of paint.
 const SUM_LINES: usize = 128;
 const LINES: usize = 256;
-const PAINTS: usize = 128;
+const MOST_PAINTS: usize = 128;
 
 /// The lines on which `sum * self.0 + outer * self.1` is constant.
 #[derive(Clone, Copy)]
@@ -39,6 +39,7 @@ pub struct Layer {
     class: ByteTable,
     /// For each class and state: height in the high four bits, next state in the low four.
     paint: ByteTable,
+    paints: usize,
 }
 
 pub struct LayerTables {
@@ -62,6 +63,11 @@ impl LayerTables {
         blends.into_iter().find_map(|blend| LayerTables::with_blend(table, blend))
     }
 
+    /// The entries in use in the fullest table of paint.
+    pub fn most_paints(&self) -> usize {
+        self.layers.iter().map(|layer| layer.paints).fold(0, usize::max)
+    }
+
     fn with_blend(table: &Table, blend: Direction) -> Option<LayerTables> {
         let directions = [Direction(1, 0), blend, Direction(0, 1)];
         let peeled: Vec<_> =
@@ -71,9 +77,10 @@ impl LayerTables {
             let paints =
                 (0..span(&lines)).map(|line| peeled.iter().map(|paint| paint[which][line]).collect());
             let (starts, paint) = classify(paints);
-            (paint.len() <= PAINTS).then(|| Layer {
+            (paint.len() <= MOST_PAINTS).then(|| Layer {
                 lowest: *lines.start() as u8,
                 class: byte_table(starts.into_iter().map(|start| start as u8)),
+                paints: paint.len(),
                 paint: byte_table(paint),
             })
         };
@@ -128,20 +135,27 @@ impl<L: Bytewise> LoadedLayer<L> {
     }
 
     #[inline(always)]
-    fn paint<const LEN: usize>(&self, lanes: L, line: L::Vector, state: L::Vector) -> L::Vector {
+    fn paint<const LEN: usize, const PAINTS: usize>(
+        &self,
+        lanes: L,
+        line: L::Vector,
+        state: L::Vector,
+    ) -> L::Vector {
         let class = lanes.look_up::<LEN>(&self.class, lanes.sub(line, self.lowest));
         lanes.look_up::<PAINTS>(&self.paint, lanes.add(class, state))
     }
 }
 
-/// `OUTERS` entries cover every `outer`, and half as many every `sum`.
-pub struct Layers<L: Bytewise, const SUMS: usize, const OUTERS: usize> {
+/// The constants are how many entries cover every `sum`, every `outer`, and each layer's paint.
+pub struct Layers<L: Bytewise, const SUMS: usize, const OUTERS: usize, const PAINTS: usize> {
     weight: L::Table,
     blend: Direction,
     layers: [LoadedLayer<L>; 3],
 }
 
-impl<L: Bytewise, const SUMS: usize, const OUTERS: usize> Layers<L, SUMS, OUTERS> {
+impl<L: Bytewise, const SUMS: usize, const OUTERS: usize, const PAINTS: usize>
+    Layers<L, SUMS, OUTERS, PAINTS>
+{
     #[inline(always)]
     pub fn new(lanes: L, tables: &LayerTables) -> Self {
         let [sum, blend, outer] = &tables.layers;
@@ -159,14 +173,16 @@ pub struct WideRow<V> {
     all_five: V,
 }
 
-impl<L: Bytewise, const SUMS: usize, const OUTERS: usize> Stencil<L, 5> for Layers<L, SUMS, OUTERS> {
+impl<L: Bytewise, const SUMS: usize, const OUTERS: usize, const PAINTS: usize> Stencil<L, 5>
+    for Layers<L, SUMS, OUTERS, PAINTS>
+{
     type Row = WideRow<L::Vector>;
 
     #[inline(always)]
     unsafe fn read(&self, lanes: L, at: *const u8) -> Self::Row {
-        // SAFETY: the caller vouches for two bytes on each side.
+        // SAFETY: the caller vouches for a line on each side.
         let (far_west, [west, state, east], far_east) =
-            unsafe { (lanes.load(at.sub(2)), lanes.load_three(at), lanes.load(at.add(2))) };
+            unsafe { (lanes.load(at.sub(2)), lanes.load_three_lightly(at), lanes.load(at.add(2))) };
         let table = &self.weight;
         let weight = lanes.look_up::<16>(table, state);
         let near = lanes.add(lanes.look_up::<16>(table, west), lanes.look_up::<16>(table, east));
@@ -187,10 +203,10 @@ impl<L: Bytewise, const SUMS: usize, const OUTERS: usize> Stencil<L, 5> for Laye
         };
         let [by_sum, by_blend, by_outer] = &self.layers;
         let straight = lanes.max(
-            by_sum.paint::<SUMS>(lanes, sum, level.state),
-            by_outer.paint::<OUTERS>(lanes, outer, level.state),
+            by_sum.paint::<SUMS, PAINTS>(lanes, sum, level.state),
+            by_outer.paint::<OUTERS, PAINTS>(lanes, outer, level.state),
         );
-        let topmost = lanes.max(straight, by_blend.paint::<LINES>(lanes, blend, level.state));
+        let topmost = lanes.max(straight, by_blend.paint::<LINES, PAINTS>(lanes, blend, level.state));
         lanes.and(topmost, lanes.splat(0x0f))
     }
 }

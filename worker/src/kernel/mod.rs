@@ -18,6 +18,7 @@ mod layers;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+mod prefetch;
 mod recipe;
 mod step;
 mod sweep;

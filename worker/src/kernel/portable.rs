@@ -96,7 +96,7 @@ impl<const HEIGHT: usize> Stencil<Byte, HEIGHT> for CellByCell<'_> {
 
     #[inline(always)]
     unsafe fn read(&self, lanes: Byte, at: *const u8) -> CellRow {
-        // SAFETY: the caller vouches for `HEIGHT / 2` bytes on each side.
+        // SAFETY: the caller vouches for a line on each side.
         let (states, ends) = unsafe {
             let ends = if HEIGHT == 5 { self.0.weight(*at.sub(2)) + self.0.weight(*at.add(2)) } else { 0 };
             (lanes.load_three(at), ends)

@@ -158,7 +158,7 @@ fn classes(table: &Table) -> Option<Recipe> {
     };
     let (starts, next) =
         classify(table.sums().map(|sum| (lightest..=heaviest).map(|weight| answer(weight, sum)).collect()));
-    (next.len() <= 128).then(|| {
+    (next.len() <= 256).then(|| {
         Recipe::Classes(Box::new(ClassTables {
             lowest_sum: *table.sums().start() as u8,
             lens: (starts.len(), next.len()),

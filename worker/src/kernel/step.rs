@@ -1,4 +1,4 @@
-//! Hands a tile to the stencil that its recipe calls for.
+//! Hands a block to the stencil that its recipe calls for.
 
 use super::bits::{Counting, Life};
 use super::bytes::{Classes, Decay, Nibbles};
@@ -6,23 +6,23 @@ use super::layers::Layers;
 use super::portable::{Byte, CellByCell, Word};
 use super::recipe::Recipe;
 use super::vector::{Bitwise, Bytewise};
-use super::walk::{Tile, walk};
+use super::walk::{Block, walk};
 use super::{HEXAGONAL, Job, Kernel, MOORE, VON_NEUMANN};
 use crate::table::{Window, span};
 
-/// Exists only for a tile that meets the contract of [`walk`].
+/// Exists only for a block that meets the contract of [`walk`].
 struct Step<'a> {
     kernel: &'a Kernel,
-    tile: &'a Tile<'a>,
+    block: &'a Block<'a>,
 }
 
 impl Kernel {
-    /// Steps `tile` by one generation.
+    /// Steps `block` by one generation.
     ///
     /// # Safety
     /// As for [`walk`].
-    pub(super) unsafe fn step(&self, tile: &Tile) {
-        self.cpu.run(Step { kernel: self, tile });
+    pub(super) unsafe fn step(&self, block: &Block) {
+        self.cpu.run(Step { kernel: self, block });
     }
 }
 
@@ -30,19 +30,19 @@ impl Step<'_> {
     /// The recipes that need no look-ups in registers.
     #[inline(always)]
     fn on_bits<L: Bitwise>(self, lanes: L) {
-        let (table, tile) = (&self.kernel.table, self.tile);
-        // SAFETY: a `Step` holds a sound tile.
+        let (table, block) = (&self.kernel.table, self.block);
+        // SAFETY: a `Step` holds a sound block.
         unsafe {
             match (&self.kernel.recipe, table.window()) {
-                (Recipe::Life, _) => walk(lanes, Life, tile),
+                (Recipe::Life, _) => walk(lanes, Life, block),
                 (&Recipe::Counting { born, survives }, window) => match window {
                     Window::VonNeumann => {
-                        walk(lanes, Counting::<L, VON_NEUMANN>::new(lanes, born, survives), tile)
+                        walk(lanes, Counting::<L, VON_NEUMANN>::new(lanes, born, survives), block)
                     }
                     Window::Hexagonal => {
-                        walk(lanes, Counting::<L, HEXAGONAL>::new(lanes, born, survives), tile)
+                        walk(lanes, Counting::<L, HEXAGONAL>::new(lanes, born, survives), block)
                     }
-                    _ => walk(lanes, Counting::<L, MOORE>::new(lanes, born, survives), tile),
+                    _ => walk(lanes, Counting::<L, MOORE>::new(lanes, born, survives), block),
                 },
                 _ => self.cell_by_cell(),
             }
@@ -52,11 +52,11 @@ impl Step<'_> {
     #[inline(never)]
     fn cell_by_cell(self) {
         let stencil = CellByCell(&self.kernel.table);
-        // SAFETY: a `Step` holds a sound tile.
+        // SAFETY: a `Step` holds a sound block.
         unsafe {
             match self.kernel.table.window() {
-                Window::FiveByFive => walk::<_, _, 5>(Byte, stencil, self.tile),
-                _ => walk::<_, _, 3>(Byte, stencil, self.tile),
+                Window::FiveByFive => walk::<_, _, 5>(Byte, stencil, self.block),
+                _ => walk::<_, _, 3>(Byte, stencil, self.block),
             }
         }
     }
@@ -67,24 +67,25 @@ impl Job for Step<'_> {
 
     #[inline(always)]
     fn on_vectors<L: Bytewise>(self, lanes: L) {
-        let (table, tile) = (&self.kernel.table, self.tile);
-        // SAFETY: a `Step` holds a sound tile.
+        let (table, block) = (&self.kernel.table, self.block);
+        // SAFETY: a `Step` holds a sound block.
         unsafe {
             match &self.kernel.recipe {
                 Recipe::Classes(tables) => match tables.lens {
-                    (..=48, ..=80) => walk(lanes, Classes::<L, 48, 80>::new(lanes, tables), tile),
-                    _ => walk(lanes, Classes::<L, 64, 128>::new(lanes, tables), tile),
+                    (..=48, ..=80) => walk(lanes, Classes::<L, 48, 80>::new(lanes, tables), block),
+                    (_, ..=128) => walk(lanes, Classes::<L, 64, 128>::new(lanes, tables), block),
+                    _ => walk(lanes, Classes::<L, 64, 256>::new(lanes, tables), block),
                 },
-                Recipe::Nibbles(tables) => walk(lanes, Nibbles::new(lanes, tables), tile),
+                Recipe::Nibbles(tables) => walk(lanes, Nibbles::new(lanes, tables), block),
                 Recipe::Decay(tables) => match table.window() {
-                    Window::VonNeumann => walk(lanes, Decay::<L, VON_NEUMANN>::new(lanes, tables), tile),
-                    Window::Hexagonal => walk(lanes, Decay::<L, HEXAGONAL>::new(lanes, tables), tile),
-                    _ => walk(lanes, Decay::<L, MOORE>::new(lanes, tables), tile),
+                    Window::VonNeumann => walk(lanes, Decay::<L, VON_NEUMANN>::new(lanes, tables), block),
+                    Window::Hexagonal => walk(lanes, Decay::<L, HEXAGONAL>::new(lanes, tables), block),
+                    _ => walk(lanes, Decay::<L, MOORE>::new(lanes, tables), block),
                 },
-                Recipe::Layers(tables) => match span(&table.sums()) {
-                    ..=64 => walk(lanes, Layers::<L, 64, 128>::new(lanes, tables), tile),
-                    _ => walk(lanes, Layers::<L, 128, 256>::new(lanes, tables), tile),
-                },
+                Recipe::Layers(tables) if span(&table.sums()) <= 64 && tables.most_paints() <= 64 => {
+                    walk(lanes, Layers::<L, 64, 128, 64>::new(lanes, tables), block)
+                }
+                Recipe::Layers(tables) => walk(lanes, Layers::<L, 128, 256, 128>::new(lanes, tables), block),
                 Recipe::Life | Recipe::Counting { .. } | Recipe::CellByCell => self.on_bits(lanes),
             }
         }

@@ -97,6 +97,16 @@ pub trait Bytewise: Bitwise {
     /// The byte of `yes` where `a` equals `b`, and of `no` elsewhere.
     fn if_equal(self, a: Self::Vector, b: Self::Vector, yes: Self::Vector, no: Self::Vector) -> Self::Vector;
 
+    /// [`Lanes::load_three`] for a kernel that has more arithmetic to spare than loads.
+    ///
+    /// # Safety
+    /// A byte before `at` and two vectors from it on must be readable.
+    #[inline(always)]
+    unsafe fn load_three_lightly(self, at: *const u8) -> [Self::Vector; 3] {
+        // SAFETY: this is the caller's promise.
+        unsafe { self.load_three(at) }
+    }
+
     fn table(self, bytes: &ByteTable) -> Self::Table;
     /// `table[index]`. An index of `LEN` or more gives any byte; a short `LEN` is faster.
     fn look_up<const LEN: usize>(self, table: &Self::Table, index: Self::Vector) -> Self::Vector;

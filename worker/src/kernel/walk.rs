@@ -5,16 +5,19 @@
 
 use std::ops::Range;
 
+use super::prefetch::Prefetch;
 use super::vector::Lanes;
 use crate::layout::Layout;
 
 /// The most rows that a window has before its last.
 pub const LEAD_ROWS: usize = 4;
 
-/// A rectangle of bytes to step by one generation. All pointers are to the starts of rows.
+/// Rows that lie one after another in memory, on their way from one generation to the next. All
+/// pointers are to the starts of rows.
 ///
 /// The inner loop finds rows by the layout's stride: fetching each from a list halves its speed.
-pub struct Tile<'a> {
+#[derive(Clone, Copy)]
+pub struct Run {
     /// The first row's window but for its last row, wherever those rows are. Spare places are unused.
     pub lead: [*mut u8; LEAD_ROWS],
     /// The last row of that window, and the first of `rows` rows to read.
@@ -22,49 +25,78 @@ pub struct Tile<'a> {
     /// The first of `rows` rows to write.
     pub to: *mut u8,
     pub rows: usize,
-    /// Whole lines, within the layout's stepped bytes.
-    pub bytes: Range<usize>,
+    /// How many bytes its tiles lie to the left of the first run's: whole lines.
+    pub lag: usize,
+}
+
+/// Runs that are stepped a tile at a time: the first tile of each in order, then the second.
+pub struct Block<'a> {
     pub layout: &'a Layout,
+    pub runs: &'a [Run],
+    /// Whole lines.
+    pub tile_bytes: usize,
+    /// The memory that will be wanted after this block.
+    pub upcoming: Range<*const u8>,
+}
+
+/// The `len` places from `start`, moved back by `lag` and cut to `0..end`.
+#[inline(always)]
+pub fn lagging(start: usize, len: usize, lag: usize, end: usize) -> Range<usize> {
+    start.saturating_sub(lag).min(end)..(start + len).saturating_sub(lag).min(end)
 }
 
 /// A rule's arithmetic on a window that is `HEIGHT` rows high.
 pub trait Stencil<L: Lanes, const HEIGHT: usize> {
     /// What is worth keeping of one row.
     type Row: Copy;
-    /// Whether there are registers enough to walk down two columns at once.
-    const ABREAST: bool = false;
+    /// How many columns there are registers enough to walk down at once: 1, 2 or 4.
+    const ABREAST: usize = 1;
 
     /// # Safety
-    /// A vector at `at`, and `HEIGHT / 2` bytes on each side of it, must be readable.
+    /// A vector at `at`, and a line on each side of it, must be readable.
     unsafe fn read(&self, lanes: L, at: *const u8) -> Self::Row;
 
     /// The next generation of the middle row.
     fn next(&self, lanes: L, rows: &[Self::Row; HEIGHT]) -> L::Vector;
 }
 
-/// Steps `tile` by `stencil`.
+/// Steps `block` by `stencil`.
 ///
 /// # Safety
-/// In every row to read, `tile.bytes` and two bytes on each side must be readable. In every row to
-/// write, `tile.bytes` must be writable, and apart from all that is read.
+/// In every row to read, the layout's stepped bytes and a line on each side must be readable. In
+/// every row to write, the stepped bytes must be writable, and apart from all that its run reads.
 #[inline(always)]
-pub unsafe fn walk<L: Lanes, S: Stencil<L, HEIGHT>, const HEIGHT: usize>(lanes: L, stencil: S, tile: &Tile) {
-    let Layout { mask, unmasked, .. } = tile.layout;
-    assert!(tile.bytes.end <= mask.len());
-    let (tile, unmasked) = (Tile { bytes: tile.bytes.clone(), ..*tile }, unmasked.clone());
-    let mut x = tile.bytes.start;
-    while x < tile.bytes.end {
-        let clear = if x < unmasked.start { 0 } else { unmasked.end.min(tile.bytes.end).saturating_sub(x) };
-        // SAFETY: the vectors lie within `tile.bytes`, which the caller vouches for and the mask covers.
-        x += unsafe {
-            if S::ABREAST && clear >= 2 * L::BYTES {
-                columns::<L, S, HEIGHT, 2>(lanes, &stencil, &tile, x, None)
-            } else if clear >= L::BYTES {
-                columns::<L, S, HEIGHT, 1>(lanes, &stencil, &tile, x, None)
-            } else {
-                columns::<L, S, HEIGHT, 1>(lanes, &stencil, &tile, x, Some(lanes.load(mask.as_ptr().add(x))))
+pub unsafe fn walk<L: Lanes, S: Stencil<L, HEIGHT>, const HEIGHT: usize>(
+    lanes: L,
+    stencil: S,
+    block: &Block,
+) {
+    let Block { layout, runs, tile_bytes, .. } = *block;
+    let (mask, unmasked, stride) = (&layout.mask[..], layout.unmasked.clone(), layout.size.stride);
+    let lefts = (0..mask.len() + runs.last().map_or(0, |run| run.lag)).step_by(tile_bytes);
+    let mut upcoming = Prefetch::new(block.upcoming.clone(), lefts.len() * runs.len());
+    for left in lefts {
+        for run in runs {
+            upcoming.fetch_some();
+            let Range { start: mut x, end } = lagging(left, tile_bytes, run.lag, mask.len());
+            while x < end {
+                let clear = if x < unmasked.start { 0 } else { unmasked.end.min(end).saturating_sub(x) };
+                // SAFETY: the vectors lie within the stepped bytes, which the caller vouches for and
+                // the mask covers.
+                x += unsafe {
+                    if S::ABREAST >= 4 && clear >= 4 * L::BYTES {
+                        columns::<L, S, HEIGHT, 4>(lanes, &stencil, run, stride, x, None)
+                    } else if S::ABREAST >= 2 && clear >= 2 * L::BYTES {
+                        columns::<L, S, HEIGHT, 2>(lanes, &stencil, run, stride, x, None)
+                    } else if clear >= L::BYTES {
+                        columns::<L, S, HEIGHT, 1>(lanes, &stencil, run, stride, x, None)
+                    } else {
+                        let mask = lanes.load(mask.as_ptr().add(x));
+                        columns::<L, S, HEIGHT, 1>(lanes, &stencil, run, stride, x, Some(mask))
+                    }
+                };
             }
-        };
+        }
     }
 }
 
@@ -76,27 +108,28 @@ pub unsafe fn walk<L: Lanes, S: Stencil<L, HEIGHT>, const HEIGHT: usize>(lanes: 
 unsafe fn columns<L: Lanes, S: Stencil<L, HEIGHT>, const HEIGHT: usize, const WIDTH: usize>(
     lanes: L,
     stencil: &S,
-    tile: &Tile,
+    run: &Run,
+    stride: usize,
     x: usize,
     mask: Option<L::Vector>,
 ) -> usize {
-    let stride = tile.layout.size.stride;
-    // SAFETY: every read and write is at one of the vectors, in a row of the tile.
+    let run = *run;
+    // SAFETY: every read and write is at one of the vectors, in a row of the run.
     unsafe {
-        let mut windows = [[stencil.read(lanes, tile.lead[0].add(x)); HEIGHT]; WIDTH];
+        let mut windows = [[stencil.read(lanes, run.lead[0].add(x)); HEIGHT]; WIDTH];
         for (column, window) in windows.iter_mut().enumerate() {
-            for (row, start) in window[1..].iter_mut().zip(tile.lead) {
+            for (row, start) in window[1..].iter_mut().zip(run.lead) {
                 *row = stencil.read(lanes, start.add(x + column * L::BYTES));
             }
         }
-        let (mut from, mut to) = (tile.from.add(x), tile.to.add(x));
+        let (mut from, mut to) = (run.from.add(x), run.to.add(x));
         // Two rows a turn let the window move by renaming registers more than by copying them.
-        for _ in 0..tile.rows / 2 {
+        for _ in 0..run.rows / 2 {
             descend(lanes, stencil, &mut windows, from, to, mask);
             descend(lanes, stencil, &mut windows, from.add(stride), to.add(stride), mask);
             (from, to) = (from.wrapping_add(2 * stride), to.wrapping_add(2 * stride));
         }
-        if tile.rows % 2 == 1 {
+        if run.rows % 2 == 1 {
             descend(lanes, stencil, &mut windows, from, to, mask);
         }
     }
