@@ -1,0 +1,68 @@
+//! `sim menu`, by transcript.
+
+use crate::support::{Sandbox, assert_has};
+
+const MENU: &str = "\nOptions:\n1 - Generate a random board\n2 - Display board\n3 - Load initial board from file\n4 - Quit\n";
+const BLINKER: &str = "3,3\n@,-\nxox\nxox\nxox\n";
+
+fn transcript(sandbox: &Sandbox, answers: &str) -> String {
+    sandbox.write("answers", answers.replace(' ', "\n"));
+    sandbox.shell("cat answers | $SIM menu --seed 1").ok()
+}
+
+#[test]
+fn load_advance_save_and_quit() {
+    let sandbox = Sandbox::with_input(BLINKER);
+    let full = format!("{MENU}5 - Advance\n6 - Save current board\nYour choice: ");
+    let expected = format!(
+        "Welcome to the Game of Life!\n{MENU}Your choice: Filename? -@-\n-@-\n-@-\n{full}---\n@@@\n---\n\
+         {full}Filename? The board was saved to out.\n{full}Goodbye!\n"
+    );
+    assert_eq!(transcript(&sandbox, "3 in 5 6 out 4 "), expected);
+    assert_eq!(sandbox.read("out"), "3,3\n@,-\nxxx\nooo\nxxx\n");
+}
+
+#[test]
+fn a_generated_board_repeats_with_its_seed_and_has_the_size_that_it_says() {
+    let sandbox = Sandbox::new();
+    let said = transcript(&sandbox, &"1 2 ".repeat(30));
+    assert_eq!(transcript(&sandbox, &"1 2 ".repeat(30)), said);
+    let (mut alive, mut cells) = (0, 0);
+    for part in said.split("Your choice: A ").skip(1) {
+        let board: Vec<&str> =
+            part.split("Your choice: ").nth(1).unwrap().lines().take_while(|line| !line.is_empty()).collect();
+        assert!(part.starts_with(&format!("{}x{} board was generated.\n", board.len(), board[0].len())));
+        (alive, cells) =
+            (alive + board.concat().matches('O').count(), cells + board.concat().matches(['O', 'X']).count());
+    }
+    assert!((0.28..0.32).contains(&(alive as f64 / cells as f64)), "{alive} of {cells}");
+}
+
+#[test]
+fn mistakes_get_a_message_and_keep_the_board_and_the_end_of_input_quits() {
+    let sandbox = Sandbox::with_input(BLINKER);
+    sandbox.write("bad", "3,3\n@,-\nxox\n");
+    let said = transcript(&sandbox, "2 5 seven 3 in 3 nowhere 3 bad 6 no/such/folder 2 ");
+    assert_has(
+        &said,
+        &[
+            "There is no board yet",
+            "`seven` is not one of",
+            "can't read nowhere",
+            "bad, line 3",
+            "can't write no/such/folder",
+        ],
+    );
+    assert_eq!(said.matches("-@-\n-@-\n-@-\n").count(), 2);
+    assert!(said.ends_with("Goodbye!\n"));
+}
+
+#[test]
+fn saving_asks_before_it_replaces_a_file() {
+    let sandbox = Sandbox::with_input(BLINKER);
+    sandbox.write("out", "old");
+    for (answer, contents) in [("n ", "old"), ("", "old"), ("Y ", BLINKER)] {
+        assert_has(&transcript(&sandbox, &format!("3 in 6 out {answer}")), &["out exists. Replace it?"]);
+        assert_eq!(sandbox.read("out"), contents);
+    }
+}

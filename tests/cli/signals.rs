@@ -1,0 +1,116 @@
+//! Real signals, to the coordinator and to its workers.
+
+use std::os::unix::process::ExitStatusExt;
+
+use nix::sys::signal::Signal::{SIGCONT, SIGHUP, SIGINT, SIGKILL, SIGSTOP, SIGTERM, SIGUSR1};
+use nix::sys::signal::{kill, killpg};
+
+use crate::support::process::{self, Background, wait_until};
+use crate::support::{Dice, SIM, Sandbox};
+
+fn setting() -> Sandbox {
+    let sandbox = Sandbox::with_input(Dice::new(1).matrix(".oOxX", 300, 200));
+    sandbox.write("out", "old");
+    sandbox
+}
+
+fn endless(sandbox: &Sandbox, transport: &str) -> Background {
+    Background::start(
+        &mut sandbox.program(SIM, &format!("-i in -o out -p 4 -g 1000000000000 --transport {transport}")),
+    )
+}
+
+#[track_caller]
+fn assert_untouched(sandbox: &Sandbox) {
+    assert_eq!((sandbox.read("out"), sandbox.list("")), ("old".into(), vec!["in".into(), "out".into()]));
+}
+
+#[test]
+fn the_worker_that_dies_is_named_and_not_its_neighbours() {
+    let sandbox = setting();
+    for transport in ["shm", "pipe"] {
+        for (victim, signal) in [SIGKILL, SIGTERM, SIGKILL, SIGUSR1].into_iter().enumerate() {
+            let run = endless(&sandbox, transport);
+            let victim = run.workers(4)[victim];
+            kill(victim, signal).unwrap();
+            let ran = run.finish().exits(3).says(&[&format!("(process {victim},"), signal.as_str()]);
+            assert_eq!(ran.err.matches("worker").count(), 1, "{}", ran.err);
+            assert_untouched(&sandbox);
+        }
+    }
+}
+
+#[test]
+fn the_coordinator_dies_of_its_signal_and_leaves_nothing() {
+    let sandbox = setting();
+    for (signal, transport, to_group) in [
+        (SIGINT, "shm", true),
+        (SIGINT, "pipe", false),
+        (SIGTERM, "pipe", true),
+        (SIGHUP, "shm", false),
+        (SIGKILL, "shm", false),
+        (SIGKILL, "pipe", false),
+    ] {
+        let run = endless(&sandbox, transport);
+        run.workers(4);
+        if to_group { killpg(run.pid, signal) } else { kill(run.pid, signal) }.unwrap();
+        let ran = run.finish();
+        assert_eq!((ran.status.signal(), ran.err.as_str()), (Some(signal as i32), ""));
+        assert_untouched(&sandbox);
+    }
+}
+
+#[test]
+fn nohup_is_honoured() {
+    let sandbox = setting();
+    let run = Background::start(
+        sandbox.program("bash", "-c").arg("trap '' HUP; exec $SIM -i in -o out -p 2 -g 1000000000000"),
+    );
+    run.workers(2);
+    killpg(run.pid, SIGHUP).unwrap();
+    run.signal(SIGTERM);
+    assert_eq!(run.finish().status.signal(), Some(SIGTERM as i32));
+}
+
+#[test]
+fn stopping_and_continuing_changes_nothing() {
+    let sandbox = setting();
+    let expected = sandbox.sim("-i in -o - -g 5000").ok();
+    for transport in ["shm", "pipe"] {
+        let run = Background::start(
+            &mut sandbox.program(SIM, &format!("-i in -o out -p 4 -g 5000 --transport {transport}")),
+        );
+        while process::is_alive(run.pid) {
+            for stopped in run.others().into_iter().take(1).chain([run.pid]) {
+                let _ = kill(stopped, SIGSTOP);
+                wait_until("it has stopped", || {
+                    process::state(stopped).is_none_or(|state| state == "T" || state == "Z")
+                        || kill(stopped, SIGSTOP).is_err()
+                });
+                std::thread::sleep(std::time::Duration::from_millis(25));
+                let _ = killpg(run.pid, SIGCONT);
+                std::thread::sleep(std::time::Duration::from_millis(10));
+            }
+        }
+        run.finish().ok();
+        assert!(sandbox.read("out") == expected);
+    }
+}
+
+#[test]
+fn an_input_that_is_truncated_under_the_workers_is_named() {
+    let sandbox = Sandbox::new();
+    let row = "o".repeat(99) + "\n";
+    // The coordinator is stopped between its look at the file and the workers' reading, which
+    // starts only once all of them run. If they were too quick, it is tried again.
+    wait_until("a run is caught in time", || {
+        sandbox.write("in", row.repeat(1000));
+        let run = Background::start(&mut sandbox.program(SIM, "-i in -o /dev/null -p 200 -g 0"));
+        wait_until("a worker has started", || !run.others().is_empty() || !process::is_alive(run.pid));
+        run.signal(SIGSTOP);
+        sandbox.write("in", &row);
+        run.signal(SIGCONT);
+        let ran = run.finish();
+        !ran.status.success() && ran.exits(3).err.contains("can't read in: it became shorter")
+    });
+}

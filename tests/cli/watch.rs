@@ -1,0 +1,201 @@
+//! `sim watch`, into a pipe and on a real pseudo-terminal.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Child, ExitStatus, Stdio};
+use std::sync::{Arc, Mutex};
+
+use nix::pty::openpty;
+use nix::sys::signal::{Signal, kill};
+use nix::sys::termios::{LocalFlags, tcgetattr};
+use nix::unistd::Pid;
+
+use crate::support::process::wait_until;
+use crate::support::{Dice, SIM, Sandbox};
+
+const BLINKER: &str = "3\n3\n010\n010\n010\n";
+
+struct Terminal {
+    child: Child,
+    keyboard: File,
+    device: File,
+    screen: Arc<Mutex<vt100::Parser>>,
+}
+
+impl Terminal {
+    /// 12 lines of 80 characters, as the controlling terminal of `sim ARGUMENTS`.
+    fn run(sandbox: &Sandbox, arguments: &str) -> Terminal {
+        Terminal::run_with(sandbox, "", arguments)
+    }
+
+    fn run_with(sandbox: &Sandbox, variables: &str, arguments: &str) -> Terminal {
+        let pty = openpty(None, None).unwrap();
+        let (keyboard, device) = (File::from(pty.master), File::from(pty.slave));
+        let screen =
+            Arc::new(Mutex::new(vt100::Parser::new(12.try_into().unwrap(), 80.try_into().unwrap(), 0)));
+        let (mut output, shown) = (keyboard.try_clone().unwrap(), screen.clone());
+        std::thread::spawn(move || {
+            let mut bytes = [0; 1 << 16];
+            while let Ok(len @ 1..) = output.read(&mut bytes) {
+                shown.lock().unwrap().process(&bytes[..len]);
+            }
+        });
+        stty(&device, 12, 80);
+        let end = || Stdio::from(device.try_clone().unwrap());
+        let mut command =
+            sandbox.program("setsid", &format!("--ctty env TERM=xterm {variables} '{SIM}' {arguments}"));
+        let child = command.stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
+        Terminal { child, keyboard, device, screen }
+    }
+
+    fn look<T>(&self, at: impl FnOnce(&vt100::Screen) -> T) -> T {
+        at(self.screen.lock().unwrap().screen())
+    }
+
+    #[track_caller]
+    fn shows(&self, phrase: &str) {
+        wait_until(&format!("the screen shows {phrase:?}"), || {
+            self.look(|screen| screen.contents().contains(phrase))
+        });
+    }
+
+    #[track_caller]
+    fn press(&mut self, keys: &str, then_shows: &str) {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self.shows(then_shows);
+    }
+
+    fn resize(&self, lines: u16, width: u16) {
+        self.screen
+            .lock()
+            .unwrap()
+            .screen_mut()
+            .set_size(lines.try_into().unwrap(), width.try_into().unwrap());
+        stty(&self.device, lines, width);
+    }
+
+    /// Waits for the end, and for the terminal to be as it was.
+    fn ends(&mut self) -> ExitStatus {
+        wait_until("it ends", || self.child.try_wait().unwrap().is_some());
+        wait_until("the screen is restored", || {
+            self.look(|screen| !screen.alternate_screen() && !screen.hide_cursor())
+        });
+        assert!(
+            tcgetattr(&self.keyboard).unwrap().local_flags.contains(LocalFlags::ECHO | LocalFlags::ICANON)
+        );
+        self.child.wait().unwrap()
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+fn stty(device: &File, lines: u16, width: u16) {
+    let size = ["rows".into(), lines.to_string(), "cols".into(), width.to_string()];
+    assert!(
+        std::process::Command::new("stty")
+            .args(size)
+            .stdin(device.try_clone().unwrap())
+            .status()
+            .unwrap()
+            .success()
+    );
+}
+
+#[test]
+fn into_a_pipe_it_prints_whole_frames_and_ends_with_its_reader() {
+    let sandbox = Sandbox::with_input(BLINKER);
+    assert_eq!(
+        sandbox.sim("watch in -g 2 --delay 0").ok(),
+        ".*.\n.*.\n.*.\n\n...\n***\n...\n\n.*.\n.*.\n.*.\n"
+    );
+    assert_eq!(sandbox.shell("$SIM watch in --delay 0 | head -2").exits(0).err, "");
+    sandbox.sim("watch").refuses(&["<FILE>"]);
+}
+
+#[test]
+fn it_pads_missing_rows_and_says_when_a_pattern_touches_its_box() {
+    assert_eq!(
+        Sandbox::with_input("3 2 11").sim("watch in -g 0").says(&["2 missing rows"]).ok(),
+        "**\n..\n..\n"
+    );
+    let glider = Sandbox::with_input("x = 3, y = 3\nbo$2bo$3o!");
+    glider.sim("watch in -g 200 --delay 0").says(&["touches the edge"]).ok();
+    assert_eq!(glider.sim("watch in -g 20 --delay 0").exits(0).err, "");
+}
+
+#[test]
+fn keys_step_pause_change_speed_and_quit() {
+    let sandbox = Sandbox::with_input(BLINKER);
+    let mut terminal = Terminal::run(&sandbox, "watch in --delay 600000");
+    terminal.shows("generation 0  * 3");
+    terminal.shows("q quit");
+    assert!(terminal.look(|screen| screen.contents().starts_with(".*.\n.*.\n.*.")
+        && screen.cell(0, 1).unwrap().fgcolor() != vt100::Color::Default));
+    terminal.press("n", "...\n***\n...");
+    terminal.press("n", "generation 2  period 2  paused");
+    terminal.press("+", "300000 ms");
+    terminal.press(&"+".repeat(20), " 0 ms");
+    terminal.keyboard.write_all(b" ").unwrap();
+    wait_until("it runs on", || {
+        terminal.look(|screen| {
+            !screen.contents().contains("generation 2 ") && !screen.contents().contains("paused")
+        })
+    });
+    terminal.press("q", "");
+    assert!(terminal.ends().success());
+}
+
+#[test]
+fn the_last_frame_stays_with_the_fate_of_the_board() {
+    for (board, fate) in
+        [("2\n2\n11\n11\n", "generation 3  still"), ("2\n2\n10\n00\n", "generation 3  extinct")]
+    {
+        let sandbox = Sandbox::with_input(board);
+        let mut terminal = Terminal::run(&sandbox, "watch in --delay 0 -g 3");
+        assert!(terminal.ends().success());
+        terminal.shows(fate);
+    }
+}
+
+#[test]
+fn a_large_grid_zooms_pans_and_follows_the_window() {
+    let start = Dice::new(1).matrix(".oOxX", 100, 200);
+    let sandbox = Sandbox::with_input(&start);
+    let mut terminal = Terminal::run_with(&sandbox, "NO_COLOR=1", "watch in --delay 600000");
+    terminal.shows("zoom 1:8");
+    terminal.shows("█");
+    terminal.resize(30, 110);
+    terminal.shows("zoom 1:2");
+    terminal.press("zz", "at 37,46");
+    terminal.press(&"\x1b[A\x1b[D".repeat(9), "at 1,1");
+    terminal.shows(&start[..110]);
+    assert_eq!(terminal.look(|screen| screen.cell(0, 0).unwrap().fgcolor()), vt100::Color::Default);
+}
+
+#[test]
+fn the_terminal_is_restored_after_ctrl_c_and_after_a_signal() {
+    let sandbox = Sandbox::with_input(BLINKER);
+    for signal in [Signal::SIGINT, Signal::SIGTERM] {
+        let mut terminal = Terminal::run(&sandbox, "watch in --delay 1");
+        terminal.shows("period 2");
+        match signal {
+            Signal::SIGINT => terminal.press("\x03", ""),
+            _ => kill(Pid::from_raw(terminal.child.id() as i32), signal).unwrap(),
+        }
+        assert_eq!(terminal.ends().signal(), Some(signal as i32));
+    }
+}
+
+#[test]
+fn the_main_job_shows_progress_and_a_closing_line_on_a_terminal() {
+    let sandbox = Sandbox::with_input(BLINKER);
+    Terminal::run(&sandbox, "-i in -o out -p 2")
+        .shows("3 x 3, dead edges, rule life, 100 generations, 2 workers");
+    Terminal::run(&sandbox, "-i in -o out -g 1000000000000").shows("/1000000000000 generations, about");
+}
