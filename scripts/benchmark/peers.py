@@ -64,7 +64,7 @@ def step_by_rows(now: Cells, following: Cells) -> None:
             out[x + 1] = compiled_next_weight(level[x + 1], np.int8(ends + level[x] + level[x + 2]))
 
 
-compiled_step = numba.njit(step_by_rows)
+compiled_step = numba.njit()(step_by_rows)
 
 
 def with_numba(cells: Cells, generations: int) -> Cells:

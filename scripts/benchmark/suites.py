@@ -56,7 +56,10 @@ def python_peer(lab: Lab, stepper: peers.Stepper, job: Job) -> Trial:
 def ox(lab: Lab, arguments: argparse.Namespace) -> None:
     brief = replace(OX, generations=4)
     trials = {"stepping": lab.stepping(OX), "whole": lab.whole(OX), **ceiling(arguments, "ox")}
-    trials |= {"numba": python_peer(lab, peers.with_numba, OX), "numpy": python_peer(lab, peers.with_numpy, brief)}
+    trials |= {
+        "numba": python_peer(lab, peers.with_numba, OX),
+        "numpy": python_peer(lab, peers.with_numpy, brief),
+    }
     trials |= {"avx2": lab.stepping(OX, "--kernel avx2")} if lab.has_kernel("avx2") else {}
     got = lab.medians(trials)
     rate, numba, numpy = OX.rate(got["stepping"]), OX.rate(got["numba"]), brief.rate(got["numpy"])
@@ -76,7 +79,11 @@ def life_peer(lab: Lab, name: str, template: str, job: Job) -> Trial:
 
     def live_cells(source: Path, target: Path) -> Path:
         body = re.sub(r"(?m)^[#x].*\n", "", source.read_text())
-        subprocess.run([lab.sim, "-i-", "--from=rle", "-g0", "--to=matrix", "-o", target], input=body.encode(), check=True)
+        subprocess.run(
+            [lab.sim, "-i-", "--from=rle", "-g0", "--to=matrix", "-o", target],
+            input=body.encode(),
+            check=True,
+        )
         return target
 
     start, end = lab.path(name, "start.rle"), lab.path(name, "end.rle")
@@ -98,7 +105,9 @@ def life(lab: Lab, arguments: argparse.Namespace) -> None:
     others = [replace(LIFE, rule=rule) for rule in ("B36/S23", "B2468/S2357", "B2/S34H")]
     rivals = {name: (template, LIFE) for name, template in arguments.peer}
     if arguments.bgolly:
-        template = f"{shlex.quote(arguments.bgolly)} -a QuickLife -m {{generations}} -q -q -o {{output}} {{input}}"
+        template = (
+            f"{shlex.quote(arguments.bgolly)} -a QuickLife -m {{generations}} -q -q -o {{output}} {{input}}"
+        )
         rivals["bgolly"] = (template, Job("life", 2048, 2048, 300))
     trials = {job.rule: lab.stepping(job) for job in [LIFE, *others]} | ceiling(arguments, "life")
     trials |= {name: life_peer(lab, name, template, job) for name, (template, job) in rivals.items()}
@@ -118,7 +127,9 @@ def eight_states(lab: Lab) -> str:
     """A rule with shared weights and no pattern in its table: the hardest of its size."""
     symbols, text = ".abcdefg", ""
     for state, weight in enumerate([0, 1, 1, 3, -3, 2, -1, -2]):
-        changes = [f'{{ when = "sum % {n + state} == 1", to = "{symbols[(state + n) % 8]}" }}' for n in (7, 5, 3, 2)]
+        changes = [
+            f'{{ when = "sum % {n + state} == 1", to = "{symbols[(state + n) % 8]}" }}' for n in (7, 5, 3, 2)
+        ]
         text += f'[[states]]\nsymbol = "{symbols[state]}"\nweight = {weight}\nnext = [{", ".join(changes)}]\n'
     path = lab.path("eight.toml")
     path.write_text(text)
@@ -194,12 +205,20 @@ def size(lab: Lab, _: argparse.Namespace) -> None:
     for small, bytes_a_cell in ((OX, 1.25), (replace(OX, rule="life"), 0.2)):
         large = replace(small, rows=32_000, cols=32_000)
         for job, count in ((small, 1), (small, 16), (large, 1), (large, 16)):
-            used, allowed = lab.peak_memory(job, f"-p {count}"), bytes_a_cell * job.rows * job.cols + 8e6 * count
+            used, allowed = (
+                lab.peak_memory(job, f"-p {count}"),
+                bytes_a_cell * job.rows * job.cols + 8e6 * count,
+            )
             work = f"`{job.rule}` {job.rows:,} square at `-p {count}`, memory over its bound"
             show(work, f"{used / 1e6:.0f} / {allowed / 1e6:.0f} MB", used / allowed, "<= 1")
         got = lab.medians({"small": lab.whole(small), "large": lab.whole(large)})
         slow, fast = large.rate(got["large"]), small.rate(got["small"])
-        show(f"`{small.rule}` time a cell, 32,000 over 10,000", f"{slow:.1f} and {fast:.1f} Gcell/s", fast / slow, "<= 1.2")
+        show(
+            f"`{small.rule}` time a cell, 32,000 over 10,000",
+            f"{slow:.1f} and {fast:.1f} Gcell/s",
+            fast / slow,
+            "<= 1.2",
+        )
 
 
 def mpi(lab: Lab, arguments: argparse.Namespace) -> None:
@@ -213,7 +232,10 @@ def mpi(lab: Lab, arguments: argparse.Namespace) -> None:
     for cols, generations in ((64, 20_000), (1_000_000, 200)):
         command = ranks.command(Job("ox", 2, cols, generations), lab.vacant(), "--transport mpi --report -")
         worker = json.loads(subprocess.check_output([*launcher, *command]))["workers"][0]
-        show(f"an MPI exchange of {cols:,} bytes", f"{1e6 * worker['wait_seconds'] / worker['messages']:.1f} us")
+        show(
+            f"an MPI exchange of {cols:,} bytes",
+            f"{1e6 * worker['wait_seconds'] / worker['messages']:.1f} us",
+        )
 
 
 SUITES: dict[str, Callable[[Lab, argparse.Namespace], None]] = {

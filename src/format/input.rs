@@ -73,6 +73,8 @@ pub(super) struct Document {
     /// Its origin counts only if it `is_placed`.
     pub grid: Grid,
     pub is_placed: bool,
+    /// The rows and columns by which Golly centres it.
+    pub claimed_size: Option<(usize, usize)>,
     pub rule: Option<Rule>,
     pub bound: Option<Bound>,
     pub generation: u64,
@@ -267,7 +269,9 @@ fn place(scene: &mut Scene, document: &mut Document, options: &ReadOptions) -> R
     let is_resized = options.rows.or(options.cols).is_some()
         && document.bound.map(|bound| (bound.rows, bound.cols)) != Some((rows, cols));
     if is_resized || !document.is_placed {
-        grid.origin = Point::centring(grid.rows, grid.cols);
+        let (own_rows, own_cols) =
+            document.claimed_size.filter(|_| !is_resized).unwrap_or((grid.rows, grid.cols));
+        grid.origin = Point::centring(own_rows, own_cols);
     }
     let origin = Point::centring(rows, cols);
     if (grid.rows, grid.cols, grid.origin) == (rows, cols, origin) {

@@ -9,9 +9,9 @@ use super::ReadOptions;
 use super::input::Document;
 use super::pattern::{self, Extent, Run};
 use crate::error::Result;
-use crate::grid::{LONGEST_SIDE, Point};
+use crate::grid::{Grid, LONGEST_SIDE, Point};
 use crate::place::{Line, Text};
-use crate::wording::{count, quoted};
+use crate::wording::quoted;
 
 const STATES_A_PREFIX: u8 = 24;
 const LONGEST_LINE: usize = 70;
@@ -41,9 +41,17 @@ pub(super) fn read(text: Text, start: usize, options: &ReadOptions) -> Result<Do
         }
     }
     // Many programs write `x = 0, y = 0` to leave the size open.
-    let size = (extent.rows > 0 || extent.cols > 0).then_some((extent.rows, extent.cols));
+    document.claimed_size = (extent.rows > 0 && extent.cols > 0).then_some((extent.rows, extent.cols));
     let extent = Extent { rows: extent.rows.max(1), cols: extent.cols.max(1), ..extent };
-    document.grid = pattern::plot(text, extent, |visit| read_body(text, body, extent.origin, size, visit))?;
+    document.grid = pattern::plot(text, extent, |visit| read_body(text, body, extent.origin, visit))?;
+    // Published patterns have such headers, and Golly goes by the body.
+    let Grid { rows, cols, .. } = document.grid;
+    if document.claimed_size.is_some_and(|claimed| claimed != (rows, cols)) {
+        let (name, said) = (text.name, format!("x = {}, y = {}", extent.cols, extent.rows));
+        document.remarks.warnings.push(format!(
+            "{name}: the header says {said}, but the pattern needs x = {cols}, y = {rows}; all of it is read"
+        ));
+    }
     Ok(document)
 }
 
@@ -106,15 +114,9 @@ fn read_header(
     Ok(size)
 }
 
-fn read_body(
-    text: Text,
-    start: usize,
-    origin: Point,
-    size: Option<(usize, usize)>,
-    visit: &mut dyn FnMut(Run),
-) -> Result<()> {
+fn read_body(text: Text, start: usize, origin: Point, visit: &mut dyn FnMut(Run)) -> Result<()> {
     const TAGS: &str = "the tags are `b` or `.` (dead), `o` or `A` to `yO` (states 1 to 255), `$` and `!`";
-    let (rows, cols) = size.unwrap_or((LONGEST_SIDE, LONGEST_SIDE));
+
     let lines = text.filled_lines(start).filter(|line| line.bytes[0] != b'#');
     let mut bytes = lines
         .flat_map(|line| (line.at..).zip(line.bytes.iter().copied()))
@@ -148,17 +150,11 @@ fn read_body(
         };
         let end = col.saturating_add(len);
         if state > 0 {
-            if row >= rows || end > cols {
-                let (needed, given) = if row >= rows {
-                    (count(row.saturating_add(1), "row"), rows)
-                } else {
-                    (count(end, "column"), cols)
-                };
-                let limit = if size.is_some() { "the header says" } else { "the limit is" };
+            if row >= LONGEST_SIDE || end > LONGEST_SIDE {
                 return Err(text.error(
                     at,
-                    format!("the pattern doesn't fit: it needs {needed}, and {limit} {given}"),
-                    "correct the header's x and y",
+                    "the pattern is too large",
+                    format!("the limit is {LONGEST_SIDE} rows or columns"),
                 ));
             }
             visit(Run { start: origin.moved(col as i64, row as i64), len, state });

@@ -1,6 +1,6 @@
 //! The rules that ship with the program. Each is an ordinary rule file.
 
-use super::{Rule, file};
+use super::Rule;
 use crate::place::Text;
 
 macro_rules! rule_files {
@@ -24,7 +24,7 @@ const FILES: [(&str, &str); 8] = rule_files![
 pub const ALIASES: [(&str, &str); 1] = [("cs3361-fall2024", "ox")];
 
 fn compile((name, source): (&str, &str)) -> Rule {
-    file::compile(Text { name, bytes: source.as_bytes() }, name)
+    super::compile(Text { name, bytes: source.as_bytes() }, name)
         .expect("the tests compile every built-in rule")
 }
 

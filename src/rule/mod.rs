@@ -10,6 +10,7 @@ mod suffix;
 use std::collections::BTreeSet;
 use std::path::Path;
 
+pub use file::compile;
 use sim_worker::table::{Edges, Table};
 pub use suffix::Bound;
 

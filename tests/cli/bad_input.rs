@@ -28,7 +28,7 @@ fn each_fault_is_shown_at_its_place() {
         ("3,2\noxo\noxo\n", &["line 2", "display symbols"]),
         ("x = 3, y = 1\n3o", &["closing `!`"]),
         ("x = 3, y = 1\n2oz!", &["line 2, column 3", "`z`"]),
-        ("x = 3, y = 1\no$o!", &["2 rows", "the header says 1"]),
+        ("x = 1, y = 1\n9999999999o!", &["line 2, column 11", "2147483647"]),
         ("x = 3, y = one\no!", &["line 1, column 12"]),
         ("x = 1, y = 1\nB!", &["state 2"]),
         ("x = 1, y = 1\no!\nx = 1, y = 1\no!", &["line 3", "second pattern"]),

@@ -16,6 +16,13 @@ fn small_files_that_other_simulators_misread() {
 }
 
 #[test]
+fn a_body_larger_than_its_header_is_read_whole_with_a_warning() {
+    let ran = run("x = 1, y = 1\n$2o!", "-g 0 --to life106")
+        .says(&["the header says x = 1, y = 1", "x = 2, y = 2"]);
+    assert_eq!(ran.ok(), "#Life 1.06\n0 1\n1 1\n");
+}
+
+#[test]
 fn a_glider_flies_on_through_many_stretches_at_any_worker_count() {
     for workers in [1, 5, 300] {
         let flown = run(format!("#CXRLE Pos=-7,9 Gen=5\n{GLIDER}"), &format!("-g 400 -p {workers}")).ok();
