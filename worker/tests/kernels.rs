@@ -42,7 +42,7 @@ fn table(window: Window, weights: &[i8], mut next: impl FnMut(u8, i32, i32) -> u
         .unwrap()
 }
 
-const FAMILIES: usize = 9;
+const FAMILIES: usize = 10;
 
 /// A random rule from one of the families that the recipes tell apart.
 fn random_rule(family: usize, dice: &mut Dice) -> Table {
@@ -92,6 +92,11 @@ fn random_rule(family: usize, dice: &mut Dice) -> Table {
             },
             dice,
         ),
+        8 => {
+            let weights = [&[0, 1, 2, -1, -2][..], &[0, 2, 1], &[0, -2, 1]][dice.below(3)];
+            let outcomes = dice.states(weights.len(), 15);
+            table(Window::Moore, weights, |state, _, _| outcomes[usize::from(state) * 3 + dice.below(3)])
+        }
         _ => arbitrary(
             small_window,
             {
@@ -182,12 +187,17 @@ fn grids_wide_and_tall_enough_for_tiles_and_full_sweeps_equal_the_reference() {
 
 #[test]
 fn the_random_rules_reach_every_method() {
-    let mut dice = Dice::new(3);
-    let method =
-        |family| Kernel::new(random_rule(family % FAMILIES, &mut dice), Isa::fastest()).unwrap().method();
-    let methods: BTreeSet<_> = (0..5 * FAMILIES).map(method).collect();
-    let expected = if Isa::fastest() == Isa::Scalar { 3 } else { 7 };
-    assert_eq!(methods.len(), expected, "{methods:?}");
+    for isa in Isa::available() {
+        let mut dice = Dice::new(3);
+        let method = |family| Kernel::new(random_rule(family % FAMILIES, &mut dice), isa).unwrap().method();
+        let methods: BTreeSet<_> = (0..5 * FAMILIES).map(method).collect();
+        let expected = match isa {
+            Isa::Scalar => 3,
+            Isa::Avx2 => 8,
+            Isa::Avx512 | Isa::Neon => 7,
+        };
+        assert_eq!(methods.len(), expected, "{isa:?} {methods:?}");
+    }
 }
 
 #[test]

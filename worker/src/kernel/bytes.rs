@@ -2,7 +2,7 @@
 //!
 //! [`super::recipe`] explains the tables and builds them.
 
-use super::recipe::{ClassTables, DecayTables, NibbleTables};
+use super::recipe::{ClassTables, DecayTables, NibbleTables, RankTables, SLOTS};
 use super::vector::Bytewise;
 use super::walk::Stencil;
 use super::{HEXAGONAL, VON_NEUMANN};
@@ -62,6 +62,52 @@ impl<L: Bytewise, const SUMS: usize, const NEXT: usize> Stencil<L, 3> for Classe
     fn next(&self, lanes: L, rows: &[Self::Row; 3]) -> L::Vector {
         let class = lanes.look_up_from::<SUMS>(&self.class, self.lowest_sum, moore_sum(lanes, rows));
         lanes.look_up::<NEXT>(&self.next, lanes.add(class, rows[1].code))
+    }
+}
+
+/// Six look-ups of 16 entries each.
+pub struct Ranks<L: Bytewise> {
+    lightest: L::Vector,
+    bit: L::Table,
+    passes: [[L::Table; 2]; 2],
+    next: L::Table,
+}
+
+impl<L: Bytewise> Ranks<L> {
+    #[inline(always)]
+    pub fn new(lanes: L, tables: &RankTables) -> Self {
+        let [[a, b], [c, d]] = &tables.passes;
+        Ranks {
+            lightest: lanes.splat(tables.lightest),
+            bit: lanes.table(&tables.bit),
+            passes: [[lanes.table(a), lanes.table(b)], [lanes.table(c), lanes.table(d)]],
+            next: lanes.table(&tables.next),
+        }
+    }
+}
+
+impl<L: Bytewise> Stencil<L, 3> for Ranks<L> {
+    type Row = ByteRow<L::Vector>;
+
+    #[inline(always)]
+    unsafe fn read(&self, lanes: L, at: *const u8) -> Self::Row {
+        // SAFETY: the contracts are the same.
+        let weights = unsafe { lanes.load_three(at) };
+        add_row(lanes, weights[1], weights)
+    }
+
+    #[inline(always)]
+    fn next(&self, lanes: L, rows: &[Self::Row; 3]) -> L::Vector {
+        let (sum, minus_one) = (moore_sum(lanes, rows), lanes.splat(0xff));
+        // One of the two is negative, or both, and so looks up nothing.
+        let (up, down) = (lanes.add(sum, minus_one), lanes.xor(sum, minus_one));
+        let mut index = lanes.sub(rows[1].code, self.lightest);
+        let bit = lanes.look_up::<16>(&self.bit, index);
+        for [positive, negative] in &self.passes {
+            let passes = lanes.or(lanes.look_up::<16>(positive, up), lanes.look_up::<16>(negative, down));
+            index = lanes.add(index, lanes.min(lanes.and(passes, bit), lanes.splat(SLOTS as u8)));
+        }
+        lanes.look_up::<16>(&self.next, index)
     }
 }
 

@@ -25,6 +25,11 @@ const MOST_PAINTS: usize = 128;
 struct Direction(i32, i32);
 
 impl Direction {
+    /// The number of the line through a point.
+    fn line(self, table: &Table, (sum, outer): (i32, i32)) -> usize {
+        (sum * self.0 + outer * self.1 - self.lines(table).start()) as usize
+    }
+
     fn lines(self, table: &Table) -> RangeInclusive<i32> {
         let (sums, outers) = (table.sums(), table.outers());
         let (a, b) = (outers.start() * self.1, outers.end() * self.1);
@@ -92,14 +97,11 @@ impl LayerTables {
 /// Takes turns among the directions, lifting off every line whose remaining points all agree.
 fn peel(table: &Table, state: u8, directions: [Direction; 3]) -> Option<[Vec<u8>; 3]> {
     let mut paint = directions.map(|direction| vec![0; span(&direction.lines(table))]);
-    let mut points: Vec<(i32, i32)> =
-        table.sums().flat_map(|sum| table.outers().map(move |outer| (sum, outer))).collect();
+    let mut points: Vec<(i32, i32)> = each_point(table).collect();
     let mut idle_turns = 0;
     for (height, which) in (1..16).rev().zip((0..3).cycle()) {
         let (direction, before) = (directions[which], points.len());
-        let lowest = *direction.lines(table).start();
-        let line_of =
-            |&(sum, outer): &(i32, i32)| (sum * direction.0 + outer * direction.1 - lowest) as usize;
+        let line_of = |&point: &(i32, i32)| direction.line(table, point);
         let mut answers = vec![0u16; paint[which].len()];
         for point in &points {
             answers[line_of(point)] |= 1 << table.next(state, point.0, point.1);
@@ -115,7 +117,27 @@ fn peel(table: &Table, state: u8, directions: [Direction; 3]) -> Option<[Vec<u8>
             break;
         }
     }
-    points.is_empty().then_some(paint)
+    points.is_empty().then(|| thinned(table, directions, paint))
+}
+
+/// Removes the lines that only repeat what is under them, as they would make more classes.
+fn thinned(table: &Table, directions: [Direction; 3], mut paint: [Vec<u8>; 3]) -> [Vec<u8>; 3] {
+    for which in 0..3 {
+        let mut needed = vec![0; paint[which].len()];
+        for point in each_point(table) {
+            let lines = directions.map(|direction| direction.line(table, point));
+            let [own, a, b] = [0, 1, 2].map(|turn| paint[(which + turn) % 3][lines[(which + turn) % 3]]);
+            if own > a.max(b) && (a.max(b) == 0 || (own ^ a.max(b)) & 0x0f != 0) {
+                needed[lines[which]] = own;
+            }
+        }
+        paint[which] = needed;
+    }
+    paint
+}
+
+fn each_point(table: &Table) -> impl Iterator<Item = (i32, i32)> {
+    table.sums().flat_map(|sum| table.outers().map(move |outer| (sum, outer)))
 }
 
 struct LoadedLayer<L: Bytewise> {

@@ -52,7 +52,7 @@ pub struct Kernel {
 impl Kernel {
     /// `None` if this CPU lacks `isa`.
     pub fn new(table: Table, isa: Isa) -> Option<Kernel> {
-        let recipe = Recipe::choose(&table, isa != Isa::Scalar);
+        let recipe = Recipe::choose(&table, isa);
         Some(Kernel { table, recipe, cpu: Cpu::detect(isa)?, isa })
     }
 

@@ -1,7 +1,7 @@
 //! Hands a block to the stencil that its recipe calls for.
 
 use super::bits::{Counting, Life};
-use super::bytes::{Classes, Decay, Nibbles};
+use super::bytes::{Classes, Decay, Nibbles, Ranks};
 use super::layers::Layers;
 use super::portable::{Byte, CellByCell, Word};
 use super::recipe::Recipe;
@@ -76,6 +76,7 @@ impl Job for Step<'_> {
                     (_, ..=128) => walk(lanes, Classes::<L, 64, 128>::new(lanes, tables), block),
                     _ => walk(lanes, Classes::<L, 64, 256>::new(lanes, tables), block),
                 },
+                Recipe::Ranks(tables) => walk(lanes, Ranks::new(lanes, tables), block),
                 Recipe::Nibbles(tables) => walk(lanes, Nibbles::new(lanes, tables), block),
                 Recipe::Decay(tables) => match table.window() {
                     Window::VonNeumann => walk(lanes, Decay::<L, VON_NEUMANN>::new(lanes, tables), block),

@@ -91,6 +91,8 @@ pub trait Bytewise: Bitwise {
     /// Unsigned, stopping at zero.
     fn saturating_sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Unsigned.
+    fn min(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Unsigned.
     fn max(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Moves each byte's high four bits down. The new high bits may be anything.
     fn high_nibbles(self, a: Self::Vector) -> Self::Vector;
@@ -108,7 +110,8 @@ pub trait Bytewise: Bitwise {
     }
 
     fn table(self, bytes: &ByteTable) -> Self::Table;
-    /// `table[index]`. An index of `LEN` or more gives any byte; a short `LEN` is faster.
+    /// `table[index]`. A short `LEN` is faster. An index of `LEN` or more gives any byte, except
+    /// that with a `LEN` of 16, one of 128 or more gives 0.
     fn look_up<const LEN: usize>(self, table: &Self::Table, index: Self::Vector) -> Self::Vector;
 
     /// A table of at most 64 entries for [`Bytewise::look_up_from`], the first of them for `lowest`.
