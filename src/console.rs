@@ -37,8 +37,9 @@ fn say(label: &str, colour: u8, message: impl Display) {
         _ if wants_colour(&io::stderr()) => format!("\x1b[1;{colour}m{label}:\x1b[0m {message}\n"),
         _ => format!("{label}: {message}\n"),
     };
-    // With standard error gone there is nobody left to tell.
-    let _ = io::stderr().write_all(line.as_bytes());
+    // A progress bar may be on this line. With standard error gone there is nobody left to tell.
+    let erase = if label == "error" && wants_colour(&io::stderr()) { "\r\x1b[K" } else { "" };
+    let _ = io::stderr().write_all(format!("{erase}{line}").as_bytes());
 }
 
 pub fn error(message: impl Display) {

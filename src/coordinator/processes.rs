@@ -3,13 +3,13 @@
 //! A worker's standard input is a socket to the coordinator. It inherits the descriptors of its halo
 //! transport, whose numbers are on its command line.
 
-use std::io::{self, Read, Write};
+use std::io;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use nix::fcntl::{FcntlArg, FdFlag, fcntl};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
@@ -29,8 +29,6 @@ use crate::system::{self, linux};
 use crate::wording;
 
 pub const WORKER_COMMAND: &str = "__worker";
-/// How often the coordinator looks for a death among the workers that it isn't talking to.
-const ROLL_CALL: Duration = Duration::from_millis(20);
 
 /// The other side of [`Processes::spawn`]. `arguments` are those after [`WORKER_COMMAND`].
 pub fn serve_as_worker(arguments: impl Iterator<Item = std::ffi::OsString>) -> io::Result<()> {
@@ -71,18 +69,18 @@ impl Children {
     }
 
     /// A worker never ends of its own accord, not even when its neighbour has: any end is the cause.
-    fn death(&self) -> Option<String> {
+    fn death(&self) -> Option<Error> {
         let mut children = self.lock();
         let workers = children.len();
         children.iter_mut().enumerate().find_map(|(index, child)| {
             let status = child.try_wait().ok()??;
             let was_killed = status.signal() == Some(Signal::SIGKILL as i32);
             let hint = if was_killed { "\nhelp: if nobody sent it, memory may have run out" } else { "" };
-            Some(format!(
+            Some(Error::Failed(format!(
                 "worker {index} (process {}, one of {workers}) {}{hint}",
                 child.id(),
                 wording::ending(status)
-            ))
+            )))
         })
     }
 }
@@ -90,7 +88,8 @@ impl Children {
 pub struct Processes {
     children: Children,
     sockets: Vec<UnixStream>,
-    last_roll_call: Instant,
+    /// Dropped before we end the workers ourselves.
+    roll_call: Option<Guard>,
     _on_signal: Guard,
 }
 
@@ -99,8 +98,9 @@ impl Processes {
         let (children, workers) = (Children::default(), plan.bands.len());
         let doomed = children.clone();
         let _on_signal = interrupts.on_signal(move || doomed.end());
-        let mut crew =
-            Processes { children, sockets: Vec::new(), last_roll_call: Instant::now(), _on_signal };
+        let watched = children.clone();
+        let roll_call = Some(interrupts.on_child_exit(move || watched.death()));
+        let mut crew = Processes { children, sockets: Vec::new(), roll_call, _on_signal };
         // One descriptor for each worker can pass the usual soft limit.
         if let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE)
             && soft < 2 * workers as u64 + 64
@@ -145,8 +145,7 @@ impl Processes {
     /// started it.
     fn spawn(&mut self, [workers, cpus]: [usize; 2], descriptors: &[&OwnedFd]) -> io::Result<()> {
         let (ours, theirs) = UnixStream::pair()?;
-        ours.set_read_timeout(Some(ROLL_CALL))?;
-        ours.set_write_timeout(Some(ROLL_CALL))?;
+
         for descriptor in descriptors {
             fcntl(descriptor, FcntlArg::F_SETFD(FdFlag::empty()))?;
         }
@@ -159,63 +158,18 @@ impl Processes {
         self.sockets.push(ours);
         Ok(())
     }
-
-    /// A socket closes a moment before its process can be waited for.
-    fn explain(&self, worker: usize, error: io::Error) -> Error {
-        let death = (0..500).find_map(|_| {
-            self.children.death().or_else(|| {
-                std::thread::sleep(Duration::from_millis(2));
-                None
-            })
-        });
-        Error::Failed(death.unwrap_or_else(|| format!("lost contact with worker {worker}: {error}")))
-    }
 }
 
-/// One worker's socket. While waiting on it, the coordinator keeps an eye on all the others.
-struct Watchful<'a> {
-    crew: &'a mut Processes,
-    worker: usize,
-}
-
-impl Watchful<'_> {
-    fn transfer(&mut self, mut attempt: impl FnMut(&UnixStream) -> io::Result<usize>) -> io::Result<usize> {
-        loop {
-            if self.crew.last_roll_call.elapsed() >= ROLL_CALL {
-                self.crew.last_roll_call = Instant::now();
-                if let Some(death) = self.crew.children.death() {
-                    return Err(io::Error::other(death));
-                }
-            }
-            match attempt(&self.crew.sockets[self.worker]) {
-                Err(error)
-                    if matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted) => {}
-                result => return result,
-            }
-        }
-    }
-}
-
-impl Read for Watchful<'_> {
-    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        self.transfer(|mut socket| socket.read(bytes))
-    }
-}
-
-impl Write for Watchful<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.transfer(|mut socket| socket.write(bytes))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+/// A socket closes a moment before its worker's death is known. The roll call then ends this
+/// process with the real cause, so this seldom returns.
+fn lost_contact(worker: usize, error: io::Error) -> Error {
+    std::thread::sleep(Duration::from_secs(5));
+    Error::Failed(format!("lost contact with worker {worker}: {error}"))
 }
 
 impl Crew for Processes {
     fn send(&mut self, worker: usize, order: Order, cargo: &[u8]) -> Result<()> {
-        protocol::send(&mut Watchful { crew: self, worker }, &order, cargo)
-            .map_err(|error| self.explain(worker, error))
+        protocol::send(&mut self.sockets[worker], &order, cargo).map_err(|error| lost_contact(worker, error))
     }
 
     fn receive(
@@ -224,13 +178,14 @@ impl Crew for Processes {
         cargo: &mut Vec<u8>,
         progress: &mut dyn FnMut(u64),
     ) -> Result<Reply> {
-        protocol::receive_reply(&mut Watchful { crew: self, worker }, cargo, progress)
-            .map_err(|error| self.explain(worker, error))
+        protocol::receive_reply(&mut self.sockets[worker], cargo, progress)
+            .map_err(|error| lost_contact(worker, error))
     }
 }
 
 impl Drop for Processes {
     fn drop(&mut self) {
+        self.roll_call = None;
         self.children.end();
     }
 }

@@ -1,18 +1,26 @@
-//! Cleans up after SIGINT, SIGTERM, SIGHUP or SIGQUIT, and then dies of that signal.
+//! Ends the process early and cleanly: after SIGINT, SIGTERM, SIGHUP or SIGQUIT it dies of that
+//! signal, and after the death of a worker it exits with an error.
 //!
 //! A thread of its own does this, so it works whatever the main thread is blocked on.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use nix::sys::signal::{SigSet, Signal};
 use signal_hook::iterator::Signals;
+use signal_hook::low_level::emulate_default_handler;
 
 use super::linux;
+use crate::console;
 use crate::error::{Error, Result};
 
-type Action = Box<dyn FnOnce() + Send>;
+enum Action {
+    CleanUp(Box<dyn FnOnce() + Send>),
+    /// Says whether the end of a child process has ruined the run.
+    RollCall(Box<dyn Fn() -> Option<Error> + Send>),
+}
 
 #[derive(Default)]
 struct Actions {
@@ -47,25 +55,34 @@ impl Interrupts {
             .into_iter()
             .filter(|&signal| signal == Signal::SIGINT || !is_ignored(signal))
             .map(|signal| signal as i32);
-        let mut signals = Signals::new(caught.clone()).map_err(failed)?;
+        let mut signals = Signals::new(caught.clone().chain([Signal::SIGCHLD as i32])).map_err(failed)?;
         for signal in caught {
             signal_hook::flag::register_usize(signal, interrupts.arrived.clone(), signal as usize)
                 .map_err(failed)?;
         }
         let watcher = interrupts.clone();
         let watch = move || {
-            if let Some(signal) = signals.forever().next() {
-                watcher.die_of(signal);
+            for signal in signals.forever() {
+                if signal == Signal::SIGCHLD as i32 {
+                    watcher.call_the_roll()
+                } else {
+                    watcher.die_of(signal)
+                }
             }
         };
         std::thread::Builder::new().stack_size(512 << 10).spawn(watch).map_err(failed)?;
         Ok(interrupts)
     }
 
-    /// Has `action` run if a signal comes while the guard lives. Newer actions run first, and must
+    /// Has `action` run if the process ends early while the guard lives. Newer actions run first, and must
     /// not use `Interrupts` themselves.
     pub fn on_signal(&self, action: impl FnOnce() + Send + 'static) -> Guard {
-        self.register(&mut self.lock(), Box::new(action))
+        self.register(&mut self.lock(), Action::CleanUp(Box::new(action)))
+    }
+
+    /// While the guard lives, has `check` run when a child process ends. An error ends this process.
+    pub fn on_child_exit(&self, check: impl Fn() -> Option<Error> + Send + 'static) -> Guard {
+        self.register(&mut self.lock(), Action::RollCall(Box::new(check)))
     }
 
     /// Makes something and registers the action that undoes it, with no moment between the two at
@@ -76,15 +93,7 @@ impl Interrupts {
     ) -> std::result::Result<(T, Guard), E> {
         let mut actions = self.lock();
         let (made, undo) = make()?;
-        Ok((made, self.register(&mut actions, Box::new(undo))))
-    }
-
-    /// Dies now if a signal has come, so that what it did to our workers isn't reported as a fault.
-    pub fn yield_to_signal(&self) {
-        match self.arrived.load(Ordering::SeqCst) {
-            0 => {}
-            signal => self.die_of(signal as i32),
-        }
+        Ok((made, self.register(&mut actions, Action::CleanUp(Box::new(undo)))))
     }
 
     fn register(&self, actions: &mut Actions, action: Action) -> Guard {
@@ -100,10 +109,43 @@ impl Interrupts {
     /// Cleans up and dies. The lock is never released, which holds any other thread at its next use.
     pub fn die_of(&self, signal: i32) {
         let mut actions = self.lock();
-        while let Some((_, action)) = actions.by_age.pop_last() {
-            action();
+        actions.clean_up();
+        let _ = emulate_default_handler(signal);
+    }
+
+    /// Dies now if a signal has come that the other thread hasn't yet acted on.
+    pub fn yield_to_signal(&self) {
+        match self.arrived.load(Ordering::SeqCst) {
+            0 => {}
+            signal => self.die_of(signal as i32),
         }
-        let _ = signal_hook::low_level::emulate_default_handler(signal);
+    }
+
+    fn call_the_roll(&self) {
+        let mut actions = self.lock();
+        let failure = actions.by_age.values().find_map(|action| match action {
+            Action::RollCall(check) => check(),
+            Action::CleanUp(_) => None,
+        });
+        let Some(error) = failure else { return };
+        actions.clean_up();
+        // A signal to the whole process group can reach a worker a moment before it reaches us.
+        std::thread::sleep(Duration::from_millis(100));
+        if let signal @ 1.. = self.arrived.load(Ordering::SeqCst) {
+            let _ = emulate_default_handler(signal as i32);
+        }
+        console::error(&error);
+        signal_hook::low_level::exit(error.exit_code().into());
+    }
+}
+
+impl Actions {
+    fn clean_up(&mut self) {
+        while let Some((_, action)) = self.by_age.pop_last() {
+            if let Action::CleanUp(clean_up) = action {
+                clean_up();
+            }
+        }
     }
 }
 

@@ -41,6 +41,20 @@ fn the_worker_that_dies_is_named_and_not_its_neighbours() {
 }
 
 #[test]
+fn a_death_is_noticed_while_the_coordinator_is_stuck_on_its_reader() {
+    let sandbox = Sandbox::with_input(Dice::new(2).matrix(".oOxX", 1000, 1000));
+    let run = Background::start(&mut sandbox.program(SIM, "-i in -o - -p 2 -g 0"));
+    let victim = run.workers(2)[1];
+    let has_written = || {
+        std::fs::read_to_string(format!("/proc/{}/wchan", run.pid))
+            .is_ok_and(|call| call.contains("pipe") || call == "0")
+    };
+    wait_until("the pipe is full", has_written);
+    kill(victim, SIGKILL).unwrap();
+    run.finish().exits(3).says(&["SIGKILL"]);
+}
+
+#[test]
 fn the_coordinator_dies_of_its_signal_and_leaves_nothing() {
     let sandbox = setting();
     for (signal, transport, to_group) in [
