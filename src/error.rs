@@ -13,6 +13,9 @@ pub enum Error {
     /// Bad usage or bad input.
     #[error("{0}")]
     Refused(String),
+    /// Bad usage under an MPI launcher, which another rank reports.
+    #[error("see the first rank's message")]
+    RefusedByFirstRank,
     /// The run failed: a worker, a disk, memory.
     #[error("{0}")]
     Failed(String),
@@ -26,7 +29,7 @@ impl Error {
         match self {
             Error::ReaderGone => 0,
             Error::WrongResult => 1,
-            Error::Refused(_) => 2,
+            Error::Refused(_) | Error::RefusedByFirstRank => 2,
             Error::Failed(_) => 3,
         }
     }

@@ -8,6 +8,9 @@ use crate::system::memory;
 /// The most rows or columns.
 pub const LONGEST_SIDE: usize = (1 << 31) - 1;
 
+/// The largest coordinate: so far out that nothing gets there, and so far in that no sum overflows.
+pub const FARTHEST: i64 = 1 << 61;
+
 /// A place on the plane. `x` grows to the east, and `y` to the south.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Point {

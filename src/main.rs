@@ -23,7 +23,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 
 use command::Cli;
-use coordinator::launch::Rank;
+use coordinator::launch;
 use error::{Error, Result};
 use system::interrupts::{self, Interrupts};
 
@@ -37,7 +37,6 @@ fn main() -> ExitCode {
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
-        Err(Error::Refused(_)) if is_a_later_rank() => ExitCode::SUCCESS,
         Err(error) => {
             if matches!(error, Error::Refused(_) | Error::Failed(_)) {
                 console::error(&error);
@@ -50,21 +49,16 @@ fn main() -> ExitCode {
 fn run() -> Result<()> {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(_) if is_a_later_rank() => return Ok(()),
         Err(error) if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
             return console::print(Cli::command().render_help().to_string());
         }
-        Err(error) => error.exit(),
+        Err(error) if error.use_stderr() => launch::leave_refusal_to_first_rank().map(|()| error.exit())?,
+        Err(help) => help.exit(),
     };
     let interrupts = Interrupts::install()?;
     let result = cli.run(&interrupts);
     interrupts.yield_to_signal();
     result
-}
-
-/// Under a launcher such as `mpirun`, the first rank alone reports bad usage, and fails the job.
-fn is_a_later_rank() -> bool {
-    Rank::from_environment().is_some_and(|rank| rank.number > 0)
 }
 
 /// A worker whose coordinator has gone has nobody to tell.

@@ -5,8 +5,8 @@
 
 use sim_worker::table::Table;
 
-use crate::error::Result;
-use crate::grid::Grid;
+use crate::error::{Result, refuse};
+use crate::grid::{FARTHEST, Grid};
 
 /// Below this, refitting the grid costs more than the smaller grid saves.
 pub const SHORTEST_MARGIN: usize = 128;
@@ -34,6 +34,11 @@ pub fn advance(
         step(&mut pattern, stretch)?;
         pattern = pattern.cropped()?;
         generations -= stretch;
+        let (near, far) =
+            (pattern.origin, pattern.origin.moved(pattern.cols as i64 - 1, pattern.rows as i64 - 1));
+        if near.x.min(near.y) < -FARTHEST || far.x.max(far.y) > FARTHEST {
+            refuse!("the pattern moves past the limit of 2^61 from the origin");
+        }
     }
     Ok(pattern)
 }

@@ -1,5 +1,6 @@
 //! Arguments that several commands take.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
@@ -26,6 +27,11 @@ pub struct RuleArguments {
 }
 
 impl RuleArguments {
+    /// The rule file, if there is one: no output may replace it.
+    pub fn file(&self) -> Option<PathBuf> {
+        self.rule.as_deref().filter(|rule| RuleChoice::names_a_file(rule)).map(PathBuf::from)
+    }
+
     pub fn options(&self) -> Result<ReadOptions> {
         let rule = self.rule.as_deref().map(RuleChoice::from_argument).transpose()?;
         Ok(ReadOptions { rule, edges: self.edges, ..ReadOptions::default() })

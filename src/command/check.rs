@@ -60,11 +60,12 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, interrupts: &Interrupts) -> Result<()> {
-        let sources: Vec<&PathBuf> = self.input.iter().chain(&self.actual).collect();
+        let rule_file = self.read.rule.file();
+        let sources: Vec<&PathBuf> = self.input.iter().chain(&self.actual).chain(&rule_file).collect();
         let [csv, json] = Output::create_all([&self.csv, &self.json], &sources, interrupts)?;
         let (findings, text) = match (&self.steps, &self.command) {
-            (Some(folder), _) => until_wrong(self.check_steps(folder)?, "step"),
-            (_, Some(command)) => until_wrong(self.check_command(command, interrupts)?, "run"),
+            (Some(folder), _) => self.check_steps(folder)?,
+            (_, Some(command)) => self.check_command(command, interrupts)?,
             _ => self.check_files()?,
         };
         let is_stdout_free = !csv.iter().chain(&json).any(Output::is_stdout);
@@ -95,12 +96,12 @@ impl Arguments {
         Ok((findings, text))
     }
 
-    fn check_steps(&self, folder: &Path) -> Result<Vec<Finding>> {
+    fn check_steps(&self, folder: &Path) -> Result<(Vec<Finding>, String)> {
         let name = path_name(folder);
         let found =
             steps_in(folder).map_err(|error| Error::Refused(format!("can't list {name}: {error}")))?;
         let (start, generation, later) = match (&self.input[..], &found[..]) {
-            (_, []) => refuse!("{name} has no time_step_N.dat files"),
+            (_, [] | [(0, _)]) => refuse!("{name} has no time_step_N.dat files beyond generation 0"),
             ([input], all) => (input, 0, all),
             ([], [(generation, first), later @ ..]) if !later.is_empty() => (first, *generation, later),
             _ => refuse!(
@@ -108,10 +109,12 @@ impl Arguments {
             ),
         };
         let Input { scene, cells, .. } = self.read(start)?;
-        steps::examine(&scene, cells, generation, later)
+        let (first, last) = (later[0].0, later[later.len() - 1].0);
+        let extent = format!("{}, from generation {first} to {last}", count(later.len(), "file"));
+        Ok(until_wrong(steps::examine(&scene, cells, generation, later)?, extent))
     }
 
-    fn check_command(&self, command: &str, interrupts: &Interrupts) -> Result<Vec<Finding>> {
+    fn check_command(&self, command: &str, interrupts: &Interrupts) -> Result<(Vec<Finding>, String)> {
         let template = Template::parse(command)?;
         let given = |path: &PathBuf| {
             self.read(path).map(|input| Case {
@@ -131,22 +134,27 @@ impl Arguments {
         };
         let workers = if template.has("{p}") { &self.processes[..] } else { &[1] };
         let workdir = Workdir::create(None, interrupts)?;
-        Trials {
+        let trials = Trials {
             template: &template,
             workers,
             generations: &generations,
             timeout: self.timeout,
             workdir: &workdir,
-        }
-        .run(cases)
+        };
+        let findings = trials.run(cases)?;
+        let extent = count(findings.len(), "run");
+        Ok(until_wrong(findings, extent))
     }
 }
 
 /// Words for a series of findings that ends at the first wrong one.
-fn until_wrong(findings: Vec<Finding>, kind: &str) -> (Vec<Finding>, String) {
+fn until_wrong(findings: Vec<Finding>, extent: String) -> (Vec<Finding>, String) {
     let text = match findings.last().filter(|last| !last.is_right()) {
         Some(wrong) => wrong.explanation.clone(),
-        None => format!("right in all {}\n", count(findings.len(), kind)),
+        None => {
+            let caveat = findings.iter().find(|finding| finding.summary != finding.result);
+            format!("right in {extent}\n{}", caveat.map_or("", |finding| &finding.explanation))
+        }
     };
     (findings, text)
 }

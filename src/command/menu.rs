@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use crate::console::print;
 use crate::error::{Error, Result, refuse};
-use crate::format::{self, Format, Output, ReadOptions, Scene, Source, USUAL_DISPLAY};
+use crate::format::{self, Format, Output, ReadOptions, Scene, Source, Target, USUAL_DISPLAY};
 use crate::game::Game;
 use crate::random::{self, Dice, Odds};
 use crate::rule::builtin;
@@ -76,7 +76,7 @@ impl Menu<'_> {
             (b"3", _) => self.load(),
             (b"2" | b"5" | b"6", None) => refuse!("There is no board yet. Generate or load one first."),
             (b"2", Some(game)) => display(game),
-            (b"5", Some(game)) => game.advance().and_then(|()| display(game)),
+            (b"5", Some(game)) => advance(game),
             (b"6", Some(game)) => save(game, self.interrupts),
             _ => refuse!("{} is not one of the options.", quoted(choice)),
         }
@@ -105,6 +105,14 @@ impl Menu<'_> {
     }
 }
 
+fn advance(game: &mut Game) -> Result<()> {
+    if game.touches_its_box() {
+        print("The pattern touches the edge of its box, beyond which cells stay dead.\n")?;
+    }
+    game.advance()?;
+    display(game)
+}
+
 fn display(game: &Game) -> Result<()> {
     print(game.grid.spelled(&game.scene.display.map_or_else(|| game.symbols(), Vec::from)))
 }
@@ -115,7 +123,9 @@ fn save(game: &Game, interrupts: &Interrupts) -> Result<()> {
     }
     let Some(path) = ask_for_file()? else { return Ok(()) };
     let name = path_name(&path);
-    if path.is_file() {
+    if Target::of(&path).is_some() {
+        refuse!("The extension of {name} names another format, and the menu saves boards.");
+    } else if path.is_file() {
         let answer =
             ask(&format!("{name} exists. Replace it? (y/n) "))?.unwrap_or_default().to_ascii_lowercase();
         if answer != b"y" && answer != b"yes" {

@@ -63,9 +63,11 @@ impl Arguments {
         if let Target::Text(format) = target {
             format::check_output(format, &scene)?.iter().for_each(|warning| self.console.warn(warning));
         }
+        let output = Output::create(&self.output, interrupts)?;
+        output.spare(&Vec::from_iter(&self.rule.file()))?;
         if self.cover {
             let (grid, pairs) = covering_grid(&scene.rule)?;
-            save(Output::create(&self.output, interrupts)?, target, &scene, &grid)?;
+            save(output, target, &scene, &grid)?;
             let (rows, cols, rule) = (grid.rows, grid.cols, &scene.rule.name);
             self.console.note(format_args!(
                 "the first step of this {rows} x {cols} grid meets all {pairs} (state, sum) pairs of {rule}"
@@ -78,10 +80,10 @@ impl Arguments {
         else {
             refuse!("give --rows and --cols, or --cover");
         };
-        let output = Output::create(&self.output, interrupts)?;
         let seed = self.seed.unwrap_or_else(random::fresh_seed);
         if self.seed.is_none() {
-            self.console.note(format_args!("seed {seed}"));
+            // Even -q doesn't hide it: without it the grid can't be made again.
+            Console::default().note(format_args!("seed {seed}"));
         }
         let (mut dice, odds) = (Dice::new(seed), Odds::new(scene.rule.table.states(), self.density));
         let Target::Text(format) = target else {
@@ -91,7 +93,7 @@ impl Arguments {
         let (mut row, mut progress) =
             (Grid::new(1, cols)?.cells, self.console.progress(0, rows as u64, "rows"));
         output.save(|out| {
-            let mut writer = Writer::bounded(out, format, &scene, rows, cols)?;
+            let mut writer = Writer::bounded(out, format, &scene, (rows, cols), 0)?;
             for done in 0..rows {
                 dice.fill(odds, &mut row);
                 writer.row(&row)?;

@@ -9,10 +9,10 @@ use crate::console::Console;
 use crate::coordinator::report::Report;
 use crate::coordinator::{Job, MOST_WORKERS, Settings, SnapshotOptions, Transport, launch};
 use crate::error::{Result, refuse};
-use crate::format::{Format, Output, Source, Target};
+use crate::format::{Format, Output, Source, Space, Target};
 use crate::system::interrupts::Interrupts;
 use crate::view::picture::PictureOptions;
-use crate::wording::count;
+use crate::wording::{count, path_name};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -92,9 +92,28 @@ impl Arguments {
         let job = self.job(self.to.or(Target::of(output)), ranks, interrupts)?;
         let source = Source::open(input)?;
         let output = Output::shared(output, job.settings.sharing(), interrupts)?;
-        let [report_file] = Output::create_all([&self.report], &[input], interrupts)?;
+        let rule_file = self.read.rule.file();
+        output.spare(&Vec::from_iter(&rule_file))?;
+        let [report_file] =
+            Output::create_all([&self.report], &Vec::from_iter(rule_file.iter().chain([input])), interrupts)?;
         if report_file.as_ref().is_some_and(|report| report.collides_with(&output)) {
-            refuse!("--report names the output, which would be lost\nhelp: give it a file of its own");
+            return Err(output.named_twice());
+        } else if output.is_terminal() && matches!(job.target, Some(Target::Png | Target::Gif)) {
+            refuse!("a picture would garble the terminal\nhelp: give -o a file, or see `sim watch`");
+        }
+        if let Some(snapshots) = &job.snapshots {
+            let pruned_input = input.canonicalize().ok().filter(|_| self.keep.is_some());
+            let paths = [
+                output.destination(),
+                report_file.as_ref().and_then(Output::destination),
+                pruned_input.as_deref(),
+            ];
+            if let Some(path) = paths.into_iter().flatten().find(|path| snapshots.would_mistake(path)) {
+                refuse!(
+                    "{} would be taken for a snapshot\nhelp: keep it outside the snapshot folder",
+                    path_name(path)
+                );
+            }
         }
         let report = job.run(&source, output)?;
         self.tell(&report);
@@ -170,7 +189,7 @@ impl Arguments {
         console.detail(phases.map(|(phase, seconds)| format!("{phase} {seconds:.4} s")).join(", "));
         let (generations, workers) =
             (count(report.generations, "generation"), count(report.workers.len(), "worker"));
-        let grid = if edges == "unbounded" {
+        let grid = if edges == Space::Plane.name() {
             "infinite plane".to_owned()
         } else {
             format!("{rows} x {cols}, {edges} edges")

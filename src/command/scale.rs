@@ -144,7 +144,11 @@ impl Arguments {
         }
         // On a signal these files are finished rather than removed, so they get no clean-up actions.
         let paths = [&self.csv, &self.json, &self.markdown, &self.plot];
-        let files = Output::create_all(paths, &Vec::from_iter(&self.input), &Interrupts::default())?;
+        let files = Output::create_all(
+            paths,
+            &Vec::from_iter(self.input.iter().chain(&self.rule.file())),
+            &Interrupts::default(),
+        )?;
         let workdir = Workdir::create(self.workdir.as_deref(), interrupts)?;
         let grids = self.grids()?;
         let mut runner = Runner {

@@ -11,6 +11,7 @@ use crate::console::Console;
 use crate::error::{Error, Result, refuse};
 use crate::format::{self, Cells, Input, Output, ReadOptions, Scene, Source, Space, Target};
 use crate::system::interrupts::Interrupts;
+use crate::system::memory;
 use crate::view::picture::{self, Film, PictureOptions};
 use crate::wording::path_name;
 
@@ -38,7 +39,7 @@ impl Stopwatch {
 }
 
 /// A job under way.
-struct Run<'a> {
+struct Execution<'a> {
     job: &'a Job<'a>,
     watch: Stopwatch,
     seconds: Phases,
@@ -48,11 +49,14 @@ impl Job<'_> {
     /// Runs the job, and commits `output`.
     pub fn run(&self, source: &Source, mut output: Output) -> Result<Report> {
         let started = Instant::now();
-        let mut run = Run { job: self, watch: Stopwatch(started), seconds: Phases::default() };
+        let mut run = Execution { job: self, watch: Stopwatch(started), seconds: Phases::default() };
         if output.replaces(source.file.metadata()) {
             output = output.synced();
         }
         let (mut simulation, fingerprint) = run.load(source)?;
+        if let Target::Text(format) = self.target(&simulation.scene) {
+            simulation.reserve(&output, format)?;
+        }
         let snapshots = self
             .snapshots
             .as_ref()
@@ -65,7 +69,7 @@ impl Job<'_> {
             match snapshots.claim(&simulation, fingerprint, self.generations)? {
                 Some((generation, path)) => {
                     self.resume(&mut simulation, generation, &path)?;
-                    snapshots.prune(generation)?;
+                    snapshots.prune(&simulation)?;
                 }
                 None => snapshots.save(&mut simulation)?,
             }
@@ -73,6 +77,11 @@ impl Job<'_> {
         }
         let resumed_from = simulation.elapsed;
         run.produce(&mut simulation, snapshots.as_ref(), &output)?;
+
+        // On the plane, only now is there a plan that was really used.
+        if simulation.scene.space == Space::Plane && self.generations > 0 {
+            simulation.team.plan.notes(self.settings).iter().for_each(|note| self.console.note(note));
+        }
 
         let parallel_time = simulation.team.parallel_time;
         let mut report = self.report(simulation, resumed_from)?;
@@ -105,6 +114,8 @@ impl Job<'_> {
             Target::Text(format) => Ok(format::check_output(format, scene)?.into_iter().collect()),
             Target::Png | Target::Gif => {
                 let (rows, cols) = input.cells.size();
+                let cells = (rows * cols) as u128;
+                memory::check(format_args!("a picture of {rows} x {cols} cells"), cells, cells)?;
                 self.picture.check(rows, cols).map(|()| Vec::new())
             }
         }
@@ -152,8 +163,8 @@ impl Job<'_> {
             resumed_from,
             rule: scene.rule.name.clone(),
             edges: scene.space.name().into(),
-            kernel: team.kernel.0.into(),
-            method: team.kernel.1.clone(),
+            kernel: team.isa.name().into(),
+            method: team.method.clone(),
             transport: self.settings.transport.name().into(),
             halo_depth: team.plan.pace.halo_depth,
             seconds: Phases::default(),
@@ -162,7 +173,7 @@ impl Job<'_> {
     }
 }
 
-impl Run<'_> {
+impl Execution<'_> {
     /// Gets the input into the workers. Returns its fingerprint too, if that came for free.
     fn load(&mut self, source: &Source) -> Result<(Simulation, Option<u128>)> {
         let job = self.job;

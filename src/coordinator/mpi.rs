@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read, Write};
 
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, Destination, Source};
-use sim_worker::halo::mpi::{LARGEST_MESSAGE, Mpi};
+use sim_worker::halo::mpi::{LARGEST_SEND, Mpi};
 use sim_worker::halo::{Alone, Halo};
 use sim_worker::protocol::{self, Order, Reply};
 use sim_worker::serve::Worker;
@@ -75,7 +75,7 @@ impl Read for Channel {
 
 impl Write for Channel {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let piece = &bytes[..bytes.len().min(LARGEST_MESSAGE)];
+        let piece = &bytes[..bytes.len().min(LARGEST_SEND)];
         if !piece.is_empty() {
             self.post(piece);
         }
@@ -124,11 +124,11 @@ impl Crew for Ranks {
             return protocol::receive_reply(&mut self.others[worker - 1], cargo, progress)
                 .map_err(|error| Error::Failed(format!("rank {worker}: {error}")));
         }
-        let reply = self.own_order.take().and_then(|(order, own_cargo)| {
-            *cargo = own_cargo;
-            self.own.obey(order, cargo, progress)
-        });
-        reply.ok_or(Error::Failed("rank 0 has no reply".into()))
+        let Some((order, own_cargo)) = self.own_order.take() else {
+            return Err(Error::Failed("rank 0 has no order".into()));
+        };
+        *cargo = own_cargo;
+        self.own.obey(order, cargo, progress).map_err(|error| Error::Failed(format!("rank 0: {error}")))
     }
 }
 

@@ -8,6 +8,7 @@ use sim_worker::schedule::Pace;
 use sim_worker::table::{Edges, Table};
 
 use crate::error::Result;
+use crate::format::Sharing;
 use crate::system::memory;
 use crate::wording::count;
 
@@ -40,6 +41,17 @@ pub struct Settings {
     pub isa: Option<Isa>,
 }
 
+impl Settings {
+    pub fn sharing(self) -> Sharing {
+        if self.transport == Transport::Mpi { Sharing::Cluster } else { Sharing::ThisMachine }
+    }
+
+    /// The height of the shortest grid that has a band for every worker.
+    pub fn fewest_rows(self, table: &Table) -> usize {
+        self.workers * table.window().radius()
+    }
+}
+
 /// The rows of each band. The first bands take the spare rows, one each.
 pub fn even_bands(rows: usize, workers: usize) -> impl Iterator<Item = Range<usize>> {
     let start = move |band: usize| band * (rows / workers) + band.min(rows % workers);
@@ -68,8 +80,10 @@ impl Plan {
         let largest = pace.memory(table, rows.div_ceil(workers), cols, edges, has_neighbours);
         // Where the other ranks run, and what memory they have there, is not known here.
         let here = if settings.transport == Transport::Mpi { 1 } else { workers };
+        let depth =
+            if pace.halo_depth > 1 { format!(" at halo depth {}", pace.halo_depth) } else { String::new() };
         memory::check(
-            format_args!("a grid of {rows} x {cols} on {}", count(workers, "worker")),
+            format_args!("a grid of {rows} x {cols} on {}{depth}", count(workers, "worker")),
             largest * here as u128,
             largest,
         )?;

@@ -1,7 +1,8 @@
 //! Workers as processes on this machine: this program, started again with a hidden command.
 //!
 //! A worker's standard input is a socket to the coordinator. It inherits the descriptors of its halo
-//! transport, whose numbers are on its command line.
+//! transport, whose numbers are on its command line: one for shared memory, four for pipes, and none
+//! if it works alone.
 
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
@@ -123,10 +124,10 @@ impl Processes {
     }
 
     fn spawn_all(&mut self, workers: usize, transport: Transport, parcel_len: usize) -> io::Result<()> {
-        if workers == 1 {
-            return self.spawn([1, 1], &[]);
-        }
         let counts = [workers, system::cpus()];
+        if workers == 1 {
+            return self.spawn(counts, &[]);
+        }
         if transport == Transport::Shm {
             let memory = shm::create(workers, parcel_len)?;
             return (0..workers).try_for_each(|_| self.spawn(counts, &[&memory]));

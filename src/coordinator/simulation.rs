@@ -1,13 +1,13 @@
 //! A grid on its way through the generations, whether bounded or on the infinite plane.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::path::PathBuf;
+
+use sim_worker::rows::Stamp;
 
 use super::plan::{Plan, Settings};
 use super::team::Team;
 use crate::error::{Error, Result};
-use crate::format::{self, Cells, Format, Output, Scene, Sharing, Source, Space};
+use crate::format::{self, Cells, Format, Output, Scene, Sharing, Source, Space, Writer};
 use crate::grid::Grid;
 use crate::plane;
 use crate::system::interrupts::Interrupts;
@@ -23,22 +23,6 @@ pub struct Simulation {
     pub elapsed: u64,
 }
 
-impl Settings {
-    /// A path by which the workers can open `source`, if there is one.
-    pub fn path_for_workers(self, source: &Source) -> Option<PathBuf> {
-        let path = match self.sharing() {
-            Sharing::ThisMachine => linux::path_to(&source.file),
-            Sharing::Cluster => linux::path_to(&source.file).canonicalize().ok()?,
-        };
-        File::open(&path).is_ok().then_some(path)
-    }
-
-    /// A pattern's grid is made tall enough for all the workers.
-    fn fewest_rows(self, scene: &Scene) -> usize {
-        self.workers * scene.rule.table.window().radius()
-    }
-}
-
 impl Simulation {
     /// Starts the workers for a grid of `size`, which has yet to be loaded.
     pub fn start(
@@ -49,19 +33,27 @@ impl Simulation {
     ) -> Result<Simulation> {
         let (rows, cols) = match scene.space {
             Space::Bounded(_) => size,
-            Space::Plane => (size.0.max(settings.fewest_rows(&scene)), size.1 + 2 * plane::SHORTEST_MARGIN),
+            Space::Plane => {
+                (size.0.max(settings.fewest_rows(&scene.rule.table)), size.1 + 2 * plane::SHORTEST_MARGIN)
+            }
         };
         let plan = Plan::new(&scene.rule.table, rows, cols, scene.space.edges(), settings)?;
         let team = Team::start(&scene.rule.table, plan, settings, interrupts)?;
         Ok(Simulation { scene, team, settings, pattern: None, elapsed: 0 })
     }
 
-    /// Returns false if the file turns out not to be regular.
+    /// Returns false if the workers can't read a file that seemed regular.
     pub fn load(&mut self, source: &Source, cells: Cells) -> Result<bool> {
         match cells {
             Cells::Regular(text) => {
-                let Some(path) = self.settings.path_for_workers(source) else { return Ok(false) };
-                return self.team.read(&source.name, &path, &text);
+                let path = linux::path_to(&source.file);
+                return match (self.settings.sharing(), path.canonicalize()) {
+                    (Sharing::Cluster, Ok(name)) => {
+                        self.team.read(&source.name, &name, Stamp::of(&source.file), &text)
+                    }
+                    (Sharing::Cluster, Err(_)) => Ok(false),
+                    (Sharing::ThisMachine, _) => self.team.read(&source.name, &path, None, &text),
+                };
             }
             Cells::Grid(grid) if self.scene.space == Space::Plane => self.pattern = Some(grid),
             Cells::Grid(grid) => self.team.scatter(&grid)?,
@@ -91,7 +83,7 @@ impl Simulation {
                     team.gather(grid)
                 };
                 let stepped =
-                    plane::advance(pattern, table, generations, settings.fewest_rows(&self.scene), stretch);
+                    plane::advance(pattern, table, generations, settings.fewest_rows(table), stretch);
                 self.pattern = Some(stepped.map_err(failed_midway)?);
             }
         }
@@ -109,19 +101,33 @@ impl Simulation {
         Ok(Cow::Owned(grid))
     }
 
+    /// Makes room in `output` for the grid, if its length is known.
+    pub fn reserve(&self, output: &Output, format: Format) -> Result<()> {
+        let Plan { rows, cols, .. } = self.team.plan;
+        if self.pattern.is_some() { Ok(()) } else { output.reserve_for(format, &self.scene, rows, cols) }
+    }
+
     /// Writes the grid to `output`: by the workers if they can, and else through the coordinator.
     pub fn write(&mut self, output: &Output, format: Format) -> Result<()> {
         let Plan { rows, cols, .. } = self.team.plan;
-        if self.pattern.is_none()
-            && let Some((header, symbols)) = format::fixed_width(format, &self.scene, rows, cols)
-            && let Some(path) = output.open_to_workers(header.as_bytes(), (rows * (cols + 1)) as u64)?
-        {
-            return self.team.write(&output.name, &path, header.len() as u64, &symbols);
+        let failure = |error| output.failure(error);
+        if let Some(pattern) = &self.pattern {
+            return output.write(|out| {
+                format::write_grid(out, format, &self.scene, pattern, self.elapsed).map_err(failure)
+            });
         }
-        let (scene, elapsed) = (self.scene.clone(), self.elapsed);
-        let grid = self.grid()?;
+        if let Some((header, symbols)) = format::fixed_width(format, &self.scene, rows, cols)
+            && let Some(path) = output.open_to_workers(header.as_bytes())?
+            && self.team.write(&output.name, &path, header.len() as u64, &symbols)?
+        {
+            return Ok(());
+        }
         output.write(|out| {
-            format::write_grid(out, format, &scene, &grid, elapsed).map_err(|error| output.failure(error))
+            let mut writer =
+                Writer::bounded(out, format, &self.scene, (rows, cols), self.elapsed).map_err(failure)?;
+            self.team
+                .stream(|cells| cells.chunks(cols).try_for_each(|row| writer.row(row)).map_err(failure))?;
+            writer.finish().map_err(failure)
         })
     }
 }

@@ -22,6 +22,14 @@ pub struct SnapshotOptions {
     pub keep: Option<usize>,
 }
 
+impl SnapshotOptions {
+    /// Whether `path`, which is absolute, could be taken for a snapshot.
+    pub fn would_mistake(&self, path: &Path) -> bool {
+        let is_a_step = path.file_name().and_then(|name| generation_of(name.to_str()?)).is_some();
+        is_a_step && self.folder.canonicalize().is_ok_and(|folder| Some(&*folder) == path.parent())
+    }
+}
+
 /// All that decides what the snapshots hold. Folders outlive releases: see `docs/formats.md`.
 #[derive(Serialize, Deserialize)]
 struct Record {
@@ -37,6 +45,8 @@ struct Record {
     /// Both 0 on the plane.
     rows: usize,
     cols: usize,
+    /// Where on a bounded grid a pattern's top-left cell was put, as x and y.
+    corner: [i64; 2],
 }
 
 impl Record {
@@ -52,6 +62,7 @@ impl Record {
             edges: scene.space.name().into(),
             rows,
             cols,
+            corner: [scene.corner.x, scene.corner.y],
         }
     }
 
@@ -63,9 +74,10 @@ impl Record {
             Some(format!("another rule ({})", printable(&self.rule_name)))
         } else if self.edges != wanted.edges {
             Some(format!("other edges ({})", printable(&self.edges)))
+        } else if (self.rows, self.cols) != (wanted.rows, wanted.cols) {
+            Some(format!("another size ({} x {})", self.rows, self.cols))
         } else {
-            ((self.rows, self.cols) != (wanted.rows, wanted.cols))
-                .then(|| format!("another size ({} x {})", self.rows, self.cols))
+            (self.corner != wanted.corner).then(|| "the pattern in another place".into())
         }
     }
 }
@@ -83,16 +95,21 @@ fn rule_fingerprint(scene: &Scene) -> u128 {
     hash.digest128()
 }
 
+fn generation_of(name: &str) -> Option<u64> {
+    name.strip_suffix(".dat").or(name.strip_suffix(".rle"))?.strip_prefix("time_step_")?.parse().ok()
+}
+
+fn file_name(scene: &Scene, generation: u64) -> String {
+    format!("time_step_{generation}.{}", if scene.format.is_pattern() { "rle" } else { "dat" })
+}
+
 /// The generation and path of each `time_step_N.dat` or `.rle` in `folder`, oldest first.
 pub fn steps_in(folder: &Path) -> io::Result<Vec<(u64, PathBuf)>> {
-    let generation = |name: &str| {
-        name.strip_suffix(".dat").or(name.strip_suffix(".rle"))?.strip_prefix("time_step_")?.parse().ok()
-    };
     let mut steps = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         steps.extend(
-            entry.file_name().to_str().and_then(generation).map(|generation| (generation, entry.path())),
+            entry.file_name().to_str().and_then(generation_of).map(|generation| (generation, entry.path())),
         );
     }
     steps.sort();
@@ -139,8 +156,8 @@ impl<'a> Snapshots<'a> {
         last_generation: u64,
     ) -> Result<Option<(u64, PathBuf)>> {
         let (name, path) = (path_name(&self.options.folder), self.options.folder.join(RECORD_NAME));
-        let (wanted, mut steps) = (Record::of(simulation, input), self.steps()?);
-        if steps.is_empty() {
+        let wanted = Record::of(simulation, input);
+        if self.steps()?.is_empty() {
             let record = toml::to_string(&wanted).map_err(|error| Error::Failed(error.to_string()))?;
             let text =
                 format!("# Ties the snapshots in this folder to their run, for `sim --resume`.\n{record}");
@@ -159,31 +176,37 @@ impl<'a> Snapshots<'a> {
                 "{name} holds the steps of another run, with {difference}\nhelp: choose another folder, or empty this one"
             );
         }
-        steps.retain(|&(generation, _)| self.options.resume && generation <= last_generation);
-        Ok(steps.pop())
+        Ok(self.own_steps(&simulation.scene, last_generation)?.pop().filter(|_| self.options.resume))
     }
 
     /// Saves the current generation, and only then removes the snapshots that `--keep` has no room for.
     pub fn save(&self, simulation: &mut Simulation) -> Result<()> {
         let format = Snapshots::format(&simulation.scene);
-        let name =
-            format!("time_step_{}.{}", simulation.elapsed, if format.is_pattern() { "rle" } else { "dat" });
+        let name = file_name(&simulation.scene, simulation.elapsed);
         let output = Output::shared(&self.options.folder.join(name), self.sharing, self.interrupts)
             .map_err(failed_midway)?
             .synced();
+        simulation.reserve(&output, format)?;
         simulation.write(&output, format)?;
         output.commit()?;
-        self.prune(simulation.elapsed)
+        self.prune(simulation)
     }
 
-    /// Removes all but the newest snapshots up to `generation`, if `--keep` says so.
-    pub fn prune(&self, generation: u64) -> Result<()> {
+    /// Removes all but the newest snapshots so far, if `--keep` says so.
+    pub fn prune(&self, simulation: &Simulation) -> Result<()> {
         let Some(keep) = self.options.keep else { return Ok(()) };
-        for (_, path) in self.steps()?.iter().rev().filter(|step| step.0 <= generation).skip(keep) {
+        for (_, path) in self.own_steps(&simulation.scene, simulation.elapsed)?.iter().rev().skip(keep) {
             fs::remove_file(path)
                 .map_err(|error| Error::Failed(format!("can't remove {}: {error}", path_name(path))))?;
         }
         Ok(())
+    }
+
+    /// Those up to `generation` that have the very names that this run gives.
+    fn own_steps(&self, scene: &Scene, generation: u64) -> Result<Vec<(u64, PathBuf)>> {
+        let mut steps = self.steps()?;
+        steps.retain(|(step, path)| *step <= generation && path.ends_with(file_name(scene, *step)));
+        Ok(steps)
     }
 
     fn steps(&self) -> Result<Vec<(u64, PathBuf)>> {

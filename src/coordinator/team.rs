@@ -4,11 +4,13 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use sim_worker::kernel::Isa;
 use sim_worker::protocol::{Order, Reply, Totals};
-use sim_worker::rows::TextRows;
+use sim_worker::rows::{Stamp, TextRows};
 use sim_worker::table::Table;
 
 use super::crew::Crew;
+use super::launch;
 use super::plan::{Plan, Settings};
 use crate::error::{Error, Result};
 use crate::format::RegularRows;
@@ -21,8 +23,9 @@ const CARGO_CELLS: usize = 256 << 10;
 pub struct Team {
     crew: Box<dyn Crew>,
     pub plan: Plan,
-    /// The instruction set and the method of the first worker's kernel.
-    pub kernel: (&'static str, String),
+    /// Of the first worker's kernel.
+    pub isa: Isa,
+    pub method: String,
     /// How long all the workers have been busy at once.
     pub parallel_time: Duration,
 }
@@ -30,15 +33,16 @@ pub struct Team {
 impl Team {
     /// Starts the workers on bands of dead cells.
     pub fn start(table: &Table, plan: Plan, settings: Settings, interrupts: &Interrupts) -> Result<Team> {
-        let crew = settings.launch(&plan, interrupts)?;
-        let mut team = Team { crew, plan, kernel: Default::default(), parallel_time: Duration::ZERO };
+        let crew = launch::crew(&plan, settings.transport, interrupts)?;
+        let mut team =
+            Team { crew, plan, isa: Isa::Scalar, method: String::new(), parallel_time: Duration::ZERO };
         let replies = team.ask_all(
             "start",
             |_| Order::Prepare { table: table.clone(), isa: settings.isa },
             &mut |_| (),
         )?;
         if let Some(Reply::Prepared { isa, method }) = replies.into_iter().next() {
-            team.kernel = (isa.name(), method);
+            (team.isa, team.method) = (isa, method);
         }
         team.reshape(team.plan.clone())?;
         Ok(team)
@@ -51,19 +55,23 @@ impl Team {
         Ok(())
     }
 
-    /// Has each worker read its rows of the file at `path`. Returns false if they aren't regular.
-    pub fn read(&mut self, name: &str, path: &Path, text: &RegularRows) -> Result<bool> {
+    /// Has each worker read its rows of the file at `path`. Returns false if any of them can't.
+    pub fn read(
+        &mut self,
+        name: &str,
+        path: &Path,
+        stamp: Option<Stamp>,
+        text: &RegularRows,
+    ) -> Result<bool> {
         let rows = self.text_rows(path, text.offset, &text.symbols, &text.line_end);
-        let replies =
-            self.ask_all(&format!("read {name}"), |worker| Order::Read(rows[worker].clone()), &mut |_| ())?;
-        Ok(!replies.iter().any(|reply| matches!(reply, Reply::Irregular)))
+        self.offer(&format!("read {name}"), |worker| Order::Read(TextRows { stamp, ..rows[worker].clone() }))
     }
 
     /// Has each worker write its rows into the file at `path`, the first of them at `offset`.
-    pub fn write(&mut self, name: &str, path: &Path, offset: u64, symbols: &[u8]) -> Result<()> {
+    /// Returns false if any of them can't reach it.
+    pub fn write(&mut self, name: &str, path: &Path, offset: u64, symbols: &[u8]) -> Result<bool> {
         let rows = self.text_rows(path, offset, symbols, b"\n");
-        self.ask_all(&format!("write {name}"), |worker| Order::Write(rows[worker].clone()), &mut |_| ())
-            .map(drop)
+        self.offer(&format!("write {name}"), |worker| Order::Write(rows[worker].clone()))
     }
 
     pub fn scatter(&mut self, grid: &Grid) -> Result<()> {
@@ -78,15 +86,24 @@ impl Team {
         Ok(())
     }
 
-    /// Fills `grid`, which has the plan's size.
-    pub fn gather(&mut self, grid: &mut Grid) -> Result<()> {
+    /// Shows `visit` the whole grid from top to bottom, some whole rows at a time.
+    pub fn stream(&mut self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         let mut cargo = Vec::new();
         for (worker, first, rows) in self.pieces() {
             self.crew.send(worker, Order::Get { first, count: rows.len() }, &[])?;
             self.reply(worker, "send its rows", &mut cargo)?;
-            grid.cells[rows.start * grid.cols..rows.end * grid.cols].copy_from_slice(&cargo);
+            visit(&cargo)?;
         }
         Ok(())
+    }
+
+    /// Fills `grid`, which has the plan's size.
+    pub fn gather(&mut self, grid: &mut Grid) -> Result<()> {
+        grid.cells.clear();
+        self.stream(|cells| {
+            grid.cells.extend_from_slice(cells);
+            Ok(())
+        })
     }
 
     pub fn step(&mut self, generations: u64, progress: &mut dyn FnMut(u64)) -> Result<()> {
@@ -109,6 +126,7 @@ impl Team {
             symbols: symbols.into(),
             line_end: line_end.into(),
             open_ended: band.end == self.plan.rows,
+            stamp: None,
         };
         self.plan.bands.iter().map(part).collect()
     }
@@ -124,6 +142,11 @@ impl Team {
                     .map(move |row| (worker, row - band.start, row..band.end.min(row + at_once)))
             })
             .collect()
+    }
+
+    /// Returns false if any worker declines.
+    fn offer(&mut self, task: &str, order: impl Fn(usize) -> Order) -> Result<bool> {
+        Ok(!self.ask_all(task, order, &mut |_| ())?.iter().any(|reply| matches!(reply, Reply::Declined)))
     }
 
     /// `task` completes "worker 3 can't ...".

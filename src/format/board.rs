@@ -40,7 +40,9 @@ fn display(line: Line) -> Option<[char; 2]> {
         [alive, dead] if dead != ',' => Some([dead, alive]),
         _ => None,
     };
+    let alive_is_a_space = matches!(line.bytes, [b' ', b',', dead, ..] if *dead != b',');
     read(line.trimmed())
+        .filter(|_| !alive_is_a_space)
         .or_else(|| read(line))
         .filter(|symbols| !symbols.iter().any(|symbol| symbol.is_control()))
 }

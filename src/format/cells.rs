@@ -5,7 +5,7 @@ use super::input::Document;
 use super::pattern::{self, Extent};
 use crate::error::Result;
 use crate::grid::Point;
-use crate::place::Text;
+use crate::place::{Line, Text};
 
 pub const SYMBOLS: &[u8] = b".O";
 
@@ -32,6 +32,18 @@ pub(super) fn read(text: Text, start: usize, options: &ReadOptions) -> Result<Do
     let end = text.end();
     let lines = text.lines_from(start).map(|line| line.trimmed()).take_while(move |line| line.at < end);
     let rows = lines.filter(|line| !line.bytes.starts_with(b"!")).skip_while(|line| line.bytes.is_empty());
+    let indent =
+        |row: &Line| text.bytes[..row.at].iter().rev().take_while(|byte| b" \t".contains(byte)).count();
+    let mut drawn = rows.clone().filter(|row| !row.bytes.is_empty());
+    if let Some(usual) = drawn.next().map(|first| indent(&first))
+        && let Some(odd) = drawn.find(|row| indent(row) != usual)
+    {
+        return Err(text.error(
+            odd.at,
+            "this row is indented unlike the first",
+            "write dead cells as `.`, not as spaces",
+        ));
+    }
     let (count, cols) =
         rows.clone().fold((0, 0), |(count, cols), row| (count + 1, row.bytes.len().max(cols)));
     document.grid = pattern::plot(text, Extent { origin, rows: count, cols }, |visit| {

@@ -53,7 +53,7 @@ impl Header<'_> {
         let mut head = head.take_while(|line| line.at <= self.cols.at);
         let is_one_digit_each = self.rows.bytes.len() == 1 && self.cols.bytes.len() == 1;
         !self.is_binary()
-            || !is_one_digit_each && first_row.is_some_and(|row| head.all(|line| width(line) != width(row)))
+            || !is_one_digit_each && first_row.is_some_and(|row| head.all(|line| width(line) < width(row)))
     }
 }
 

@@ -114,7 +114,15 @@ fn is_prose(text: Text, line: Line, below: Line, options: &ReadOptions) -> bool 
         .filter(is_foreign)
         .filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii())
         .count();
-    let width = |line| Row::read(text, line).ok().map(|row| row.len);
+    let width = |line| Row::read(text, line).ok().filter(|_| !rle::is_header(line)).map(|row| row.len);
+    // A row or a header may share its line with a comment, or with a title that lacks its newline.
+    let has_below = |symbols: &&[u8]| below.bytes.iter().all(|cell| symbols.contains(cell));
+    let symbols = [&b".oOxX"[..], b"01", own_symbols].into_iter().find(has_below).unwrap_or(USUAL_SYMBOLS);
+    let longest_streak = line.bytes.split(|byte| !symbols.contains(byte)).map(<[u8]>::len).max();
+    let holds_a_row = width(below).is_some_and(|width| width >= 4 && longest_streak >= Some(width));
+    if holds_a_row || counted::header(Text { bytes: &text.bytes[..line.end()], ..text }, line.at).is_some() {
+        return false;
+    }
     let has_a_word = line.words(is_separator).any(|word| word.bytes.len() > 1);
     let is_mostly_foreign = 2 * letters.clone().filter(is_foreign).count() >= letters.count();
     foreign_letters > 0

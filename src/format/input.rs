@@ -204,15 +204,8 @@ fn settle_scene(format: Format, document: &mut Document, options: &ReadOptions) 
             count(states, "state")
         );
     }
-    if format.is_pattern()
-        && let Some(&highest) =
-            document.grid.cells.iter().max().filter(|&&highest| usize::from(highest) >= states)
-    {
-        refuse!(
-            "it has a cell in state {highest}, and the rule {} has only states 0 to {}",
-            rule.name,
-            states - 1
-        );
+    if states < 2 && document.grid.cells.contains(&1) {
+        refuse!("it has live cells, and the rule {} has only its background state", rule.name);
     }
     let edges =
         options.edges.or(options.bound().or(document.bound).map(|bound| bound.edges)).unwrap_or(rule.edges);
@@ -223,6 +216,7 @@ fn settle_scene(format: Format, document: &mut Document, options: &ReadOptions) 
         generation: document.generation,
         symbols,
         display: document.display,
+        corner: Point::default(),
         rule,
     })
 }
@@ -273,6 +267,7 @@ fn place(scene: &mut Scene, document: &mut Document, options: &ReadOptions) -> R
             document.claimed_size.filter(|_| !is_resized).unwrap_or((grid.rows, grid.cols));
         grid.origin = Point::centring(own_rows, own_cols);
     }
+    scene.corner = if own.is_some() { Point::default() } else { grid.origin };
     let origin = Point::centring(rows, cols);
     if (grid.rows, grid.cols, grid.origin) == (rows, cols, origin) {
         return Ok(grid);

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::input::Document;
-use super::pattern::{self, Extent, Run, USUAL_RULE};
+use super::pattern::{self, Extent, Streak, USUAL_RULE};
 use super::{Format, ReadOptions};
 use crate::error::Result;
 use crate::grid::Point;
@@ -22,12 +22,12 @@ pub(super) fn read(text: Text, start: usize, format: Format, options: &ReadOptio
     for rule in text.filled_lines(start).filter_map(|line| line.strip("#Rule").or(line.strip("#R"))) {
         pattern::read_rule(text, rule, options, &mut document)?;
     }
-    let each_run = if format == Format::Life105 { blocks } else { coordinates };
-    document.grid = pattern::plot(text, Extent::default(), |visit| each_run(text, start, visit))?;
+    let each_streak = if format == Format::Life105 { blocks } else { coordinates };
+    document.grid = pattern::plot(text, Extent::default(), |visit| each_streak(text, start, visit))?;
     Ok(document)
 }
 
-fn blocks(text: Text, start: usize, visit: &mut dyn FnMut(Run)) -> Result<()> {
+fn blocks(text: Text, start: usize, visit: &mut dyn FnMut(Streak)) -> Result<()> {
     // `None` until the first block or row, as blank lines before that are not rows.
     let mut next_row: Option<Point> = None;
     for line in text.lines_from(start).map(|line| line.trimmed()) {
@@ -46,9 +46,9 @@ fn blocks(text: Text, start: usize, visit: &mut dyn FnMut(Run)) -> Result<()> {
     Ok(())
 }
 
-fn coordinates(text: Text, start: usize, visit: &mut dyn FnMut(Run)) -> Result<()> {
+fn coordinates(text: Text, start: usize, visit: &mut dyn FnMut(Streak)) -> Result<()> {
     for line in text.filled_lines(start).filter(|line| !line.bytes.starts_with(b"#")) {
-        visit(Run { start: pattern::point(text, line)?, len: 1, state: 1 });
+        visit(Streak { start: pattern::point(text, line)?, len: 1, state: 1 });
     }
     Ok(())
 }

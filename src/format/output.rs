@@ -5,7 +5,7 @@
 //! (a terminal, a pipe, a device) is written straight, as `cp` would.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ use flate2::write::GzEncoder;
 use tempfile::TempPath;
 
 use super::{Format, Scene};
-use crate::error::{Error, Result, refuse};
+use crate::error::{Error, Result};
 use crate::system::interrupts::{Guard, Interrupts};
 use crate::system::linux;
 use crate::wording::path_name;
@@ -64,12 +64,9 @@ impl Output {
         for (place, path) in paths.into_iter().enumerate() {
             let Some(path) = path else { continue };
             let output = Output::create(path, interrupts)?;
-            let is_an_input = inputs.iter().any(|input| output.replaces(fs::metadata(input)));
-            if is_an_input || outputs.iter().flatten().any(|other| output.collides_with(other)) {
-                refuse!(
-                    "{} is named twice, so one of its contents would be lost\nhelp: give each its own file",
-                    output.name
-                );
+            output.spare(inputs)?;
+            if outputs.iter().flatten().any(|other| output.collides_with(other)) {
+                return Err(output.named_twice());
             }
             outputs[place] = Some(output);
         }
@@ -89,6 +86,34 @@ impl Output {
             must_sync: false,
             interrupts: interrupts.clone(),
         })
+    }
+
+    /// Refuses an output that would replace one of `inputs`.
+    pub fn spare(&self, inputs: &[&PathBuf]) -> Result<()> {
+        let is_replaced = |input: &&PathBuf| {
+            self.replaces(fs::metadata(if *input == Path::new("-") {
+                Path::new("/dev/stdin")
+            } else {
+                input
+            }))
+        };
+        if inputs.iter().any(is_replaced) { Err(self.named_twice()) } else { Ok(()) }
+    }
+
+    pub fn named_twice(&self) -> Error {
+        let name = &self.name;
+        Error::Refused(format!(
+            "{name} is named twice, and would be overwritten\nhelp: give each use its own file"
+        ))
+    }
+
+    /// The absolute path at which it will appear, unless it is written straight.
+    pub fn destination(&self) -> Option<&Path> {
+        self.draft.as_ref().map(|draft| draft.destination.as_path())
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.file.is_terminal()
     }
 
     /// Has the contents reach the disk before they take the name.
@@ -126,13 +151,11 @@ impl Output {
         }
     }
 
-    /// Writes `header`, makes room for `body_len` bytes after it, and returns a path by which workers
-    /// can fill them in. Returns `None` if the output can only be written from start to end.
-    pub fn open_to_workers(&self, header: &[u8], body_len: u64) -> Result<Option<PathBuf>> {
+    /// Writes `header`, and returns a path by which workers can write the rest. Returns `None` if the
+    /// output can only be written from start to end.
+    pub fn open_to_workers(&self, header: &[u8]) -> Result<Option<PathBuf>> {
         let Some(draft) = self.draft.as_ref().filter(|_| !self.is_gzip) else { return Ok(None) };
-        let prepared = linux::reserve(&self.file, header.len() as u64 + body_len)
-            .and_then(|()| self.file.write_all_at(header, 0));
-        prepared.map_err(|error| self.failure(error))?;
+        self.file.write_all_at(header, 0).map_err(|error| self.failure(error))?;
         Ok(Some(
             draft.name.as_ref().map_or_else(|| linux::path_to(&self.file), |(path, _)| path.to_path_buf()),
         ))
@@ -141,6 +164,13 @@ impl Output {
     /// Writes the contents from start to end, through `fill`.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         const BUFFER: usize = 128 << 10;
+        // A file behind /dev/fd/N is emptied only now, as it may be the input.
+        if self.draft.is_none()
+            && !self.is_stdout
+            && self.file.metadata().is_ok_and(|metadata| metadata.is_file())
+        {
+            self.file.set_len(0).map_err(|error| self.failure(error))?;
+        }
         if self.is_gzip {
             let mut out =
                 BufWriter::with_capacity(BUFFER, GzEncoder::new(&self.file, Compression::default()));
@@ -192,7 +222,15 @@ impl Output {
                     .map(|((), name)| name)
             };
             let (path, _guard) = name.map_or_else(link, Ok)?;
-            path.persist(&destination)?;
+            // A file can be writable and yet not replaceable, as when it is a mount point.
+            path.persist(&destination).map_err(|refusal| match refusal.path.keep() {
+                Ok(draft) => io::Error::other(format!(
+                    "{}; the result is kept as {}",
+                    refusal.error,
+                    path_name(&draft)
+                )),
+                Err(_) => refusal.error,
+            })?;
         }
         if self.must_sync {
             // Some file systems can't sync a folder, and a folder may be unreadable.
@@ -220,7 +258,7 @@ fn open(path: &Path, sharing: Sharing, interrupts: &Interrupts) -> io::Result<(F
     };
     let Some(destination) = follow_links(path)?.filter(|_| replaces.as_ref().is_none_or(Metadata::is_file))
     else {
-        return Ok((File::options().write(true).truncate(true).open(path)?, None));
+        return Ok((File::options().write(true).open(path)?, None));
     };
     if replaces.is_some() {
         // Renaming would replace even a file that its owner has protected.

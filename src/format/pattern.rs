@@ -1,18 +1,15 @@
-//! What the pattern formats share: rules in headers, coordinates, and cells given as runs.
+//! What the pattern formats share: rules in headers, coordinates, and cells given as streaks.
 
 use super::input::Document;
 use super::{ReadOptions, Scene, Space};
 use crate::error::Result;
-use crate::grid::{Grid, Point};
+use crate::grid::{FARTHEST, Grid, Point};
 use crate::place::{Line, Text};
 use crate::rule::{Bound, Rule};
 use crate::wording::quoted;
 
-/// So far out that nothing gets there, and so far in that no sum of coordinates overflows.
-const FARTHEST: i64 = 1 << 61;
-
 /// `len` cells of one state that isn't dead, from `start` eastwards.
-pub struct Run {
+pub struct Streak {
     pub start: Point,
     pub len: usize,
     pub state: u8,
@@ -27,36 +24,37 @@ pub struct Extent {
 }
 
 impl Extent {
-    fn include(&mut self, run: &Run) {
+    fn include(&mut self, streak: &Streak) {
         let Extent { origin, rows, cols } =
-            if self.rows == 0 { Extent { origin: run.start, rows: 1, cols: 1 } } else { *self };
-        self.origin = Point { x: origin.x.min(run.start.x), y: origin.y.min(run.start.y) };
-        self.rows = ((origin.y + rows as i64).max(run.start.y + 1) - self.origin.y) as usize;
-        self.cols = ((origin.x + cols as i64).max(run.start.x + run.len as i64) - self.origin.x) as usize;
+            if self.rows == 0 { Extent { origin: streak.start, rows: 1, cols: 1 } } else { *self };
+        self.origin = Point { x: origin.x.min(streak.start.x), y: origin.y.min(streak.start.y) };
+        self.rows = ((origin.y + rows as i64).max(streak.start.y + 1) - self.origin.y) as usize;
+        self.cols =
+            ((origin.x + cols as i64).max(streak.start.x + streak.len as i64) - self.origin.x) as usize;
     }
 }
 
-/// Makes a grid that covers `extent` and all the runs. `each_run` is called twice, first to measure.
+/// Makes a grid that covers `extent` and all the streaks. `each_streak` is called twice, first to measure.
 pub fn plot(
     text: Text,
     mut extent: Extent,
-    mut each_run: impl FnMut(&mut dyn FnMut(Run)) -> Result<()>,
+    mut each_streak: impl FnMut(&mut dyn FnMut(Streak)) -> Result<()>,
 ) -> Result<Grid> {
-    each_run(&mut |run| extent.include(&run))?;
+    each_streak(&mut |streak| extent.include(&streak))?;
     let Extent { origin, rows, cols } = extent;
     let mut grid = Grid { origin, ..Grid::new(rows, cols).map_err(|error| error.about(text.name))? };
-    each_run(&mut |Run { start, len, state }| {
+    each_streak(&mut |Streak { start, len, state }| {
         grid.row_mut((start.y - origin.y) as usize)[(start.x - origin.x) as usize..][..len].fill(state)
     })?;
     Ok(grid)
 }
 
 /// Gives `visit` the live cells of a row drawn in `.` and `O` or `*`.
-pub fn drawn_row(text: Text, row: Line, start: Point, visit: &mut dyn FnMut(Run)) -> Result<()> {
+pub fn drawn_row(text: Text, row: Line, start: Point, visit: &mut dyn FnMut(Streak)) -> Result<()> {
     for (col, symbol) in row.bytes.iter().enumerate() {
         match symbol {
             b'.' => {}
-            b'O' | b'o' | b'*' => visit(Run { start: start.moved(col as i64, 0), len: 1, state: 1 }),
+            b'O' | b'o' | b'*' => visit(Streak { start: start.moved(col as i64, 0), len: 1, state: 1 }),
             _ => {
                 let at = row.at + col;
                 return Err(text.error(
@@ -92,13 +90,9 @@ pub(super) fn read_rule(
     options: &ReadOptions,
     document: &mut Document,
 ) -> Result<()> {
-    let refused = |cause| {
-        text.error(
-            value.at,
-            format!("the rule {}: {cause}", quoted(value.bytes)),
-            "correct it, or give the rule to run with --rule",
-        )
-    };
+    const OTHER_GRID: &str = "correct it, or give a rule and a grid to run on, as in --rule B3/S23:T100,100";
+    let refused =
+        |cause, remedy| text.error(value.at, format!("the rule {}: {cause}", quoted(value.bytes)), remedy);
     let string = String::from_utf8_lossy(value.bytes);
     let name = string.split(':').next().unwrap_or_default();
     let rule = options.rule.is_none().then(|| Rule::named(name)).transpose();
@@ -106,8 +100,9 @@ pub(super) fn read_rule(
         if options.bound().is_some() { Ok(None) } else { Bound::split(&string).map(|(_, bound)| bound) };
     (document.rule, document.bound) = match (rule, bound) {
         (Ok(rule), Ok(bound)) => (rule, bound),
-        (Err(first), Err(second)) => return Err(refused(format!("{second}, and {first}"))),
-        (Err(cause), _) | (_, Err(cause)) => return Err(refused(cause)),
+        (Err(first), Err(second)) => return Err(refused(format!("{second}, and {first}"), OTHER_GRID)),
+        (_, Err(cause)) => return Err(refused(cause, OTHER_GRID)),
+        (Err(cause), _) => return Err(refused(cause, "correct it, or give the rule to run with --rule")),
     };
     Ok(())
 }

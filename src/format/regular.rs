@@ -121,7 +121,7 @@ fn describe_matrix(source: &Source, head: Text, options: &ReadOptions) -> Option
     }
     let mut document = Document::default();
     if reading.is_doubtful(&census) {
-        let is_other = |byte: &u8| !matches!(byte, b'.' | b'O' | b'\r' | b'\n');
+        let is_other = |byte: &u8| !matches!(byte, b'.' | b'O') && !byte.is_ascii_whitespace();
         let other = scan(&source.file, 0, |_, piece| {
             piece.iter().fold(false, |any, byte| any | is_other(byte)).then_some(())
         });

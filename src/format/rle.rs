@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use super::ReadOptions;
 use super::input::Document;
-use super::pattern::{self, Extent, Run};
+use super::pattern::{self, Extent, Streak};
 use crate::error::Result;
 use crate::grid::{Grid, LONGEST_SIDE, Point};
 use crate::place::{Line, Text};
@@ -35,6 +35,12 @@ pub(super) fn read(text: Text, start: usize, options: &ReadOptions) -> Result<Do
             (extent.cols, extent.rows) = read_header(text, line, options, &mut document)?;
             body = line.end();
             break;
+        } else if line.bytes[0] == b'!' && line.at + 1 < text.end() {
+            return Err(text.error(
+                line.at,
+                "this starts a `cells` file, not RLE",
+                "read it with --from cells",
+            ));
         } else if line.bytes[0] != b'#' {
             body = line.at;
             break;
@@ -43,7 +49,8 @@ pub(super) fn read(text: Text, start: usize, options: &ReadOptions) -> Result<Do
     // Many programs write `x = 0, y = 0` to leave the size open.
     document.claimed_size = (extent.rows > 0 && extent.cols > 0).then_some((extent.rows, extent.cols));
     let extent = Extent { rows: extent.rows.max(1), cols: extent.cols.max(1), ..extent };
-    document.grid = pattern::plot(text, extent, |visit| read_body(text, body, extent.origin, visit))?;
+    let states = options.rule().or(document.rule.as_ref()).map_or(2, |rule| rule.table.states());
+    document.grid = pattern::plot(text, extent, |visit| read_body(text, body, extent.origin, states, visit))?;
     // Published patterns have such headers, and Golly goes by the body.
     let Grid { rows, cols, .. } = document.grid;
     if document.claimed_size.is_some_and(|claimed| claimed != (rows, cols)) {
@@ -59,7 +66,11 @@ fn read_extension(text: Text, fields: Line, document: &mut Document, extent: &mu
     let starts =
         |key: &'static str| (0..fields.bytes.len()).find_map(|at| fields.after(at).strip(key)?.strip("="));
     if let Some(value) = starts("Pos") {
-        let len = value.bytes.iter().take_while(|byte| !byte.is_ascii_alphabetic()).count();
+        let len = value
+            .bytes
+            .windows(2)
+            .position(|pair| pair[0] == b' ' && pair[1].is_ascii_alphabetic())
+            .unwrap_or(value.bytes.len());
         (extent.origin, document.is_placed) =
             (pattern::point(text, Line { bytes: &value.bytes[..len], ..value })?, true);
     }
@@ -114,7 +125,13 @@ fn read_header(
     Ok(size)
 }
 
-fn read_body(text: Text, start: usize, origin: Point, visit: &mut dyn FnMut(Run)) -> Result<()> {
+fn read_body(
+    text: Text,
+    start: usize,
+    origin: Point,
+    states: usize,
+    visit: &mut dyn FnMut(Streak),
+) -> Result<()> {
     const TAGS: &str = "the tags are `b` or `.` (dead), `o` or `A` to `yO` (states 1 to 255), `$` and `!`";
 
     let lines = text.filled_lines(start).filter(|line| line.bytes[0] != b'#');
@@ -149,7 +166,18 @@ fn read_body(text: Text, start: usize, origin: Point, visit: &mut dyn FnMut(Run)
             _ => return Err(unknown(at)),
         };
         let end = col.saturating_add(len);
-        if state > 0 {
+        if usize::from(state) >= states {
+            let problem = format!(
+                "{} is state {state}, and the rule has only states 0 to {}",
+                text.found(at),
+                states - 1
+            );
+            return Err(text.error(
+                at,
+                problem,
+                "a live cell is `o`, in lower case; for more states, name the rule in the header",
+            ));
+        } else if state > 0 {
             if row >= LONGEST_SIDE || end > LONGEST_SIDE {
                 return Err(text.error(
                     at,
@@ -157,7 +185,7 @@ fn read_body(text: Text, start: usize, origin: Point, visit: &mut dyn FnMut(Run)
                     format!("the limit is {LONGEST_SIDE} rows or columns"),
                 ));
             }
-            visit(Run { start: origin.moved(col as i64, row as i64), len, state });
+            visit(Streak { start: origin.moved(col as i64, row as i64), len, state });
         }
         col = end;
     }

@@ -3,6 +3,7 @@
 use sim_worker::table::Edges;
 
 use super::Format;
+use crate::grid::Point;
 use crate::rule::Rule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +42,8 @@ pub struct Scene {
     pub symbols: Option<Vec<u8>>,
     /// The dead and the alive symbol in which a `board` file asks to be shown.
     pub display: Option<[char; 2]>,
+    /// Where on a bounded grid a pattern's top-left cell was put.
+    pub corner: Point,
 }
 
 impl Scene {
@@ -52,6 +55,7 @@ impl Scene {
             generation: 0,
             symbols: rule.symbols.clone(),
             display: None,
+            corner: Point::default(),
             rule,
         }
     }

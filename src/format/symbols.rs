@@ -1,7 +1,7 @@
 //! Which alphabet a matrix is written in, and so which rule it means.
 
 use super::ReadOptions;
-use super::rows::Spelling;
+use super::rows::{Spelling, is_separator};
 use crate::rule::{Rule, builtin};
 use crate::wording::{either, quoted};
 
@@ -15,7 +15,7 @@ impl Census {
     pub fn of<'a>(rows: impl Iterator<Item = &'a [u8]>) -> Census {
         let mut counts = [0; 256];
         rows.flatten().for_each(|&byte| counts[usize::from(byte)] += 1);
-        b" \t,;".iter().for_each(|&separator| counts[usize::from(separator)] = 0);
+        (0..=u8::MAX).filter(is_separator).for_each(|separator| counts[usize::from(separator)] = 0);
         Census(counts)
     }
 

@@ -2,10 +2,13 @@
 
 use std::io::{self, Write};
 
+use sim_worker::table::Edges;
+
 use super::pattern::{Extent, rule_text};
 use super::{Format, Scene, board, cells, counted, life, rle};
 use crate::error::{Result, refuse};
 use crate::grid::{Grid, Point};
+use crate::rule::builtin;
 
 /// Refuses a format that can't hold the rule's states. Returns a warning if the rule will be lost.
 pub fn check_output(format: Format, scene: &Scene) -> Result<Option<String>> {
@@ -21,13 +24,22 @@ pub fn check_output(format: Format, scene: &Scene) -> Result<Option<String>> {
             format.name()
         );
     }
-    let is_lost = format.is_pattern() && scene.rule.portable_name().is_none();
-    Ok(is_lost.then(|| {
-        format!(
-            "the {} format can't hold the rule {name}; read the file back with the same --rule",
-            format.name()
-        )
-    }))
+    // A grid format names no rule, which is only news to someone whose input did.
+    let reads_back_the_same = || {
+        scene.space.edges() == Edges::Dead
+            && (scene.rule.is_life() || scene.rule.table == builtin::ox().table)
+    };
+    let lost = match format.is_pattern() {
+        true if scene.rule.portable_name().is_none() => {
+            format!("the rule {name}; read the file back with the same --rule")
+        }
+        false if scene.format.is_pattern() && !reads_back_the_same() => {
+            let edges = scene.space.edges().name();
+            format!("the rule {name} or {edges} edges; read the file back with --rule and --edges")
+        }
+        _ => return Ok(None),
+    };
+    Ok(Some(format!("the {} format can't hold {lost}", format.name())))
 }
 
 /// The header and the symbols of a format whose rows all have one length.
@@ -53,9 +65,15 @@ pub struct Writer<W> {
 }
 
 impl<W: Write> Writer<W> {
-    /// Starts a bounded grid of `rows` by `cols`, at the scene's own generation.
-    pub fn bounded(out: W, format: Format, scene: &Scene, rows: usize, cols: usize) -> io::Result<Writer<W>> {
-        Writer::new(out, format, scene, Extent { origin: Point::centring(rows, cols), rows, cols }, 0)
+    /// Starts a bounded grid that is `elapsed` generations on from the scene's start.
+    pub fn bounded(
+        out: W,
+        format: Format,
+        scene: &Scene,
+        (rows, cols): (usize, usize),
+        elapsed: u64,
+    ) -> io::Result<Writer<W>> {
+        Writer::new(out, format, scene, Extent { origin: Point::centring(rows, cols), rows, cols }, elapsed)
     }
 
     fn new(

@@ -41,9 +41,13 @@ pub struct RuleChoice {
 }
 
 impl RuleChoice {
+    pub fn names_a_file(argument: &str) -> bool {
+        argument.to_ascii_lowercase().ends_with(".toml")
+    }
+
     /// Reads the value of `--rule`: a `.toml` file, or a name or rule string with an optional suffix.
     pub fn from_argument(argument: &str) -> Result<RuleChoice> {
-        if argument.to_ascii_lowercase().ends_with(".toml") {
+        if RuleChoice::names_a_file(argument) {
             return Ok(RuleChoice { rule: file::load(Path::new(argument))?, bound: None });
         }
         let refused = |cause| Error::Refused(format!("the rule {}: {cause}", quoted(argument.as_bytes())));

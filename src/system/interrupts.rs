@@ -62,6 +62,8 @@ impl Interrupts {
         }
         let watcher = interrupts.clone();
         let watch = move || {
+            // Whoever started us may have left it blocked.
+            let _ = SigSet::from(Signal::SIGCHLD).thread_unblock();
             for signal in signals.forever() {
                 if signal == Signal::SIGCHLD as i32 {
                     watcher.call_the_roll()

@@ -104,7 +104,9 @@ fn life_may_come_as_a_bare_grid_in_display_symbols() {
 #[test]
 fn a_pattern_is_judged_by_its_cells_and_by_its_position_if_it_has_one() {
     let glider = "x = 3, y = 3\nbo$2bo$3o!";
-    check(glider, "x = 3, y = 3\nbob$2bo$ooo!", "-g 4").exits(0);
+    check(glider, "x = 3, y = 3\nbob$2bo$ooo!", "-g 4").exits(0).prints(&["gives no position"]);
+    check(glider, "!Position: 1 1\n.O\n..O\nOOO\n", "-g 4").exits(0);
+    check("x = 1, y = 1\no!", "!\nOOO\n", "-g 1").exits(1);
     check(glider, &format!("#CXRLE Pos=1,1\n{glider}"), "-g 4").exits(0);
     check(glider, &format!("#CXRLE Pos=2,1\n{glider}"), "-g 4").exits(1).prints(&["should be at 1, 1"]);
 }
@@ -128,7 +130,7 @@ fn a_class_gets_one_row_each_and_names_stay_text() {
 fn steps_find_the_first_wrong_generation_and_its_table_entries() {
     let sandbox = Sandbox::with_input(start());
     sandbox.sim("-i in -o out -g 12 --snapshots steps").ok();
-    sandbox.sim("check --steps steps").exits(0).prints(&["right in all 12 steps"]);
+    sandbox.sim("check --steps steps").exits(0).prints(&["right in 12 files, from generation 1 to 12"]);
     let (wrong, right) = (MISTAKEN.run(&start(), 1, false), OX_RULE.run(&start(), 1, false));
     let times = wrong.bytes().zip(right.bytes()).filter(|(wrong, right)| wrong != right).count();
     sandbox.write("steps/time_step_1.dat", wrong);
@@ -144,7 +146,7 @@ fn a_command_is_tried_smallest_first_and_its_failing_input_is_kept() {
             r#"$SIM check --command "$SIM -q -i {{input}} -o {{output}} -p {{p}} -g {{generations}} {options}""#
         )
     };
-    sandbox.shell(&sim("--rule ox")).exits(0).prints(&["right in all 80 runs"]);
+    sandbox.shell(&sim("--rule ox")).exits(0).prints(&["right in 80 runs"]);
     sandbox.shell("$SIM rules ox | sed 's/sum > -10/sum > -15/' > wrong.toml").ok();
     sandbox
         .shell(&sim("--rule wrong.toml"))

@@ -60,6 +60,7 @@ fn single_cells_may_have_separators_and_a_title_gets_a_note() {
     for saved in ["o O x\nX . o", "o,O,x\nX,.,o", "o; O; x;\nX; .; o;", "o\tO\tx\nX\t.\to"] {
         assert_eq!(run(saved, "-g 0").ok(), "oOx\nX.o\n");
     }
+    run("Glider\nx = 3, y = 3\nbo$2bo$3o!", "").says(&["skipped the title `Glider`"]).ok();
     assert_eq!(run("1,1\n0,1\n1,0\n", "-g 0").ok(), "11\n01\n10\n");
     assert_eq!(run("Time Step #0\noOx\n", "-g 0").says(&["skipped the title `Time Step #0`"]).ok(), "oOx\n");
 }
@@ -83,6 +84,7 @@ fn a_file_that_is_both_counted_and_a_matrix_needs_from() {
 #[test]
 fn a_board_keeps_its_display_symbols_and_is_width_first() {
     assert_eq!(run("3,2\n█·\nXOX\nxox\n", "-g 0").ok(), "3,2\n█,·\nxox\nxox\n");
+    assert_eq!(run("2,1\n ,-\nox\n", "-g 0").ok(), "2,1\n ,-\nox\n");
     assert_eq!(run("3,2\n@,-\nxox\nxxo\n", "-g 0 --to counted").ok(), "2\n3\n010\n001\n");
 }
 
@@ -101,6 +103,7 @@ fn only_dots_and_o_run_as_ox_with_a_warning_unless_another_symbol_comes_late() {
         let ran = run(start, "-g 1").says(&["cs3361-fall2020", "cs3361-spring2024", "life"]);
         assert_eq!(ran.ok(), OX_RULE.run(start, 1, false));
     }
+    run(format!("{} ", large.trim_end()), "-g 0").says(&["runs as ox"]).ok();
     assert_eq!(run(large + &"x".repeat(100), "-g 1").exits(0).err, "");
 }
 

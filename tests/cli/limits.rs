@@ -55,3 +55,11 @@ fn the_most_workers_give_the_right_result() {
         assert_eq!(ran.ok(), OX_RULE.run(&start, 5, false));
     }
 }
+
+#[test]
+fn a_grid_that_only_the_workers_can_hold_streams_out_through_the_coordinator() {
+    let sandbox = Sandbox::new();
+    sandbox.sim("random --rows 9000 --cols 9000 --rule life --seed 1 -o in").ok();
+    sandbox.shell("ulimit -d 60000; $SIM -i in -o - -g 0 | cmp - in").ok();
+    sandbox.shell("ulimit -d 60000; timeout 60 $SIM -i in -o out.png -g 1000000000000").refuses(&["memory"]);
+}

@@ -172,7 +172,8 @@ fn one_of_several_ranks_refuses_to_run_the_whole_job() {
     sandbox
         .shell("OMPI_COMM_WORLD_SIZE=4 OMPI_COMM_WORLD_RANK=0 $SIM -i in -o out")
         .refuses(&["one of 4 ranks", "--transport mpi"]);
-    assert_eq!(sandbox.shell("PMI_SIZE=4 PMI_RANK=3 $SIM -i in -o out").err, "");
+    assert_eq!(sandbox.shell("PMI_SIZE=4 PMI_RANK=3 $SIM -i in -o out").exits(2).err, "");
+    sandbox.shell("PMI_SIZE=4 PMI_RANK=3 $SIM check -i nowhere --actual in").refuses(&["nowhere"]);
     if !cfg!(feature = "mpi") {
         sandbox.sim("-i in -o out --transport mpi").refuses(&["--features mpi"]);
     }

@@ -66,3 +66,13 @@ fn saving_asks_before_it_replaces_a_file() {
         assert_eq!(sandbox.read("out"), contents);
     }
 }
+
+#[test]
+fn a_pattern_says_when_it_touches_its_box_and_is_not_saved_under_another_formats_name() {
+    let sandbox = Sandbox::with_input("x = 3, y = 3\nbo$2bo$3o!");
+    assert_has(
+        &transcript(&sandbox, &format!("3 in {}6 out.rle ", "5 ".repeat(140))),
+        &["touches the edge", "names another format"],
+    );
+    assert!(!sandbox.path("out.rle").exists());
+}

@@ -76,3 +76,30 @@ fn many_runs_in_one_folder_leave_each_other_alone() {
     assert_eq!(sandbox.list(""), ["in", "out0", "out1", "out2", "out3"]);
     assert!((0..4).all(|run| sandbox.read(&format!("out{run}")) == expected));
 }
+
+#[test]
+fn no_output_costs_a_file_that_the_run_reads() {
+    let (sandbox, expected) = setting();
+    sandbox.shell("$SIM rules ox > r.toml; mkdir steps; cp in copy").ok();
+    for arguments in [
+        "-i in -o r.toml --rule r.toml",
+        "-i in -o out --report r.toml --rule r.toml",
+        "random --cover -o r.toml --rule r.toml",
+        "check -i in --actual in --csv r.toml --rule r.toml",
+        "-i - -o out --report in < in",
+    ] {
+        sandbox.shell(&format!("$SIM {arguments}")).refuses(&["named twice"]);
+    }
+    sandbox.sim("-i in -o steps/time_step_3.dat --snapshots steps").refuses(&["taken for a snapshot"]);
+    sandbox.shell("$SIM -i copy -o /dev/fd/3 -g 1 3>> copy").ok();
+    assert!(sandbox.read("copy") == expected);
+}
+
+#[test]
+fn a_limit_that_the_output_will_meet_shows_before_the_run() {
+    setting()
+        .0
+        .shell("ulimit -f 20; timeout 60 $SIM -i in -o out -g 1000000000000")
+        .exits(3)
+        .says(&["too large"]);
+}

@@ -91,3 +91,14 @@ fn what_we_do_not_run_is_refused_by_name() {
     }
     run("[M2] (golly 2.0)\n#R B3/S23\n", "").refuses(&["macrocell"]);
 }
+
+#[test]
+fn what_a_conversion_loses_is_named() {
+    run("x = 3, y = 1, rule = B36/S23:T4,4\n3o!", "--to counted").says(&["B36/S23", "wrap edges"]).ok();
+    assert_eq!(run(GLIDER, "--to counted").exits(0).err, "");
+}
+
+#[test]
+fn a_pattern_that_would_not_read_back_from_so_far_out_fails() {
+    run(format!("#CXRLE Pos=2305843009213693949,0\n{GLIDER}"), "-g 8").exits(3).says(&["2^61"]);
+}

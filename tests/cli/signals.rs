@@ -128,3 +128,13 @@ fn an_input_that_is_truncated_under_the_workers_is_named() {
         !ran.status.success() && ran.exits(3).err.contains("can't read in: it became shorter")
     });
 }
+
+#[test]
+fn a_death_is_noticed_even_if_sigchld_came_ignored() {
+    let sandbox = setting();
+    let run = Background::start(
+        sandbox.program("bash", "-c").arg("trap '' CHLD; exec $SIM -i in -o out -p 3 -g 1000000000000"),
+    );
+    kill(run.workers(3)[1], SIGKILL).unwrap();
+    run.finish().exits(3).says(&["SIGKILL"]);
+}

@@ -99,3 +99,24 @@ fn a_folder_with_a_version_1_record_still_resumes() {
         .ok();
     assert_eq!(resumed, OX_RULE.run(&sandbox.read("input.txt"), 9, false));
 }
+
+#[test]
+fn a_pattern_in_another_place_is_another_run() {
+    let sandbox = Sandbox::with_input("#CXRLE Pos=-9,-9\nx = 3, y = 3\nbo$2bo$3o!");
+    sandbox.sim("-i in -o out -g 4 --rule B3/S23:P20,20 --snapshots steps").ok();
+    sandbox
+        .sim("-i in -o out -g 8 --rows 20 --cols 20 --snapshots steps --resume")
+        .refuses(&["another place"]);
+}
+
+#[test]
+fn keep_and_resume_touch_only_the_runs_own_snapshots() {
+    let sandbox = Sandbox::with_input("oOx\nXo.\n");
+    sandbox.sim("-i in -o out -g 2 --snapshots steps").ok();
+    sandbox
+        .sim("-i steps/time_step_0.dat -o out --snapshots steps --keep 1")
+        .refuses(&["taken for a snapshot"]);
+    sandbox.shell("cd steps; echo mine | tee time_step_2.rle time_step_003.dat").ok();
+    sandbox.sim("-i in -o out -g 5 --snapshots steps --resume --keep 1").says(&["from generation 2"]).ok();
+    assert_eq!(sandbox.list("steps")[1..], ["time_step_003.dat", "time_step_2.rle", "time_step_5.dat"]);
+}

@@ -70,7 +70,7 @@ pub fn rule(data: &[u8]) {
     let in_a_file = format!(
         "[[states]]\nsymbol = '.'\nweight = 0\nnext = [{{ when = '{text}', to = '#' }}]\n[[states]]\nsymbol = '#'\nweight = -2"
     );
-    let from_string = (!text.to_lowercase().ends_with(".toml"))
+    let from_string = (!RuleChoice::names_a_file(&text))
         .then(|| RuleChoice::from_argument(&text).map(|choice| choice.rule));
     for rule in [compile(data), compile(in_a_file.as_bytes())].into_iter().chain(from_string).flatten() {
         if let Ok(file) = rule.to_file() {

@@ -72,7 +72,12 @@ impl RowSize {
         /// The widest radius: a row without ghosts looks this far into the zeros between rows.
         const GAP: usize = 2;
         let has_ghosts = packing == Packing::Bits || edges == Edges::Wrap;
-        let ghost = if has_ghosts { reach } else { 0 };
+        let ghost = match edges {
+            _ if !has_ghosts => 0,
+            Edges::Wrap => reach,
+            // Further out than this, all is masked.
+            Edges::Dead => reach.min(cols + GAP),
+        };
         let body = cols.div_ceil(packing.cells_a_byte());
         let used = body + 2 * ghost;
         let lines = (used + if has_ghosts { 0 } else { GAP }).div_ceil(LINE);

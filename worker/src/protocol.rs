@@ -57,8 +57,8 @@ pub enum Reply {
         isa: Isa,
         method: String,
     },
-    /// The file is not as `Read` described it, so the coordinator must parse it.
-    Irregular,
+    /// The file is out of reach, or not as described, so the rows must go through the coordinator.
+    Declined,
     /// So many generations of this `Step` are done.
     Progress(u64),
     Account(Totals),

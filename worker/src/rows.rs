@@ -6,7 +6,7 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
 
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +27,18 @@ pub struct TextRows {
     pub line_end: Vec<u8>,
     /// Whether the band's last row is read without its line end, which a file's last row may lack.
     pub open_ended: bool,
+    /// On a cluster, that of the coordinator's file: on another machine the path may lead to another.
+    pub stamp: Option<Stamp>,
+}
+
+/// A file's length and the time of its last change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp(u64, i64);
+
+impl Stamp {
+    pub fn of(file: &File) -> Option<Stamp> {
+        file.metadata().ok().map(|metadata| Stamp(metadata.len(), metadata.mtime()))
+    }
 }
 
 impl TextRows {
@@ -43,9 +55,10 @@ impl TextRows {
         band.cols() + self.line_end.len()
     }
 
-    /// Fills the band. Returns false if the text is not as described.
+    /// Fills the band. Returns false if the file is out of reach, or its text is not as described.
     pub fn read(&self, kernel: &Kernel, band: &mut Band) -> io::Result<bool> {
-        let file = File::open(&self.path)?;
+        let is_the_same = |file: &File| self.stamp.is_none() || self.stamp == Stamp::of(file);
+        let Some(file) = File::open(&self.path).ok().filter(is_the_same) else { return Ok(false) };
         let (alphabet, line_len) = (kernel.alphabet(&self.symbols), self.line_len(band));
         let mut text = Vec::new();
         for (first, offset, len) in self.pieces(band) {
@@ -65,9 +78,9 @@ impl TextRows {
         Ok(true)
     }
 
-    /// Writes the band into a file that exists.
-    pub fn write(&self, kernel: &Kernel, band: &Band) -> io::Result<()> {
-        let file = File::options().write(true).open(&self.path)?;
+    /// Writes the band into a file that exists. Returns false if the file is out of reach.
+    pub fn write(&self, kernel: &Kernel, band: &Band) -> io::Result<bool> {
+        let Ok(file) = File::options().write(true).open(&self.path) else { return Ok(false) };
         let alphabet = kernel.alphabet(&self.symbols);
         let mut text = Vec::new();
         for (first, offset, len) in self.pieces(band) {
@@ -80,6 +93,7 @@ impl TextRows {
             file.write_all_at(&text, offset)?;
         }
         // A network file system may hold a failure back until the file is closed.
-        Ok(nix::unistd::close(file)?)
+        nix::unistd::close(file)?;
+        Ok(true)
     }
 }

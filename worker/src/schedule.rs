@@ -41,6 +41,12 @@ impl Pace {
     pub fn choose(table: &Table, rows: usize, cols: usize, has_neighbours: bool, halo_depth: usize) -> Pace {
         /// Both ghosts of a row together then fill one line.
         const LONGEST_REACH: usize = 32;
+        /// A shorter sweep runs at the speed of memory.
+        const SHORTEST_REACH: usize = 4;
+        /// Strips repeat `reach` rows of work a generation, which this keeps to a small share.
+        const ROWS_FOR_EACH_REPEATED: usize = 40;
+        /// Below this many bytes, setting a sweep up costs more than the repeated rows.
+        const SHORT_ROW: usize = 256;
         /// What the rows in flight may take, so that they stay in the outer caches.
         const REACH_BYTES: usize = 400 << 10;
         let radius = table.window().radius();
@@ -49,9 +55,8 @@ impl Pace {
         if !has_neighbours {
             return Pace { halo_depth, sweep: reach / radius / 2 * 2 };
         }
-        // Strips repeat `reach` rows of work a generation. Short rows gain more from fewer sweeps.
-        let share = if row_bytes < 256 { 2 } else { 40 };
-        reach = reach.min(rows / share).max(4);
+        let rows_for_each_repeated = if row_bytes < SHORT_ROW { 2 } else { ROWS_FOR_EACH_REPEATED };
+        reach = reach.min(rows / rows_for_each_repeated).max(SHORTEST_REACH);
         let halo_depth = halo_depth.min(rows / radius).max(1);
         let sweep = (reach / radius / 2 * 2).min(rows / radius);
         Pace { halo_depth, sweep: (sweep / halo_depth).max(1) * halo_depth }
@@ -69,7 +74,7 @@ impl Pace {
     /// The bytes that a band of `rows` rows needs, with its working memory.
     pub fn memory(self, table: &Table, rows: usize, cols: usize, edges: Edges, has_neighbours: bool) -> u128 {
         let (size, radius) = (self.row_size(table, cols, edges), table.window().radius());
-        let strip = if has_neighbours { (3 * self.sweep + 4 * self.halo_depth) * radius } else { 0 };
+        let strip = if has_neighbours { Strip::rows_of_memory(self, radius) } else { 0 };
         let rows = rows + 2 * strip + Sweeper::ring_rows(rows, size, radius, self.sweep) + 2;
         rows as u128 * size.stride as u128
     }
@@ -94,6 +99,11 @@ struct Strip {
 }
 
 impl Strip {
+    /// Two buffers, the border, and a parcel each way.
+    fn rows_of_memory(pace: Pace, radius: usize) -> usize {
+        (2 * (pace.sweep + pace.halo_depth) + pace.sweep + 2 * pace.halo_depth) * radius
+    }
+
     fn new(end: End, pace: Pace, radius: usize, size: RowSize) -> io::Result<Strip> {
         let (own, halo) = (pace.sweep * radius, pace.halo_depth * radius);
         Ok(Strip {

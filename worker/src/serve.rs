@@ -59,32 +59,30 @@ impl Worker {
                 _ = protocol::send(&mut replies, &Reply::Progress(done), &[])
             });
             match reply {
-                Some(reply) => protocol::send(&mut replies, &reply, &cargo)?,
-                None => return io::copy(&mut orders, &mut io::sink()).map(drop),
+                // A worker whose neighbour has gone waits to be ended, so that it isn't blamed.
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                    return io::copy(&mut orders, &mut io::sink()).map(drop);
+                }
+                reply => protocol::send(&mut replies, &reply?, &cargo)?,
             }
         }
     }
 
     /// Carries out one order. `cargo` holds the order's cargo before, and the reply's after.
     ///
-    /// A worker whose neighbour has gone has no reply, so that the coordinator hears only of the
-    /// worker that died.
+    /// It fails only in a step. The worker must then end, as its neighbours would wait for ever.
     pub fn obey(
         &mut self,
         order: Order,
         cargo: &mut Vec<u8>,
         progress: &mut dyn FnMut(u64),
-    ) -> Option<Reply> {
+    ) -> io::Result<Reply> {
         let (is_step, is_get) = (matches!(order, Order::Step { .. }), matches!(order, Order::Get { .. }));
         let reply = self.attempt(order, cargo, progress);
         if !is_get {
             cargo.clear();
         }
-        match reply {
-            Ok(reply) => Some(reply),
-            Err(error) if is_step && error.kind() == io::ErrorKind::BrokenPipe => None,
-            Err(error) => Some(Reply::Failed(error.to_string())),
-        }
+        if is_step { reply } else { Ok(reply.unwrap_or_else(|error| Reply::Failed(error.to_string()))) }
     }
 
     fn attempt(
@@ -115,11 +113,11 @@ impl Worker {
                 *band = Some(Band::new(kernel, shape)?);
             }
             (Order::Read(text), Some(kernel), Some(band)) => {
-                if !text.read(kernel, band)? {
-                    return Ok(Reply::Irregular);
-                }
+                return text.read(kernel, band).map(done_or_declined);
             }
-            (Order::Write(text), Some(kernel), Some(band)) => text.write(kernel, band)?,
+            (Order::Write(text), Some(kernel), Some(band)) => {
+                return text.write(kernel, band).map(done_or_declined);
+            }
             (Order::Put { first }, Some(kernel), Some(band)) => band.set_states(kernel, first, cargo),
             (Order::Get { first, count }, Some(kernel), Some(band)) => {
                 cargo.resize(count * band.cols(), 0);
@@ -140,4 +138,8 @@ impl Worker {
         }
         Ok(Reply::Done)
     }
+}
+
+fn done_or_declined(done: bool) -> Reply {
+    if done { Reply::Done } else { Reply::Declined }
 }

@@ -25,6 +25,12 @@ impl Problem<'_> {
         };
         let actual = match verdict {
             Verdict::Right => return Ok(plain("right", "right".into())),
+            Verdict::Unplaced => {
+                return Ok(plain(
+                    "right",
+                    "the right cells; it gives no position, so that was not checked".into(),
+                ));
+            }
             Verdict::Layout(how) => {
                 return Ok(plain("layout", format!("the right cells in the wrong layout: {how}")));
             }

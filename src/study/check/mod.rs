@@ -62,7 +62,7 @@ impl Finding {
 
     /// For a terminal.
     pub fn brief_cells(&self) -> Vec<(&'static str, Cell)> {
-        let summary = if self.is_right() { "" } else { &self.summary };
+        let summary = if self.summary == self.result { "" } else { &self.summary };
         vec![
             ("file", Cell::text(&self.file)),
             ("result", Cell::text(self.result)),

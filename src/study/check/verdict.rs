@@ -9,6 +9,8 @@ use crate::place::Text;
 
 pub enum Verdict {
     Right,
+    /// The right cells of a pattern, in a file that gives no position.
+    Unplaced,
     /// The right cells, written in another way. The string says how.
     Layout(&'static str),
     /// It holds this other grid.
@@ -38,22 +40,24 @@ fn judge(scene: &Scene, expected: &Grid, text: Text) -> Verdict {
     if alphabets.iter().any(|symbols| same_lines(text, &expected.spelled(symbols))) {
         return Verdict::Right;
     }
-    let own_format = read(scene, expected, text, Some(scene.format));
-    // These formats can spell one grid in many ways.
-    if scene.format != Format::Matrix
-        && own_format.as_ref().is_ok_and(|input| input.cells == *expected && input.remarks.notes.is_empty())
+    let detected = || read(scene, expected, text, None);
+    // A pattern may come back in any pattern format.
+    let own_format = match scene.format.is_pattern().then(detected) {
+        Some(Ok(input)) if input.scene.format.is_pattern() => Ok(input),
+        _ => read(scene, expected, text, Some(scene.format)),
+    };
+    // Every format but `matrix` can spell one grid in many ways.
+    if let Ok(input) = &own_format
+        && scene.format != Format::Matrix
+        && input.cells == *expected
+        && input.remarks.notes.is_empty()
     {
-        return Verdict::Right;
+        let is_unplaced = scene.space == Space::Plane && !input.is_placed && !expected.cells.is_empty();
+        return if is_unplaced { Verdict::Unplaced } else { Verdict::Right };
     }
     let bare = || alphabets.iter().find_map(|symbols| read_bare(scene, expected, text, symbols));
-    let actual = own_format
-        .or_else(|error| bare().map_or_else(|| read(scene, expected, text, None).map_err(|_| error), Ok));
+    let actual = own_format.or_else(|error| bare().map_or_else(|| detected().map_err(|_| error), Ok));
     match actual {
-        Ok(input)
-            if input.cells == *expected && input.scene.format.is_pattern() && scene.format.is_pattern() =>
-        {
-            Verdict::Right
-        }
         Ok(input) if input.cells == *expected => Verdict::Layout(describe_layout(scene, &input, text)),
         _ if alphabets.iter().any(|symbols| spells_in_order(text, expected, symbols)) => {
             Verdict::Layout("its symbols are in the right order, but not as one row a line with nothing else")

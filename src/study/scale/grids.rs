@@ -71,7 +71,7 @@ impl Grids {
             (Output::create(&path, &workdir.interrupts)?, Grid::new(1, self.cols)?.cells);
         output.reserve_for(self.scene.format, &self.scene, rows, self.cols)?;
         output.save(|out| {
-            let mut writer = Writer::bounded(out, self.scene.format, &self.scene, rows, self.cols)?;
+            let mut writer = Writer::bounded(out, self.scene.format, &self.scene, (rows, self.cols), 0)?;
             for row in 0..rows {
                 match &self.origin {
                     Origin::File(_, grid) => cells.copy_from_slice(grid.row(row % grid.rows)),

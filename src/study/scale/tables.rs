@@ -8,7 +8,7 @@ const FLAG_MEANINGS: [(&str, &str); 5] = [
     ("short", "under 0.1 s, too short to mean much; use a larger grid or more generations"),
     ("noisy", "the spread is over a tenth of the median; use more --runs or a quieter machine"),
     ("single-run", "one run has no spread"),
-    ("superlinear", "efficiency over 100%, shown as measured"),
+    ("superlinear", "efficiency over 100%, in the whole run or in stepping; shown as measured"),
 ];
 
 type Cells = Vec<(&'static str, Cell)>;
@@ -87,13 +87,16 @@ impl Summary<'_> {
         };
         let fitted = |fit: &Fit| {
             let law = if self.experiment.weak { "Gustafson" } else { "Amdahl" };
-            let stepping = fit
-                .stepping_serial_fraction
-                .map(|fraction| format!(" ({fraction:.3} for stepping alone)"))
-                .unwrap_or_default();
-            fit.serial_fraction
-                .map(|fraction| format!("{law}'s law fits a serial fraction of {fraction:.3}{stepping}. "))
-                .unwrap_or_default()
+            let stepping = fit.stepping_serial_fraction.filter(|&fraction| fraction <= 1.0);
+            let stepping =
+                stepping.map(|fraction| format!(" ({fraction:.3} for stepping alone)")).unwrap_or_default();
+            match fit.serial_fraction {
+                Some(fraction) if fraction > 1.0 => {
+                    format!("More workers made it slower, which no serial fraction in {law}'s law explains. ")
+                }
+                Some(fraction) => format!("{law}'s law fits a serial fraction of {fraction:.3}{stepping}. "),
+                None => String::new(),
+            }
         };
         let fits = self.fits.iter().map(|fit| named(fit.series, fitted(fit) + &fit.conclusion));
         let failures = self.settings.iter().map(|row| row.setting).filter_map(|setting| {

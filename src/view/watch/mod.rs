@@ -13,7 +13,7 @@ use crate::console::{self, Console};
 use crate::error::Result;
 use crate::game::Game;
 
-const TOUCHES_BOX: &str = "the pattern touches the edge of its box, beyond which cells stay dead; --rows and --cols give it a larger one";
+const TOUCHES_BOX: &str = "the pattern touches the edge of its box; --rows and --cols give a larger one";
 
 pub struct Show {
     pub game: Game,

@@ -12,7 +12,7 @@ use super::{Halo, Parcel};
 /// neighbour on both sides. Control messages use higher tags.
 const HEADING: [i32; 2] = [0, 1];
 /// MPI counts in 32 bits.
-pub const LARGEST_MESSAGE: usize = 1 << 30;
+pub const LARGEST_SEND: usize = 1 << 30;
 
 /// Worker `n` is rank `n`. MPI must stay initialised while this lives.
 pub struct Mpi {
@@ -37,14 +37,14 @@ impl Halo for Mpi {
             for (side, parcel) in parcels.into_iter().enumerate() {
                 let Some(Parcel { outgoing, incoming }) = parcel else { continue };
                 let neighbour = self.world.process_at_rank(self.neighbours[side]);
-                for piece in incoming.chunks_mut(LARGEST_MESSAGE) {
+                for piece in incoming.chunks_mut(LARGEST_SEND) {
                     receipts.push(WaitGuard::from(neighbour.immediate_receive_into_with_tag(
                         scope,
                         piece,
                         HEADING[1 - side],
                     )));
                 }
-                for piece in outgoing.chunks(LARGEST_MESSAGE) {
+                for piece in outgoing.chunks(LARGEST_SEND) {
                     dispatches.push(WaitGuard::from(neighbour.immediate_send_with_tag(
                         scope,
                         piece,

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::Job;
+use super::Routine;
 use super::vector::{Bitwise, ByteTable, Bytewise, Lanes};
 
 /// Proof that the CPU has the instructions.
@@ -14,13 +14,13 @@ impl Avx2 {
         is_x86_feature_detected!("avx2").then_some(Avx2(()))
     }
 
-    pub fn run<J: Job>(self, job: J) -> J::Output {
+    pub fn run<R: Routine>(self, routine: R) -> R::Output {
         #[target_feature(enable = "avx2")]
-        fn enabled<J: Job>(lanes: Avx2, job: J) -> J::Output {
-            job.on_vectors(lanes)
+        fn enabled<R: Routine>(lanes: Avx2, routine: R) -> R::Output {
+            routine.on_vectors(lanes)
         }
         // SAFETY: `self` proves that the CPU has the features.
-        unsafe { enabled(self, job) }
+        unsafe { enabled(self, routine) }
     }
 
     /// Looks up an index below 128. A shuffle gives 0 for a negative index, so the chunks up to the

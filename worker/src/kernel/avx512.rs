@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::Job;
+use super::Routine;
 use super::vector::{Bitwise, ByteTable, Bytewise, Count, Lanes};
 
 /// Proof that the CPU has the instructions.
@@ -17,13 +17,13 @@ impl Avx512 {
         .then_some(Avx512(()))
     }
 
-    pub fn run<J: Job>(self, job: J) -> J::Output {
+    pub fn run<R: Routine>(self, routine: R) -> R::Output {
         #[target_feature(enable = "avx512bw,avx512vl,avx512vbmi")]
-        fn enabled<J: Job>(lanes: Avx512, job: J) -> J::Output {
-            job.on_vectors(lanes)
+        fn enabled<R: Routine>(lanes: Avx512, routine: R) -> R::Output {
+            routine.on_vectors(lanes)
         }
         // SAFETY: `self` proves that the CPU has the features.
-        unsafe { enabled(self, job) }
+        unsafe { enabled(self, routine) }
     }
 
     /// 0, 1, 2, ... 63.

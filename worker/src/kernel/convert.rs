@@ -1,7 +1,7 @@
 //! Turns a row of symbols, or of state numbers, into a band's codes, and back.
 
 use super::vector::{ByteTable, Bytewise};
-use super::{Job, Kernel};
+use super::{Kernel, Routine};
 use crate::layout::{LINE, Packing};
 
 /// The bytes that stand for the states outside a band, and what they translate to.
@@ -60,7 +60,7 @@ impl<const DECODE: bool> Translate<'_, DECODE> {
     }
 }
 
-impl<const DECODE: bool> Job for Translate<'_, DECODE> {
+impl<const DECODE: bool> Routine for Translate<'_, DECODE> {
     type Output = bool;
 
     #[inline(always)]
@@ -105,7 +105,7 @@ struct Pack<'a> {
     body: &'a mut [u8],
 }
 
-impl Job for Pack<'_> {
+impl Routine for Pack<'_> {
     type Output = bool;
 
     /// The compiler vectorises the plain loops, given the features.
@@ -136,7 +136,7 @@ struct Unpack<'a> {
     letters: &'a mut [u8],
 }
 
-impl Job for Unpack<'_> {
+impl Routine for Unpack<'_> {
     type Output = ();
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! Chooses an instruction set at run time, and runs a job with its features switched on.
+//! Chooses an instruction set at run time, and runs a routine with its features switched on.
 
 use serde::{Deserialize, Serialize};
 
@@ -41,7 +41,7 @@ impl Isa {
 ///
 /// Implementations mark `on_vectors`, and all that it calls, `#[inline(always)]`: only code that is
 /// inlined may use the features. That rules out closures around vector operations.
-pub trait Job: Sized {
+pub trait Routine: Sized {
     type Output;
 
     fn on_vectors<L: Bytewise>(self, lanes: L) -> Self::Output;
@@ -74,15 +74,15 @@ impl Cpu {
         }
     }
 
-    pub fn run<J: Job>(self, job: J) -> J::Output {
+    pub fn run<R: Routine>(self, routine: R) -> R::Output {
         match self {
-            Cpu::Scalar => job.on_scalars(),
+            Cpu::Scalar => routine.on_scalars(),
             #[cfg(target_arch = "x86_64")]
-            Cpu::Avx2(lanes) => lanes.run(job),
+            Cpu::Avx2(lanes) => lanes.run(routine),
             #[cfg(target_arch = "x86_64")]
-            Cpu::Avx512(lanes) => lanes.run(job),
+            Cpu::Avx512(lanes) => lanes.run(routine),
             #[cfg(target_arch = "aarch64")]
-            Cpu::Neon(lanes) => lanes.run(job),
+            Cpu::Neon(lanes) => lanes.run(routine),
         }
     }
 }

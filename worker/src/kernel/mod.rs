@@ -28,7 +28,7 @@ mod walk;
 pub use buffer::RowBuffer;
 pub use convert::Alphabet;
 pub use isa::Isa;
-use isa::{Cpu, Job};
+use isa::{Cpu, Routine};
 use recipe::Recipe;
 pub use recipe::packing;
 pub use sweep::{Border, Sweeper};

@@ -2,7 +2,7 @@
 
 use std::arch::aarch64::*;
 
-use super::Job;
+use super::Routine;
 use super::vector::{Bitwise, ByteTable, Bytewise, Lanes};
 
 /// Proof that the CPU has the instructions.
@@ -14,13 +14,13 @@ impl Neon {
         std::arch::is_aarch64_feature_detected!("neon").then_some(Neon(()))
     }
 
-    pub fn run<J: Job>(self, job: J) -> J::Output {
+    pub fn run<R: Routine>(self, routine: R) -> R::Output {
         #[target_feature(enable = "neon")]
-        fn enabled<J: Job>(lanes: Neon, job: J) -> J::Output {
-            job.on_vectors(lanes)
+        fn enabled<R: Routine>(lanes: Neon, routine: R) -> R::Output {
+            routine.on_vectors(lanes)
         }
         // SAFETY: `self` proves that the CPU has the features.
-        unsafe { enabled(self, job) }
+        unsafe { enabled(self, routine) }
     }
 }
 

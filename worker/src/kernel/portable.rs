@@ -6,9 +6,9 @@ use crate::table::{Table, Window};
 
 /// 64 cells of a two-state rule.
 #[derive(Clone, Copy)]
-pub struct Word;
+pub struct Bits64;
 
-impl Lanes for Word {
+impl Lanes for Bits64 {
     type Vector = u64;
     const BYTES: usize = 8;
 
@@ -30,7 +30,7 @@ impl Lanes for Word {
     }
 }
 
-impl Bitwise for Word {
+impl Bitwise for Bits64 {
     #[inline(always)]
     fn splat(self, byte: u8) -> u64 {
         u64::from_ne_bytes([byte; 8])

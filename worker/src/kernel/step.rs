@@ -3,11 +3,11 @@
 use super::bits::{Counting, Life};
 use super::bytes::{Classes, Decay, Nibbles, Ranks};
 use super::layers::Layers;
-use super::portable::{Byte, CellByCell, Word};
+use super::portable::{Bits64, Byte, CellByCell};
 use super::recipe::Recipe;
 use super::vector::{Bitwise, Bytewise};
 use super::walk::{Block, walk};
-use super::{HEXAGONAL, Job, Kernel, MOORE, VON_NEUMANN};
+use super::{HEXAGONAL, Kernel, MOORE, Routine, VON_NEUMANN};
 use crate::table::{Window, span};
 
 /// Exists only for a block that meets the contract of [`walk`].
@@ -62,7 +62,7 @@ impl Step<'_> {
     }
 }
 
-impl Job for Step<'_> {
+impl Routine for Step<'_> {
     type Output = ();
 
     #[inline(always)]
@@ -93,6 +93,6 @@ impl Job for Step<'_> {
     }
 
     fn on_scalars(self) {
-        self.on_bits(Word);
+        self.on_bits(Bits64);
     }
 }

@@ -84,7 +84,7 @@ impl Sweeper {
         generations: usize,
     ) {
         let (rows, radius, size) = (band.rows(), kernel.radius(), layout.size);
-        assert!(self.ring.rows() >= (self.tiling.rows + (generations + 2) * radius).min(rows));
+        assert!(self.ring.rows() >= Sweeper::ring_rows(rows, size, radius, generations));
         let dead_rows = self.dead_rows.pointers(size);
         let borders = borders.map(|border| match border {
             Border::Dead => (dead_rows, 0),
@@ -108,8 +108,8 @@ impl Sweeper {
                 }
             }
             let upcoming = homes.band.memory(lagging(top + block_rows, block_rows, 0, rows));
-            // SAFETY: all the rows lie within `RowBuffer::pointers` for this layout, and successive
-            // generations lie in different buffers.
+            // SAFETY: `first_run` cuts each run to rows that its buffers have, `pointers` checked their
+            // size against this layout, and successive generations lie in different buffers.
             unsafe { kernel.step(&Block { layout, runs: &self.runs, tile_bytes, upcoming }) };
             for row in lagging(top, block_rows, lag, rows) {
                 if generations % 2 == 1 {
