@@ -42,15 +42,6 @@ impl Stamp {
 }
 
 impl TextRows {
-    /// The band's rows in pieces: the first row of each, its offset and its length in bytes.
-    fn pieces(&self, band: &Band) -> impl Iterator<Item = (usize, u64, usize)> + use<> {
-        let (rows, line, offset) = (band.rows(), self.line_len(band), self.offset);
-        let at_once = (PIECE_BYTES / line).max(1);
-        (0..rows)
-            .step_by(at_once)
-            .map(move |row| (row, offset + (row * line) as u64, at_once.min(rows - row) * line))
-    }
-
     fn line_len(&self, band: &Band) -> usize {
         band.cols() + self.line_end.len()
     }
@@ -60,10 +51,12 @@ impl TextRows {
         let is_the_same = |file: &File| self.stamp.is_none() || self.stamp == Stamp::of(file);
         let Some(file) = File::open(&self.path).ok().filter(is_the_same) else { return Ok(false) };
         let (alphabet, line_len) = (kernel.alphabet(&self.symbols), self.line_len(band));
-        let mut text = Vec::new();
-        for (first, offset, len) in self.pieces(band) {
-            let is_last = first + len / line_len == band.rows();
-            text.resize(len - if is_last && self.open_ended { self.line_end.len() } else { 0 }, 0);
+        let (mut text, rows_a_piece) = (Vec::new(), (PIECE_BYTES / line_len).max(1));
+        for first in (0..band.rows()).step_by(rows_a_piece) {
+            let end = band.rows().min(first + rows_a_piece);
+            let unread = if end == band.rows() && self.open_ended { self.line_end.len() } else { 0 };
+            text.resize((end - first) * line_len - unread, 0);
+            let offset = self.offset + (first * line_len) as u64;
             file.read_exact_at(&mut text, offset).map_err(|error| match error.kind() {
                 io::ErrorKind::UnexpectedEof => io::Error::other("it became shorter during the run"),
                 _ => error,
@@ -81,16 +74,22 @@ impl TextRows {
     /// Writes the band into a file that exists. Returns false if the file is out of reach.
     pub fn write(&self, kernel: &Kernel, band: &Band) -> io::Result<bool> {
         let Ok(file) = File::options().write(true).open(&self.path) else { return Ok(false) };
-        let alphabet = kernel.alphabet(&self.symbols);
-        let mut text = Vec::new();
-        for (first, offset, len) in self.pieces(band) {
-            text.resize(len, 0);
-            for (row, line) in (first..).zip(text.chunks_mut(self.line_len(band))) {
-                let (symbols, line_end) = line.split_at_mut(band.cols());
-                band.get_row(kernel, &alphabet, row, symbols);
-                line_end.copy_from_slice(&self.line_end);
+        let (alphabet, line_len) = (kernel.alphabet(&self.symbols), self.line_len(band));
+        let (mut text, mut filled, mut offset) = (vec![0; PIECE_BYTES + line_len], 0, self.offset);
+        for row in 0..band.rows() {
+            let (symbols, line_end) = text[filled..][..line_len].split_at_mut(band.cols());
+            band.get_row(kernel, &alphabet, row, symbols);
+            line_end.copy_from_slice(&self.line_end);
+            filled += line_len;
+            // Writes that end on a round offset let the page cache use large pages, and take half the time.
+            let past_round =
+                if row + 1 == band.rows() { 0 } else { (offset as usize + filled) % PIECE_BYTES };
+            if filled > past_round {
+                let len = filled - past_round;
+                file.write_all_at(&text[..len], offset)?;
+                text.copy_within(len..filled, 0);
+                (filled, offset) = (past_round, offset + len as u64);
             }
-            file.write_all_at(&text, offset)?;
         }
         // A network file system may hold a failure back until the file is closed.
         nix::unistd::close(file)?;

@@ -127,6 +127,7 @@ impl Bitwise for Avx512 {
 
 impl Bytewise for Avx512 {
     type Table = [__m512i; 4];
+    const INDICES_WRAP: bool = true;
 
     #[inline(always)]
     fn add(self, a: __m512i, b: __m512i) -> __m512i {
@@ -200,16 +201,5 @@ impl Bytewise for Avx512 {
                 }
             }
         }
-    }
-
-    /// A permute ignores the top two bits of an index, so a rotated table saves the subtraction.
-    #[inline(always)]
-    fn table_from(self, bytes: &ByteTable, lowest: __m512i) -> Self::Table {
-        [self.look_up::<64>(&self.table(bytes), self.sub(self.places(), lowest)); 4]
-    }
-
-    #[inline(always)]
-    fn look_up_from<const LEN: usize>(self, table: &Self::Table, _: __m512i, index: __m512i) -> __m512i {
-        self.look_up::<64>(table, index)
     }
 }

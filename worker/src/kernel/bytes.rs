@@ -2,6 +2,7 @@
 //!
 //! [`super::recipe`] explains the tables and builds them.
 
+use super::range_table::LoadedRange;
 use super::recipe::{ClassTables, DecayTables, NibbleTables, RankTables, SLOTS};
 use super::vector::Bytewise;
 use super::walk::Stencil;
@@ -30,20 +31,14 @@ fn moore_sum<L: Bytewise>(lanes: L, [above, level, below]: &[ByteRow<L::Vector>;
 
 /// Two look-ups, in tables of `SUMS` and `NEXT` entries.
 pub struct Classes<L: Bytewise, const SUMS: usize, const NEXT: usize> {
-    lowest_sum: L::Vector,
-    class: L::Table,
+    class: LoadedRange<L, SUMS>,
     next: L::Table,
 }
 
 impl<L: Bytewise, const SUMS: usize, const NEXT: usize> Classes<L, SUMS, NEXT> {
     #[inline(always)]
     pub fn new(lanes: L, tables: &ClassTables) -> Self {
-        let lowest_sum = lanes.splat(tables.lowest_sum);
-        Classes {
-            lowest_sum,
-            class: lanes.table_from(&tables.class, lowest_sum),
-            next: lanes.table(&tables.next),
-        }
+        Classes { class: LoadedRange::new(lanes, &tables.class), next: lanes.table(&tables.next) }
     }
 }
 
@@ -60,7 +55,7 @@ impl<L: Bytewise, const SUMS: usize, const NEXT: usize> Stencil<L, 3> for Classe
 
     #[inline(always)]
     fn next(&self, lanes: L, rows: &[Self::Row; 3]) -> L::Vector {
-        let class = lanes.look_up_from::<SUMS>(&self.class, self.lowest_sum, moore_sum(lanes, rows));
+        let class = self.class.look_up(lanes, moore_sum(lanes, rows));
         lanes.look_up::<NEXT>(&self.next, lanes.add(class, rows[1].code))
     }
 }

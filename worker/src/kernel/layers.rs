@@ -8,6 +8,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::range_table::{LoadedRange, RangeTable};
 use super::recipe::{byte_table, classify};
 use super::vector::{ByteTable, Bytewise};
 use super::walk::Stencil;
@@ -39,9 +40,8 @@ impl Direction {
 
 /// The lines of one direction.
 pub struct Layer {
-    lowest: u8,
     /// For each line, where its class starts in `paint`.
-    class: ByteTable,
+    class: RangeTable,
     /// For each class and state: height in the high four bits, next state in the low four.
     paint: ByteTable,
     paints: usize,
@@ -83,8 +83,7 @@ impl LayerTables {
                 (0..span(&lines)).map(|line| peeled.iter().map(|paint| paint[which][line]).collect());
             let (starts, paint) = classify(paints);
             (paint.len() <= MOST_PAINTS).then(|| Layer {
-                lowest: *lines.start() as u8,
-                class: byte_table(starts.into_iter().map(|start| start as u8)),
+                class: RangeTable::new(lines, starts.into_iter().map(|start| start as u8)),
                 paints: paint.len(),
                 paint: byte_table(paint),
             })
@@ -140,31 +139,20 @@ fn each_point(table: &Table) -> impl Iterator<Item = (i32, i32)> {
     table.sums().flat_map(|sum| table.outers().map(move |outer| (sum, outer)))
 }
 
-struct LoadedLayer<L: Bytewise> {
-    lowest: L::Vector,
-    class: L::Table,
+struct LoadedLayer<L: Bytewise, const LEN: usize, const PAINTS: usize> {
+    class: LoadedRange<L, LEN>,
     paint: L::Table,
 }
 
-impl<L: Bytewise> LoadedLayer<L> {
+impl<L: Bytewise, const LEN: usize, const PAINTS: usize> LoadedLayer<L, LEN, PAINTS> {
     #[inline(always)]
     fn new(lanes: L, layer: &Layer) -> Self {
-        LoadedLayer {
-            lowest: lanes.splat(layer.lowest),
-            class: lanes.table(&layer.class),
-            paint: lanes.table(&layer.paint),
-        }
+        LoadedLayer { class: LoadedRange::new(lanes, &layer.class), paint: lanes.table(&layer.paint) }
     }
 
     #[inline(always)]
-    fn paint<const LEN: usize, const PAINTS: usize>(
-        &self,
-        lanes: L,
-        line: L::Vector,
-        state: L::Vector,
-    ) -> L::Vector {
-        let class = lanes.look_up::<LEN>(&self.class, lanes.sub(line, self.lowest));
-        lanes.look_up::<PAINTS>(&self.paint, lanes.add(class, state))
+    fn paint(&self, lanes: L, line: L::Vector, state: L::Vector) -> L::Vector {
+        lanes.look_up::<PAINTS>(&self.paint, lanes.add(self.class.look_up(lanes, line), state))
     }
 }
 
@@ -172,7 +160,9 @@ impl<L: Bytewise> LoadedLayer<L> {
 pub struct Layers<L: Bytewise, const SUMS: usize, const OUTERS: usize, const PAINTS: usize> {
     weight: L::Table,
     blend: Direction,
-    layers: [LoadedLayer<L>; 3],
+    by_sum: LoadedLayer<L, SUMS, PAINTS>,
+    by_blend: LoadedLayer<L, LINES, PAINTS>,
+    by_outer: LoadedLayer<L, OUTERS, PAINTS>,
 }
 
 impl<L: Bytewise, const SUMS: usize, const OUTERS: usize, const PAINTS: usize>
@@ -181,9 +171,13 @@ impl<L: Bytewise, const SUMS: usize, const OUTERS: usize, const PAINTS: usize>
     #[inline(always)]
     pub fn new(lanes: L, tables: &LayerTables) -> Self {
         let [sum, blend, outer] = &tables.layers;
-        let layers =
-            [LoadedLayer::new(lanes, sum), LoadedLayer::new(lanes, blend), LoadedLayer::new(lanes, outer)];
-        Layers { weight: lanes.table(&tables.weight), blend: tables.blend, layers }
+        Layers {
+            weight: lanes.table(&tables.weight),
+            blend: tables.blend,
+            by_sum: LoadedLayer::new(lanes, sum),
+            by_blend: LoadedLayer::new(lanes, blend),
+            by_outer: LoadedLayer::new(lanes, outer),
+        }
     }
 }
 
@@ -204,7 +198,7 @@ impl<L: Bytewise, const SUMS: usize, const OUTERS: usize, const PAINTS: usize> S
     unsafe fn read(&self, lanes: L, at: *const u8) -> Self::Row {
         // SAFETY: the caller vouches for a line on each side.
         let (far_west, [west, state, east], far_east) =
-            unsafe { (lanes.load(at.sub(2)), lanes.load_three_lightly(at), lanes.load(at.add(2))) };
+            unsafe { (lanes.load(at.sub(2)), lanes.load_three(at), lanes.load(at.add(2))) };
         let table = &self.weight;
         let weight = lanes.look_up::<16>(table, state);
         let near = lanes.add(lanes.look_up::<16>(table, west), lanes.look_up::<16>(table, east));
@@ -223,12 +217,10 @@ impl<L: Bytewise, const SUMS: usize, const OUTERS: usize, const PAINTS: usize> S
             Direction(2, 1) => lanes.add(lanes.add(sum, sum), outer),
             Direction(a, b) => lanes.add(times(lanes, sum, a), times(lanes, outer, b)),
         };
-        let [by_sum, by_blend, by_outer] = &self.layers;
-        let straight = lanes.max(
-            by_sum.paint::<SUMS, PAINTS>(lanes, sum, level.state),
-            by_outer.paint::<OUTERS, PAINTS>(lanes, outer, level.state),
-        );
-        let topmost = lanes.max(straight, by_blend.paint::<LINES, PAINTS>(lanes, blend, level.state));
+        let state = level.state;
+        let straight =
+            lanes.max(self.by_sum.paint(lanes, sum, state), self.by_outer.paint(lanes, outer, state));
+        let topmost = lanes.max(straight, self.by_blend.paint(lanes, blend, state));
         lanes.and(topmost, lanes.splat(0x0f))
     }
 }

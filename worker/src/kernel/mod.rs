@@ -19,6 +19,7 @@ mod layers;
 mod neon;
 mod portable;
 mod prefetch;
+mod range_table;
 mod recipe;
 mod step;
 mod sweep;

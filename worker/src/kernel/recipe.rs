@@ -5,6 +5,7 @@
 
 use super::Isa;
 use super::layers::LayerTables;
+use super::range_table::RangeTable;
 use super::vector::ByteTable;
 use crate::layout::Packing;
 use crate::table::{Table, Window, span};
@@ -12,9 +13,8 @@ use crate::table::{Table, Window, span};
 /// For states that differ in weight. The code is the weight, so codes add up as they are. Sums that
 /// treat all states alike share a class, which shrinks the table to a few registers.
 pub struct ClassTables {
-    pub lowest_sum: u8,
     /// For each sum, where its class has the entry for weight 0 in `next`.
-    pub class: ByteTable,
+    pub class: RangeTable,
     pub next: ByteTable,
     /// The entries in use in each.
     pub lens: (usize, usize),
@@ -210,9 +210,11 @@ fn classes(table: &Table) -> Option<Recipe> {
         classify(table.sums().map(|sum| (lightest..=heaviest).map(|weight| answer(weight, sum)).collect()));
     (next.len() <= 256).then(|| {
         Recipe::Classes(Box::new(ClassTables {
-            lowest_sum: *table.sums().start() as u8,
             lens: (starts.len(), next.len()),
-            class: byte_table(starts.into_iter().map(|start| (start as u8).wrapping_sub(lightest as u8))),
+            class: RangeTable::new(
+                table.sums(),
+                starts.into_iter().map(|start| (start as u8).wrapping_sub(lightest as u8)),
+            ),
             next: byte_table(next),
         }))
     })

@@ -83,6 +83,9 @@ pub trait Bitwise: Lanes {
 pub trait Bytewise: Bitwise {
     /// A [`ByteTable`] in registers. The compiler drops the part that no look-up reaches.
     type Table: Copy;
+    /// Whether a look-up of more than 16 entries takes its index modulo 64, 128 or 256, whichever
+    /// first holds them.
+    const INDICES_WRAP: bool = false;
 
     /// Wrapping.
     fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -113,21 +116,4 @@ pub trait Bytewise: Bitwise {
     /// `table[index]`. A short `LEN` is faster. An index of `LEN` or more gives any byte, except
     /// that with a `LEN` of 16, one of 128 or more gives 0.
     fn look_up<const LEN: usize>(self, table: &Self::Table, index: Self::Vector) -> Self::Vector;
-
-    /// A table of at most 64 entries for [`Bytewise::look_up_from`], the first of them for `lowest`.
-    #[inline(always)]
-    fn table_from(self, bytes: &ByteTable, _lowest: Self::Vector) -> Self::Table {
-        self.table(bytes)
-    }
-
-    /// `table[index - lowest]`.
-    #[inline(always)]
-    fn look_up_from<const LEN: usize>(
-        self,
-        table: &Self::Table,
-        lowest: Self::Vector,
-        index: Self::Vector,
-    ) -> Self::Vector {
-        self.look_up::<LEN>(table, self.sub(index, lowest))
-    }
 }
