@@ -232,8 +232,7 @@ def mpi(lab: Lab, arguments: argparse.Namespace) -> None:
     for cols, generations in ((64, 20_000), (1_000_000, 200)):
         command = ranks.command(Job("ox", 2, cols, generations), lab.vacant(), "--transport mpi --report -")
         worker = json.loads(subprocess.check_output([*launcher, *command]))["workers"][0]
-        show(
-            f"an MPI exchange of {cols:,} bytes",
+        show(f"an MPI exchange of {cols:,} bytes",
             f"{1e6 * worker['wait_seconds'] / worker['messages']:.1f} us",
         )
 

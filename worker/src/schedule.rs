@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::halo::{Halo, Parcel};
 use crate::kernel::{Border, Kernel, RowBuffer, Sweeper, packing};
-use crate::layout::{Layout, RowSize};
+use crate::layout::{LINE, Layout, RowSize};
 use crate::table::{Edges, Table};
 
 /// What all the workers of a run must agree on.
@@ -52,6 +52,10 @@ impl Pace {
         let radius = table.window().radius();
         let row_bytes = cols.div_ceil(packing(table).cells_a_byte());
         let mut reach = (REACH_BYTES / row_bytes).clamp(8, LONGEST_REACH);
+        if row_bytes <= LINE - 16 {
+            // A narrow row and its ghosts then share one line.
+            reach = reach.min((LINE - row_bytes) / 2);
+        }
         if !has_neighbours {
             return Pace { halo_depth, sweep: reach / radius / 2 * 2 };
         }
