@@ -19,8 +19,11 @@ Trial = Callable[[], float]
 
 def timed(command: Sequence[str | Path]) -> float:
     start = time.perf_counter()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
+    ran = subprocess.run(command, check=False, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    seconds = time.perf_counter() - start
+    if ran.returncode != 0:
+        sys.exit(f"bench: {command[0]} failed:\n{ran.stderr}")
+    return seconds
 
 
 def fill(template: str, **values: object) -> list[str]:

@@ -77,7 +77,7 @@ fn random_rule(family: usize, dice: &mut Dice) -> Table {
             })
         }
         6 => {
-            let (a, b, heaviest) = [(2, 1, 3), (1, 1, 5), (1, -2, 2), (4, 3, 1)][dice.below(4)];
+            let (a, b, heaviest) = [(2, 1, 3), (2, 1, 2), (1, 1, 5), (1, -2, 2), (4, 3, 1)][dice.below(5)];
             let (weights, answers) = ([0, 1, -1, heaviest, -heaviest], dice.states(5, 20));
             table(Window::FiveByFive, &weights, |state, sum, outer| {
                 let tests = [sum % 3 == 0, (a * sum + b * outer) % 4 == 1, outer > 1, true];

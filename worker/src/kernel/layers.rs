@@ -9,7 +9,7 @@
 use std::ops::RangeInclusive;
 
 use super::range_table::{LoadedRange, RangeTable};
-use super::recipe::{byte_table, classify};
+use super::recipe::{byte_table, classify, distinct_weights};
 use super::vector::{ByteTable, Bytewise};
 use super::walk::Stencil;
 use crate::table::{Table, span};
@@ -20,6 +20,8 @@ const LARGEST_FACTOR: i32 = 4;
 const SUM_LINES: usize = 128;
 const LINES: usize = 256;
 const MOST_PAINTS: usize = 128;
+/// The entries that fit one AVX-512 register.
+const SHORT: usize = 64;
 
 /// The lines on which `sum * self.0 + outer * self.1` is constant.
 #[derive(Clone, Copy)]
@@ -49,6 +51,9 @@ pub struct Layer {
 
 pub struct LayerTables {
     weight: ByteTable,
+    /// Set if the rule is *compact*: its states differ in weight, and its tables are short. A cell's
+    /// code is then its weight, which saves weighing it five times, and this gives its state.
+    pub state_by_weight: Option<RangeTable>,
     blend: Direction,
     /// For `sum`, the blend, and `outer`.
     layers: [Layer; 3],
@@ -68,11 +73,6 @@ impl LayerTables {
         blends.into_iter().find_map(|blend| LayerTables::with_blend(table, blend))
     }
 
-    /// The entries in use in the fullest table of paint.
-    pub fn most_paints(&self) -> usize {
-        self.layers.iter().map(|layer| layer.paints).fold(0, usize::max)
-    }
-
     fn with_blend(table: &Table, blend: Direction) -> Option<LayerTables> {
         let directions = [Direction(1, 0), blend, Direction(0, 1)];
         let peeled: Vec<_> =
@@ -89,7 +89,13 @@ impl LayerTables {
             })
         };
         let weight = byte_table(table.weights().iter().map(|&weight| weight as u8));
-        Some(LayerTables { weight, blend, layers: [layer(0)?, layer(1)?, layer(2)?] })
+        let layers = [layer(0)?, layer(1)?, layer(2)?];
+        let is_short = span(&table.sums()) <= SHORT && layers.iter().all(|layer| layer.paints <= SHORT);
+        let state_by_weight = distinct_weights(table).filter(|_| is_short).map(|(lightest, heaviest)| {
+            let state = |weight| table.weights().iter().position(|&known| known == weight).unwrap_or(0) as u8;
+            RangeTable::new(lightest.into()..=heaviest.into(), (lightest..=heaviest).map(state))
+        });
+        Some(LayerTables { weight, state_by_weight, blend, layers })
     }
 }
 
@@ -156,55 +162,72 @@ impl<L: Bytewise, const LEN: usize, const PAINTS: usize> LoadedLayer<L, LEN, PAI
     }
 }
 
-/// The constants are how many entries cover every `sum`, every `outer`, and each layer's paint.
-pub struct Layers<L: Bytewise, const SUMS: usize, const OUTERS: usize, const PAINTS: usize> {
+/// For a compact rule.
+pub type CompactLayers<L> = Layers<L, SHORT, { 2 * SHORT }, SHORT, true>;
+pub type RoomyLayers<L> = Layers<L, SUM_LINES, LINES, MOST_PAINTS, false>;
+
+/// The first constants are how many entries cover every `sum`, every `outer`, and each layer's paint.
+pub struct Layers<
+    L: Bytewise,
+    const SUMS: usize,
+    const OUTERS: usize,
+    const PAINTS: usize,
+    const COMPACT: bool,
+> {
     weight: L::Table,
+    state_by_weight: LoadedRange<L, SHORT>,
     blend: Direction,
     by_sum: LoadedLayer<L, SUMS, PAINTS>,
     by_blend: LoadedLayer<L, LINES, PAINTS>,
     by_outer: LoadedLayer<L, OUTERS, PAINTS>,
 }
 
-impl<L: Bytewise, const SUMS: usize, const OUTERS: usize, const PAINTS: usize>
-    Layers<L, SUMS, OUTERS, PAINTS>
+impl<L: Bytewise, const SUMS: usize, const OUTERS: usize, const PAINTS: usize, const COMPACT: bool>
+    Layers<L, SUMS, OUTERS, PAINTS, COMPACT>
 {
     #[inline(always)]
     pub fn new(lanes: L, tables: &LayerTables) -> Self {
         let [sum, blend, outer] = &tables.layers;
         Layers {
             weight: lanes.table(&tables.weight),
+            // Any table will do where none is used.
+            state_by_weight: LoadedRange::new(lanes, tables.state_by_weight.as_ref().unwrap_or(&sum.class)),
             blend: tables.blend,
             by_sum: LoadedLayer::new(lanes, sum),
             by_blend: LoadedLayer::new(lanes, blend),
             by_outer: LoadedLayer::new(lanes, outer),
         }
     }
+
+    #[inline(always)]
+    fn weigh(&self, lanes: L, code: L::Vector) -> L::Vector {
+        if COMPACT { code } else { lanes.look_up::<16>(&self.weight, code) }
+    }
 }
 
 #[derive(Clone, Copy)]
 pub struct WideRow<V> {
-    state: V,
+    code: V,
     weight: V,
     middle_three: V,
     all_five: V,
 }
 
-impl<L: Bytewise, const SUMS: usize, const OUTERS: usize, const PAINTS: usize> Stencil<L, 5>
-    for Layers<L, SUMS, OUTERS, PAINTS>
+impl<L: Bytewise, const SUMS: usize, const OUTERS: usize, const PAINTS: usize, const COMPACT: bool>
+    Stencil<L, 5> for Layers<L, SUMS, OUTERS, PAINTS, COMPACT>
 {
     type Row = WideRow<L::Vector>;
 
     #[inline(always)]
     unsafe fn read(&self, lanes: L, at: *const u8) -> Self::Row {
         // SAFETY: the caller vouches for a line on each side.
-        let (far_west, [west, state, east], far_east) =
-            unsafe { (lanes.load(at.sub(2)), lanes.load_three(at), lanes.load(at.add(2))) };
-        let table = &self.weight;
-        let weight = lanes.look_up::<16>(table, state);
-        let near = lanes.add(lanes.look_up::<16>(table, west), lanes.look_up::<16>(table, east));
-        let far = lanes.add(lanes.look_up::<16>(table, far_west), lanes.look_up::<16>(table, far_east));
+        let (far_west, [west, code, east], far_east) =
+            unsafe { (lanes.load(at.sub(2)), lanes.load_three_lightly(at), lanes.load(at.add(2))) };
+        let weight = self.weigh(lanes, code);
+        let near = lanes.add(self.weigh(lanes, west), self.weigh(lanes, east));
+        let far = lanes.add(self.weigh(lanes, far_west), self.weigh(lanes, far_east));
         let middle_three = lanes.add(near, weight);
-        WideRow { state, weight, middle_three, all_five: lanes.add(middle_three, far) }
+        WideRow { code, weight, middle_three, all_five: lanes.add(middle_three, far) }
     }
 
     #[inline(always)]
@@ -217,11 +240,12 @@ impl<L: Bytewise, const SUMS: usize, const OUTERS: usize, const PAINTS: usize> S
             Direction(2, 1) => lanes.add(lanes.add(sum, sum), outer),
             Direction(a, b) => lanes.add(times(lanes, sum, a), times(lanes, outer, b)),
         };
-        let state = level.state;
+        let state = if COMPACT { self.state_by_weight.look_up(lanes, level.code) } else { level.code };
         let straight =
             lanes.max(self.by_sum.paint(lanes, sum, state), self.by_outer.paint(lanes, outer, state));
         let topmost = lanes.max(straight, self.by_blend.paint(lanes, blend, state));
-        lanes.and(topmost, lanes.splat(0x0f))
+        let next = lanes.and(topmost, lanes.splat(0x0f));
+        if COMPACT { lanes.look_up::<16>(&self.weight, next) } else { next }
     }
 }
 

@@ -108,6 +108,7 @@ impl Recipe {
     pub fn code(&self, table: &Table, state: u8) -> u8 {
         match self {
             Recipe::Classes(_) | Recipe::Ranks(_) => table.weight(state) as u8,
+            Recipe::Layers(tables) if tables.state_by_weight.is_some() => table.weight(state) as u8,
             Recipe::Decay(_) => countdown(table, state),
             _ => state,
         }
@@ -169,7 +170,7 @@ fn decay(table: &Table) -> Option<Recipe> {
 }
 
 /// The lightest and the heaviest weight, if no two states weigh the same.
-fn distinct_weights(table: &Table) -> Option<(i8, i8)> {
+pub fn distinct_weights(table: &Table) -> Option<(i8, i8)> {
     let weights = table.weights();
     let distinct = weights.iter().enumerate().all(|(state, weight)| !weights[..state].contains(weight));
     weights.iter().copied().min().zip(weights.iter().copied().max()).filter(|_| distinct)

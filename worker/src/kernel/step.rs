@@ -2,13 +2,13 @@
 
 use super::bits::{Counting, Life};
 use super::bytes::{Classes, Decay, Nibbles, Ranks};
-use super::layers::Layers;
+use super::layers::{CompactLayers, RoomyLayers};
 use super::portable::{Bits64, Byte, CellByCell};
 use super::recipe::Recipe;
 use super::vector::{Bitwise, Bytewise};
 use super::walk::{Block, walk};
 use super::{HEXAGONAL, Kernel, MOORE, Routine, VON_NEUMANN};
-use crate::table::{Window, span};
+use crate::table::Window;
 
 /// Exists only for a block that meets the contract of [`walk`].
 struct Step<'a> {
@@ -83,10 +83,10 @@ impl Routine for Step<'_> {
                     Window::Hexagonal => walk(lanes, Decay::<L, HEXAGONAL>::new(lanes, tables), block),
                     _ => walk(lanes, Decay::<L, MOORE>::new(lanes, tables), block),
                 },
-                Recipe::Layers(tables) if span(&table.sums()) <= 64 && tables.most_paints() <= 64 => {
-                    walk(lanes, Layers::<L, 64, 128, 64>::new(lanes, tables), block)
-                }
-                Recipe::Layers(tables) => walk(lanes, Layers::<L, 128, 256, 128>::new(lanes, tables), block),
+                Recipe::Layers(tables) => match tables.state_by_weight {
+                    Some(_) => walk(lanes, CompactLayers::new(lanes, tables), block),
+                    None => walk(lanes, RoomyLayers::new(lanes, tables), block),
+                },
                 Recipe::Life | Recipe::Counting { .. } | Recipe::CellByCell => self.on_bits(lanes),
             }
         }

@@ -38,14 +38,15 @@ struct Tiling {
 
 impl Tiling {
     /// Two generations of a tile fit a first-level cache of 32 KiB.
-    fn new(size: RowSize) -> Tiling {
+    fn new(size: RowSize, radius: usize) -> Tiling {
         const TILE_BYTES: usize = 14 << 10;
         /// Rows up to this long gain nothing from being cut.
         const LONGEST_WHOLE_ROW: usize = 20 * LINE;
         if size.stepped <= LONGEST_WHOLE_ROW {
             Tiling { rows: (TILE_BYTES / size.stepped).clamp(12, 96) / 4 * 4, bytes: size.stepped }
         } else {
-            Tiling { rows: 24, bytes: 8 * LINE }
+            // A higher window takes longer to fill, so it gets a taller tile.
+            Tiling { rows: 24 * radius, bytes: 8 * LINE / radius }
         }
     }
 }
@@ -61,13 +62,13 @@ pub struct Sweeper {
 impl Sweeper {
     /// How many rows of working memory a band of `rows` rows needs.
     pub fn ring_rows(rows: usize, size: RowSize, radius: usize, generations: usize) -> usize {
-        (Tiling::new(size).rows + (generations + 2) * radius).min(rows)
+        (Tiling::new(size, radius).rows + (generations + 2) * radius).min(rows)
     }
 
     /// For sweeps of up to `generations` over `rows` rows.
     pub fn new(rows: usize, size: RowSize, radius: usize, generations: usize) -> io::Result<Sweeper> {
         Ok(Sweeper {
-            tiling: Tiling::new(size),
+            tiling: Tiling::new(size, radius),
             ring: RowBuffer::new(Sweeper::ring_rows(rows, size, radius, generations), size)?,
             dead_rows: RowBuffer::new(radius, size)?,
             runs: Vec::new(),
