@@ -36,15 +36,13 @@ impl Team {
         let crew = launch::crew(&plan, settings.transport, interrupts)?;
         let mut team =
             Team { crew, plan, isa: Isa::Scalar, method: String::new(), parallel_time: Duration::ZERO };
-        let replies = team.ask_all(
-            "start",
-            |_| Order::Prepare { table: table.clone(), isa: settings.isa },
-            &mut |_| (),
-        )?;
+        let plan = team.plan.clone();
+        let prepare =
+            |worker| Order::Prepare { table: table.clone(), isa: settings.isa, shape: plan.shape(worker) };
+        let replies = team.ask_all("start", prepare, &mut |_| ())?;
         if let Some(Reply::Prepared { isa, method }) = replies.into_iter().next() {
             (team.isa, team.method) = (isa, method);
         }
-        team.reshape(team.plan.clone())?;
         Ok(team)
     }
 
@@ -75,13 +73,20 @@ impl Team {
     }
 
     pub fn scatter(&mut self, grid: &Grid) -> Result<()> {
-        for (worker, first, rows) in self.pieces() {
-            self.crew.send(
-                worker,
-                Order::Put { first },
-                &grid.cells[rows.start * grid.cols..rows.end * grid.cols],
-            )?;
-            self.reply(worker, "take its rows", &mut Vec::new())?;
+        let mut pieces = self.pieces();
+        // Each worker gets one piece before any is waited for, so that they decode side by side.
+        pieces.sort_by_key(|&(_, first, _)| first);
+        for round in pieces.chunk_by(|a, b| a.1 == b.1) {
+            for (worker, first, rows) in round.iter().cloned() {
+                self.crew.send(
+                    worker,
+                    Order::Put { first },
+                    &grid.cells[rows.start * grid.cols..rows.end * grid.cols],
+                )?;
+            }
+            round.iter().try_for_each(|&(worker, ..)| {
+                self.reply(worker, "take its rows", &mut Vec::new()).map(drop)
+            })?;
         }
         Ok(())
     }

@@ -22,10 +22,11 @@ const LARGEST_CARGO: usize = 1 << 31;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Order {
-    /// Take this rule. Without an instruction set, use the fastest at hand.
+    /// Take this rule, and a band of dead cells. Without an instruction set, use the fastest at hand.
     Prepare {
         table: Table,
         isa: Option<Isa>,
+        shape: Shape,
     },
     /// Start over on a band of dead cells.
     Reshape(Shape),

@@ -75,7 +75,8 @@ impl TextRows {
     pub fn write(&self, kernel: &Kernel, band: &Band) -> io::Result<bool> {
         let Ok(file) = File::options().write(true).open(&self.path) else { return Ok(false) };
         let (alphabet, line_len) = (kernel.alphabet(&self.symbols), self.line_len(band));
-        let (mut text, mut filled, mut offset) = (vec![0; PIECE_BYTES + line_len], 0, self.offset);
+        let mut text = vec![0; (PIECE_BYTES + line_len).min(band.rows() * line_len)];
+        let (mut filled, mut offset) = (0, self.offset);
         for row in 0..band.rows() {
             let (symbols, line_end) = text[filled..][..line_len].split_at_mut(band.cols());
             band.get_row(kernel, &alphabet, row, symbols);

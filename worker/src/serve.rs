@@ -92,12 +92,12 @@ impl Worker {
         progress: &mut dyn FnMut(u64),
     ) -> io::Result<Reply> {
         match (order, &self.kernel, &mut self.band) {
-            (Order::Prepare { table, isa }, ..) => {
+            (Order::Prepare { table, isa, shape }, ..) => {
                 let isa = isa.unwrap_or_else(Isa::fastest);
                 let kernel = Kernel::new(table, isa)
                     .ok_or_else(|| io::Error::other(format!("its CPU lacks {}", isa.name())))?;
                 let reply = Reply::Prepared { isa: kernel.isa(), method: kernel.method().to_owned() };
-                (self.kernel, self.band) = (Some(kernel), None);
+                (self.band, self.kernel) = (Some(Band::new(&kernel, shape)?), Some(kernel));
                 return Ok(reply);
             }
             (Order::Account, ..) => {
