@@ -126,6 +126,10 @@ class Lab:
     def report(self, job: Job, options: str) -> Any:
         return json.loads(subprocess.check_output(self.command(job, self.vacant(), f"{options} --report -")))
 
+    def reported_stepping(self, job: Job) -> Trial:
+        """Leaves out the files, whose time varies most when they are large."""
+        return lambda: float(self.report(job, "")["seconds"]["step"])
+
     def peak_memory(self, job: Job, options: str) -> int:
         """The peak resident bytes of the coordinator and of each worker, added up."""
         peaks: dict[str, int] = {}

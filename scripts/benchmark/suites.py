@@ -120,7 +120,8 @@ def life(lab: Lab, arguments: argparse.Namespace) -> None:
         for kernel, label, target in (("life", "Life", ">= 2"), ("avx2", "Life on AVX2", ">= 1")):
             if kernel in got:
                 ours, theirs = LIFE.rate(got[kernel]), job.rate(got[name])
-                show(f"{label}, over {name}", f"{ours:.1f} / {theirs:.2f} Gcell/s", ours / theirs, target)
+                figures = f"{ours:.1f} / {theirs:.2f} Gcell/s"
+                show(f"{label}, over {name}", figures, ours / theirs, target)
 
 
 def eight_states(lab: Lab) -> str:
@@ -211,14 +212,11 @@ def size(lab: Lab, _: argparse.Namespace) -> None:
             )
             work = f"`{job.rule}` {job.rows:,} square at `-p {count}`, memory over its bound"
             show(work, f"{used / 1e6:.0f} / {allowed / 1e6:.0f} MB", used / allowed, "<= 1")
-        got = lab.medians({"small": lab.whole(small), "large": lab.whole(large)})
-        slow, fast = large.rate(got["large"]), small.rate(got["small"])
-        show(
-            f"`{small.rule}` time a cell, 32,000 over 10,000",
-            f"{slow:.1f} and {fast:.1f} Gcell/s",
-            fast / slow,
-            "<= 1.2",
-        )
+        for part, trial in (("whole process", lab.whole), ("stepping by `--report`", lab.reported_stepping)):
+            got = lab.medians({"small": trial(small), "large": trial(large)})
+            slow, fast = large.rate(got["large"]), small.rate(got["small"])
+            work = f"`{small.rule}` time a cell, 32,000 over 10,000, {part}"
+            show(work, f"{slow:.1f} and {fast:.1f} Gcell/s", fast / slow, "<= 1.2")
 
 
 def mpi(lab: Lab, arguments: argparse.Namespace) -> None:
@@ -232,7 +230,8 @@ def mpi(lab: Lab, arguments: argparse.Namespace) -> None:
     for cols, generations in ((64, 20_000), (1_000_000, 200)):
         command = ranks.command(Job("ox", 2, cols, generations), lab.vacant(), "--transport mpi --report -")
         worker = json.loads(subprocess.check_output([*launcher, *command]))["workers"][0]
-        show(f"an MPI exchange of {cols:,} bytes",
+        show(
+            f"an MPI exchange of {cols:,} bytes",
             f"{1e6 * worker['wait_seconds'] / worker['messages']:.1f} us",
         )
 
