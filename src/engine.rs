@@ -3,7 +3,7 @@
 use sim_worker::band::{Band, Shape};
 use sim_worker::halo::Alone;
 use sim_worker::kernel::{Isa, Kernel};
-use sim_worker::schedule::Pace;
+use sim_worker::pace::Pace;
 use sim_worker::table::{Edges, Table};
 
 use crate::error::{Error, Result};
@@ -22,11 +22,12 @@ impl Engine {
     pub fn new(table: &Table, edges: Edges, grid: &Grid) -> Result<Engine> {
         let (rows, cols, wraps) = (grid.rows, grid.cols, edges == Edges::Wrap);
         let pace = Pace::choose(table, rows, cols, wraps, 1);
-        let bytes = pace.memory(table, rows, cols, edges, wraps);
+        let shape = Shape { rows, cols, edges, neighbours: [wraps; 2], pace };
+        let bytes = shape.memory(table);
         memory::check(format_args!("a grid of {rows} x {cols}"), bytes, bytes)?;
         let kernel = Kernel::new(table.clone(), Isa::fastest())
             .ok_or_else(|| Error::Failed("no kernel suits this CPU".into()))?;
-        let mut band = Band::new(&kernel, Shape { rows, cols, edges, neighbours: [wraps; 2], pace })
+        let mut band = Band::new(&kernel, shape)
             .map_err(|error| Error::Failed(format!("can't hold a grid of {rows} x {cols}: {error}")))?;
         band.set_states(&kernel, 0, &grid.cells);
         Ok(Engine { kernel, band })

@@ -211,7 +211,7 @@ impl Execution<'_> {
         match job.target(&scene) {
             Target::Text(format) => {
                 self.step(simulation, snapshots, None)?;
-                simulation.write(output, format)
+                simulation.write_last(output, format)
             }
             Target::Png => {
                 self.step(simulation, snapshots, None)?;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use sim_worker::band::Shape;
 use sim_worker::kernel::Isa;
-use sim_worker::schedule::Pace;
+use sim_worker::pace::Pace;
 use sim_worker::table::{Edges, Table};
 
 use crate::error::Result;
@@ -77,7 +77,9 @@ impl Plan {
         let workers = settings.workers.min(rows / radius).max(1);
         let has_neighbours = workers > 1 || edges == Edges::Wrap;
         let pace = Pace::choose(table, rows / workers, cols, has_neighbours, settings.halo_depth);
-        let largest = pace.memory(table, rows.div_ceil(workers), cols, edges, has_neighbours);
+        let largest =
+            Shape { rows: rows.div_ceil(workers), cols, edges, neighbours: [has_neighbours; 2], pace }
+                .memory(table);
         // Where the other ranks run, and what memory they have there, is not known here.
         let here = if settings.transport == Transport::Mpi { 1 } else { workers };
         let depth =
@@ -87,8 +89,7 @@ impl Plan {
             largest * here as u128,
             largest,
         )?;
-        let parcel_len =
-            pace.row_size(table, cols, edges).used().saturating_mul(pace.halo_depth.min(rows) * radius);
+        let parcel_len = pace.row_size(table, cols, edges).span(pace.halo_depth.min(rows) * radius);
         Ok(Plan { rows, cols, edges, bands: even_bands(rows, workers).collect(), pace, parcel_len })
     }
 

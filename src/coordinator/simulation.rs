@@ -107,8 +107,19 @@ impl Simulation {
         if self.pattern.is_some() { Ok(()) } else { output.reserve_for(format, &self.scene, rows, cols) }
     }
 
-    /// Writes the grid to `output`: by the workers if they can, and else through the coordinator.
+    /// Writes the grid to `output`, and keeps it.
     pub fn write(&mut self, output: &Output, format: Format) -> Result<()> {
+        self.write_out(output, format, false)
+    }
+
+    /// Writes the grid to `output`, after which nothing may use it.
+    pub fn write_last(&mut self, output: &Output, format: Format) -> Result<()> {
+        // On a cluster only some ranks may reach the file, and then every band is needed once more.
+        self.write_out(output, format, self.settings.sharing() == Sharing::ThisMachine)
+    }
+
+    /// By the workers if they can, and else through the coordinator.
+    fn write_out(&mut self, output: &Output, format: Format, last: bool) -> Result<()> {
         let Plan { rows, cols, .. } = self.team.plan;
         let failure = |error| output.failure(error);
         if let Some(pattern) = &self.pattern {
@@ -118,7 +129,7 @@ impl Simulation {
         }
         if let Some((header, symbols)) = format::fixed_width(format, &self.scene, rows, cols)
             && let Some(path) = output.open_to_workers(header.as_bytes())?
-            && self.team.write(&output.name, &path, header.len() as u64, &symbols)?
+            && self.team.write(&output.name, &path, header.len() as u64, &symbols, last)?
         {
             return Ok(());
         }

@@ -66,10 +66,17 @@ impl Team {
     }
 
     /// Has each worker write its rows into the file at `path`, the first of them at `offset`.
-    /// Returns false if any of them can't reach it.
-    pub fn write(&mut self, name: &str, path: &Path, offset: u64, symbols: &[u8]) -> Result<bool> {
+    /// Returns false if any of them can't reach it. Those that can, give up their band if it is the `last` time.
+    pub fn write(
+        &mut self,
+        name: &str,
+        path: &Path,
+        offset: u64,
+        symbols: &[u8],
+        last: bool,
+    ) -> Result<bool> {
         let rows = self.text_rows(path, offset, symbols, b"\n");
-        self.offer(&format!("write {name}"), |worker| Order::Write(rows[worker].clone()))
+        self.offer(&format!("write {name}"), |worker| Order::Write { rows: rows[worker].clone(), last })
     }
 
     pub fn scatter(&mut self, grid: &Grid) -> Result<()> {

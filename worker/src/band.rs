@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::halo::Halo;
 use crate::kernel::{Alphabet, Kernel, RowBuffer};
 use crate::layout::Layout;
-use crate::schedule::{Pace, Schedule};
-use crate::table::Edges;
+use crate::pace::Pace;
+use crate::schedule::Schedule;
+use crate::table::{Edges, Table};
 
 /// The size of a band and its place among the others.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -19,6 +20,16 @@ pub struct Shape {
     /// Whether there is a band to the north, and to the south. On a torus it may be this one.
     pub neighbours: [bool; 2],
     pub pace: Pace,
+}
+
+impl Shape {
+    /// The bytes that the band needs, with its working memory.
+    pub fn memory(self, table: &Table) -> u128 {
+        let Shape { rows, cols, edges, neighbours, pace } = self;
+        let size = pace.row_size(table, cols, edges);
+        let working = Schedule::working_rows(pace, rows, size, table.window().radius(), neighbours);
+        (rows + working) as u128 * size.stride as u128
+    }
 }
 
 /// Every method must be given the kernel that the band was made for.
@@ -32,12 +43,12 @@ impl Band {
     /// A band of dead cells.
     pub fn new(kernel: &Kernel, shape: Shape) -> io::Result<Band> {
         let Shape { rows, cols, edges, neighbours, pace } = shape;
-        let size = pace.row_size(kernel.table(), cols, edges);
-        Ok(Band {
-            cells: RowBuffer::new(rows, size)?,
-            schedule: Schedule::new(pace, rows, size, kernel.radius(), neighbours)?,
-            layout: Layout::new(cols, kernel.packing(), edges, pace.reach(kernel.table())),
-        })
+        let layout = Layout::new(cols, kernel.packing(), edges, pace.reach(kernel.table()));
+        let (size, radius) = (layout.size, kernel.radius());
+        let working = Schedule::working_rows(pace, rows, size, radius, neighbours);
+        let mut cells = RowBuffer::new(rows + working, size)?;
+        let schedule = Schedule::new(&mut cells.split_off(working), pace, rows, size, radius, neighbours);
+        Ok(Band { layout, cells, schedule })
     }
 
     pub fn rows(&self) -> usize {
@@ -59,6 +70,11 @@ impl Band {
     /// Spells a row out, one letter a cell.
     pub fn get_row(&self, kernel: &Kernel, alphabet: &Alphabet, row: usize, letters: &mut [u8]) {
         kernel.encode(alphabet, &self.cells.row(row)[self.layout.body()], letters);
+    }
+
+    /// Frees the memory of `row`, after that of the rows above. The band is then good only for getting the rest.
+    pub fn release(&mut self, row: usize) {
+        self.cells.release(row);
     }
 
     /// Sets whole rows, from `first` on, from state numbers.

@@ -90,6 +90,11 @@ impl RowSize {
     pub fn used(&self) -> usize {
         self.body + 2 * self.ghost
     }
+
+    /// The bytes from the start of one row to the last that is used in a run of `rows`.
+    pub fn span(&self, rows: usize) -> usize {
+        (rows - 1) * self.stride + self.used()
+    }
 }
 
 /// The layout that all rows of a grid share.

@@ -12,10 +12,12 @@ use nix::libc;
 use nix::sys::memfd::{MFdFlags, memfd_create};
 use nix::sys::signal::Signal;
 
+pub const HUGE_PAGE: usize = 2 << 20;
+
 /// Zeroed memory of at least `len` bytes, on huge pages if it is large and the system has them.
 pub fn private_memory(len: usize) -> io::Result<MmapMut> {
-    const HUGE_PAGE: usize = 2 << 20;
-    if len < HUGE_PAGE {
+    // Clearing a huge page takes about as long as the faults of small pages for a third of it.
+    if len < HUGE_PAGE / 2 {
         return MmapMut::map_anon(len);
     }
     let memory = MmapMut::map_anon(len.next_multiple_of(HUGE_PAGE))?;

@@ -40,8 +40,11 @@ pub enum Order {
         generations: u64,
         report_progress: bool,
     },
-    /// Write the band into a file.
-    Write(TextRows),
+    /// Write the band into a file. After the `last` write, the worker has no band.
+    Write {
+        rows: TextRows,
+        last: bool,
+    },
     /// Send rows of the band as cargo.
     Get {
         first: usize,

@@ -72,7 +72,10 @@ impl TextRows {
     }
 
     /// Writes the band into a file that exists. Returns false if the file is out of reach.
-    pub fn write(&self, kernel: &Kernel, band: &Band) -> io::Result<bool> {
+    ///
+    /// The `last` write frees each row as it goes. The page cache then fills the memory that the band
+    /// had, and the two don't need room together.
+    pub fn write(&self, kernel: &Kernel, band: &mut Band, last: bool) -> io::Result<bool> {
         let Ok(file) = File::options().write(true).open(&self.path) else { return Ok(false) };
         let (alphabet, line_len) = (kernel.alphabet(&self.symbols), self.line_len(band));
         let mut text = vec![0; (PIECE_BYTES + line_len).min(band.rows() * line_len)];
@@ -81,6 +84,9 @@ impl TextRows {
             let (symbols, line_end) = text[filled..][..line_len].split_at_mut(band.cols());
             band.get_row(kernel, &alphabet, row, symbols);
             line_end.copy_from_slice(&self.line_end);
+            if last {
+                band.release(row);
+            }
             filled += line_len;
             // Writes that end on a round offset let the page cache use large pages, and take half the time.
             let past_round =

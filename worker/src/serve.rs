@@ -4,7 +4,7 @@ use std::io::{self, BufReader, Read, Write};
 use std::time::{Duration, Instant};
 
 use crate::band::Band;
-use crate::halo::{Halo, Parcel};
+use crate::halo::{Halo, Parcels};
 use crate::kernel::{Isa, Kernel};
 use crate::protocol::{self, Order, Reply, Totals};
 
@@ -17,14 +17,14 @@ struct MeteredHalo {
 }
 
 impl Halo for MeteredHalo {
-    fn exchange(&mut self, parcels: [Option<Parcel>; 2]) -> io::Result<()> {
-        for parcel in parcels.iter().flatten() {
-            self.totals.messages_sent += 1;
-            self.totals.bytes_sent += parcel.outgoing.len() as u64;
-        }
+    fn exchange(&mut self, parcels: &mut Parcels) -> io::Result<()> {
         let start = Instant::now();
         self.transport.exchange(parcels)?;
         self.totals.wait += start.elapsed();
+        for parcel in parcels.iter().flatten().filter(|parcel| parcel.is_through()) {
+            self.totals.messages_sent += 1;
+            self.totals.bytes_sent += parcel.outgoing.len() as u64;
+        }
         Ok(())
     }
 }
@@ -115,8 +115,12 @@ impl Worker {
             (Order::Read(text), Some(kernel), Some(band)) => {
                 return text.read(kernel, band).map(done_or_declined);
             }
-            (Order::Write(text), Some(kernel), Some(band)) => {
-                return text.write(kernel, band).map(done_or_declined);
+            (Order::Write { rows, last }, Some(kernel), Some(band)) => {
+                let written = rows.write(kernel, band, last);
+                if last && !matches!(written, Ok(false)) {
+                    self.band = None;
+                }
+                return written.map(done_or_declined);
             }
             (Order::Put { first }, Some(kernel), Some(band)) => band.set_states(kernel, first, cargo),
             (Order::Get { first, count }, Some(kernel), Some(band)) => {
@@ -134,7 +138,7 @@ impl Worker {
                 })?;
                 self.stepping += start.elapsed();
             }
-            _ => return Err(io::Error::other("an order came before the rule and the band")),
+            _ => return Err(io::Error::other("it has no band")),
         }
         Ok(Reply::Done)
     }

@@ -11,8 +11,8 @@ use rand_chacha::rand_core::{RngCore, SeedableRng};
 use sim_worker::band::{Band, Shape};
 use sim_worker::halo::Alone;
 use sim_worker::kernel::{Isa, Kernel};
+use sim_worker::pace::Pace;
 use sim_worker::reference::Reference;
-use sim_worker::schedule::Pace;
 use sim_worker::table::{Edges, Table, Window};
 
 struct Dice(ChaCha8Rng);

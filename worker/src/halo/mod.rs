@@ -8,40 +8,72 @@ pub mod shm;
 
 use std::io;
 
+/// How many bytes of a parcel have gone, and how many have come.
+#[derive(Clone, Copy, Default)]
+pub struct Moved {
+    sent: usize,
+    received: usize,
+}
+
 /// The rows for one neighbour, and room for as many of theirs.
 pub struct Parcel<'a> {
     pub outgoing: &'a [u8],
     pub incoming: &'a mut [u8],
+    pub moved: &'a mut Moved,
 }
 
 impl Parcel<'_> {
-    fn mark_sent(&mut self, bytes: usize) {
-        self.outgoing = &self.outgoing[bytes..];
+    pub fn is_through(&self) -> bool {
+        !self.is_sending() && !self.is_receiving()
     }
 
-    fn mark_received(&mut self, bytes: usize) {
-        self.incoming = &mut std::mem::take(&mut self.incoming)[bytes..];
+    fn is_sending(&self) -> bool {
+        self.moved.sent < self.outgoing.len()
     }
+
+    fn is_receiving(&self) -> bool {
+        self.moved.received < self.incoming.len()
+    }
+
+    fn unsent(&self) -> &[u8] {
+        &self.outgoing[self.moved.sent..]
+    }
+
+    fn unfilled(&mut self) -> &mut [u8] {
+        &mut self.incoming[self.moved.received..]
+    }
+
+    fn mark_through(&mut self) {
+        *self.moved = Moved { sent: self.outgoing.len(), received: self.incoming.len() };
+    }
+}
+
+/// For the northern and the southern neighbour, where there is anything to trade.
+pub type Parcels<'a> = [Option<Parcel<'a>>; 2];
+
+fn is_any_through(parcels: &Parcels) -> bool {
+    parcels.iter().flatten().any(Parcel::is_through)
 }
 
 /// A transport.
 pub trait Halo {
-    /// Trades parcels with the northern and the southern neighbour, where there is one.
+    /// Trades one or two parcels, and returns once either is through. The other must be offered again.
     ///
     /// All four transfers advance together, so rows of any length pass without deadlock. If a
     /// neighbour has gone, this waits for ever or fails with `BrokenPipe`.
-    fn exchange(&mut self, parcels: [Option<Parcel>; 2]) -> io::Result<()>;
+    fn exchange(&mut self, parcels: &mut Parcels) -> io::Result<()>;
 }
 
 /// The transport of a band that is the whole grid: on a torus, it is its own neighbour.
 pub struct Alone;
 
 impl Halo for Alone {
-    fn exchange(&mut self, parcels: [Option<Parcel>; 2]) -> io::Result<()> {
+    fn exchange(&mut self, parcels: &mut Parcels) -> io::Result<()> {
         if let [Some(north), Some(south)] = parcels {
             north.incoming.copy_from_slice(south.outgoing);
             south.incoming.copy_from_slice(north.outgoing);
         }
+        parcels.iter_mut().flatten().for_each(Parcel::mark_through);
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use mpi::request::{WaitGuard, scope};
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, Destination, Source};
 
-use super::{Halo, Parcel};
+use super::{Halo, Parcel, Parcels};
 
 /// The tags of rows that travel north and south. They tell the two apart when a worker has the same
 /// neighbour on both sides. Control messages use higher tags.
@@ -30,12 +30,13 @@ impl Mpi {
 }
 
 impl Halo for Mpi {
-    fn exchange(&mut self, parcels: [Option<Parcel>; 2]) -> io::Result<()> {
+    /// It sees both parcels through, as a request can't outlive the loan of its rows.
+    fn exchange(&mut self, parcels: &mut Parcels) -> io::Result<()> {
         scope(|scope| {
             // Every transfer starts before any is waited for, which happens as the guards drop.
             let (mut receipts, mut dispatches) = (Vec::new(), Vec::new());
-            for (side, parcel) in parcels.into_iter().enumerate() {
-                let Some(Parcel { outgoing, incoming }) = parcel else { continue };
+            for (side, parcel) in parcels.iter_mut().enumerate() {
+                let Some(Parcel { outgoing, incoming, .. }) = parcel else { continue };
                 let neighbour = self.world.process_at_rank(self.neighbours[side]);
                 for piece in incoming.chunks_mut(LARGEST_SEND) {
                     receipts.push(WaitGuard::from(neighbour.immediate_receive_into_with_tag(
@@ -53,6 +54,7 @@ impl Halo for Mpi {
                 }
             }
         });
+        parcels.iter_mut().flatten().for_each(Parcel::mark_through);
         Ok(())
     }
 }

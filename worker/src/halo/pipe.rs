@@ -10,7 +10,7 @@ use nix::fcntl::OFlag;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::unistd::{pipe2, read, write};
 
-use super::{Halo, Parcel, Patience};
+use super::{Halo, Parcel, Parcels, Patience, is_any_through};
 use crate::platform;
 
 /// Each turn is a system call or two, so this is about 50 microseconds.
@@ -39,12 +39,11 @@ impl Link {
 
     /// Moves what can move now, and says whether anything did.
     fn advance(&self, parcel: &mut Parcel) -> io::Result<bool> {
-        let sent =
-            if parcel.outgoing.is_empty() { 0 } else { moved(write(&self.outgoing, parcel.outgoing))? };
+        let sent = if parcel.is_sending() { moved(write(&self.outgoing, parcel.unsent()))? } else { 0 };
         let received =
-            if parcel.incoming.is_empty() { 0 } else { moved(read(&self.incoming, parcel.incoming))? };
-        parcel.mark_sent(sent);
-        parcel.mark_received(received);
+            if parcel.is_receiving() { moved(read(&self.incoming, parcel.unfilled()))? } else { 0 };
+        parcel.moved.sent += sent;
+        parcel.moved.received += received;
         Ok(sent + received > 0)
     }
 }
@@ -64,23 +63,23 @@ pub struct Pipes {
 }
 
 impl Halo for Pipes {
-    fn exchange(&mut self, mut parcels: [Option<Parcel>; 2]) -> io::Result<()> {
+    fn exchange(&mut self, parcels: &mut Parcels) -> io::Result<()> {
         let (mut idle_turns, mut awaited) = (0, Vec::new());
         loop {
             awaited.clear();
-            for (link, parcel) in self.links.iter().zip(&mut parcels) {
+            for (link, parcel) in self.links.iter().zip(&mut *parcels) {
                 let Some(parcel) = parcel else { continue };
                 if link.advance(parcel)? {
                     idle_turns = 0;
                 }
-                if !parcel.outgoing.is_empty() {
+                if parcel.is_sending() {
                     awaited.push(PollFd::new(link.outgoing.as_fd(), PollFlags::POLLOUT));
                 }
-                if !parcel.incoming.is_empty() {
+                if parcel.is_receiving() {
                     awaited.push(PollFd::new(link.incoming.as_fd(), PollFlags::POLLIN));
                 }
             }
-            if awaited.is_empty() {
+            if is_any_through(parcels) {
                 return Ok(());
             } else if self.patience.linger(idle_turns, SPINS) {
                 idle_turns += 1;

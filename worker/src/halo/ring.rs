@@ -10,7 +10,7 @@
 
 use std::sync::atomic::Ordering::{self, Acquire, Relaxed, Release};
 
-use super::Parcel;
+use super::{Parcel, Parcels, is_any_through};
 
 /// An atomic 32-bit word that a process can sleep on.
 pub trait Word {
@@ -59,22 +59,21 @@ pub struct Post<'a, M> {
 
 impl<M: Mailbox> Post<'_, M> {
     /// `linger` is told how many turns have been idle, and returns false when it is time to sleep.
-    pub fn exchange(&self, mut parcels: [Option<Parcel>; 2], linger: impl Fn(u32) -> bool) {
+    pub fn exchange(&self, parcels: &mut Parcels, linger: impl Fn(u32) -> bool) {
         let mut idle_turns = 0;
         loop {
-            let moved = self.advance(&mut parcels);
-            let wanted = wanted(&parcels);
-            if wanted == 0 {
+            let moved = self.advance(parcels);
+            if is_any_through(parcels) {
                 return;
             } else if moved {
                 idle_turns = 0;
             } else if linger(idle_turns) {
                 idle_turns += 1;
             } else {
-                let bell = self.own.bell();
+                let (bell, wanted) = (self.own.bell(), wanted(parcels));
                 bell.swap(wanted, Relaxed);
                 M::Word::fence();
-                if !self.advance(&mut parcels) {
+                if !self.advance(parcels) {
                     bell.sleep(wanted);
                 }
                 bell.swap(0, Relaxed);
@@ -83,7 +82,7 @@ impl<M: Mailbox> Post<'_, M> {
     }
 
     /// Moves what can move now, and says whether anything did.
-    fn advance(&self, parcels: &mut [Option<Parcel>; 2]) -> bool {
+    fn advance(&self, parcels: &mut Parcels) -> bool {
         let mut news = [0; 2];
         for (side, parcel) in parcels.iter_mut().enumerate() {
             let Some(parcel) = parcel else { continue };
@@ -109,44 +108,44 @@ impl<M: Mailbox> Post<'_, M> {
     }
 }
 
-fn wanted(parcels: &[Option<Parcel>; 2]) -> u32 {
+fn wanted(parcels: &Parcels) -> u32 {
     let mut wanted = 0;
     for (side, parcel) in parcels.iter().enumerate() {
         let Some(parcel) = parcel else { continue };
-        wanted |= if parcel.incoming.is_empty() { 0 } else { wants_bytes(side) };
-        wanted |= if parcel.outgoing.is_empty() { 0 } else { wants_room(side) };
+        wanted |= if parcel.is_receiving() { wants_bytes(side) } else { 0 };
+        wanted |= if parcel.is_sending() { wants_room(side) } else { 0 };
     }
     wanted
 }
 
 fn send(mailbox: &impl Mailbox, side: usize, parcel: &mut Parcel) -> bool {
-    if parcel.outgoing.is_empty() {
+    if !parcel.is_sending() {
         return false;
     }
     let written = mailbox.written(side).load(Relaxed);
     let room = mailbox.capacity() - written.wrapping_sub(mailbox.taken(side).load(Acquire)) as usize;
     let at = written as usize & (mailbox.capacity() - 1);
-    let len = parcel.outgoing.len().min(room).min(mailbox.capacity() - at);
+    let len = parcel.unsent().len().min(room).min(mailbox.capacity() - at);
     if len > 0 {
-        mailbox.write(side, at, &parcel.outgoing[..len]);
+        mailbox.write(side, at, &parcel.unsent()[..len]);
         mailbox.written(side).store(written.wrapping_add(len as u32), Release);
-        parcel.mark_sent(len);
+        parcel.moved.sent += len;
     }
     len > 0
 }
 
 fn receive(mailbox: &impl Mailbox, side: usize, parcel: &mut Parcel) -> bool {
-    if parcel.incoming.is_empty() {
+    if !parcel.is_receiving() {
         return false;
     }
     let taken = mailbox.taken(side).load(Relaxed);
     let ready = mailbox.written(side).load(Acquire).wrapping_sub(taken) as usize;
     let at = taken as usize & (mailbox.capacity() - 1);
-    let len = parcel.incoming.len().min(ready).min(mailbox.capacity() - at);
+    let len = parcel.unfilled().len().min(ready).min(mailbox.capacity() - at);
     if len > 0 {
-        mailbox.read(side, at, &mut parcel.incoming[..len]);
+        mailbox.read(side, at, &mut parcel.unfilled()[..len]);
         mailbox.taken(side).store(taken.wrapping_add(len as u32), Release);
-        parcel.mark_received(len);
+        parcel.moved.received += len;
     }
     len > 0
 }

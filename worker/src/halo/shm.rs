@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering, fence};
 use memmap2::MmapRaw;
 
 use super::ring::{Mailbox, Post, Word};
-use super::{Halo, Parcel, Patience};
+use super::{Halo, Parcels, Patience};
 use crate::platform;
 
 /// Each of a mailbox's five words has a pair of cache lines, as processors fetch lines in pairs.
@@ -53,7 +53,7 @@ impl Shm {
 }
 
 impl Halo for Shm {
-    fn exchange(&mut self, parcels: [Option<Parcel>; 2]) -> io::Result<()> {
+    fn exchange(&mut self, parcels: &mut Parcels) -> io::Result<()> {
         let (north, south) = (self.mailbox(self.index + self.workers - 1), self.mailbox(self.index + 1));
         let post = Post { own: &self.mailbox(self.index), neighbours: [&north, &south] };
         post.exchange(parcels, |idle_turns| self.patience.linger(idle_turns, SPINS));

@@ -14,7 +14,6 @@
 //! A wide block is cut into tiles in the same way, lagging by a line, so that one generation's
 //! output is still in the first-level cache when the next reads it. No cell is computed twice.
 
-use std::io;
 use std::ops::Range;
 
 use super::Kernel;
@@ -61,18 +60,28 @@ pub struct Sweeper {
 
 impl Sweeper {
     /// How many rows of working memory a band of `rows` rows needs.
-    pub fn ring_rows(rows: usize, size: RowSize, radius: usize, generations: usize) -> usize {
+    pub fn working_rows(rows: usize, size: RowSize, radius: usize, generations: usize) -> usize {
+        Sweeper::ring_rows(rows, size, radius, generations) + radius
+    }
+
+    fn ring_rows(rows: usize, size: RowSize, radius: usize, generations: usize) -> usize {
         (Tiling::new(size, radius).rows + (generations + 2) * radius).min(rows)
     }
 
-    /// For sweeps of up to `generations` over `rows` rows.
-    pub fn new(rows: usize, size: RowSize, radius: usize, generations: usize) -> io::Result<Sweeper> {
-        Ok(Sweeper {
+    /// For sweeps of up to `generations` over `rows` rows. It takes its working rows from `spare`.
+    pub fn new(
+        spare: &mut RowBuffer,
+        rows: usize,
+        size: RowSize,
+        radius: usize,
+        generations: usize,
+    ) -> Sweeper {
+        Sweeper {
             tiling: Tiling::new(size, radius),
-            ring: RowBuffer::new(Sweeper::ring_rows(rows, size, radius, generations), size)?,
-            dead_rows: RowBuffer::new(radius, size)?,
+            ring: spare.split_off(Sweeper::ring_rows(rows, size, radius, generations)),
+            dead_rows: spare.split_off(radius),
             runs: Vec::new(),
-        })
+        }
     }
 
     /// Steps `band` by `generations`, in place, and mends its ghosts.

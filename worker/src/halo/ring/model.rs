@@ -9,6 +9,7 @@ use loom::sync::atomic::{AtomicU32, fence};
 use loom::sync::{Arc, Condvar, Mutex};
 
 use super::{Mailbox, Parcel, Post, Word};
+use crate::halo::Moved;
 
 /// A futex: comparing the word and falling asleep are one step to a waker.
 struct ModelWord {
@@ -122,16 +123,23 @@ impl Scene {
         let others = [(worker + self.workers - 1) % self.workers, (worker + 1) % self.workers];
         let present = [self.torus || worker > 0, self.torus || worker + 1 < self.workers];
         let post = Post { own: &mailboxes[worker], neighbours: others.map(|other| &mailboxes[other]) };
-        for exchange in 0..self.exchanges {
-            let mut rows = [0, 1]
-                .map(|side| present[side].then(|| (self.row(worker, side, exchange), vec![0; self.row_len])));
-            let parcels = rows
-                .each_mut()
-                .map(|rows| rows.as_mut().map(|(outgoing, incoming)| Parcel { outgoing, incoming }));
-            post.exchange(parcels, |_| false);
-            for (side, rows) in rows.into_iter().enumerate() {
-                let expected = present[side].then(|| self.row(others[side], 1 - side, exchange));
-                assert_eq!(rows.map(|(_, incoming)| incoming), expected);
+        // As with strips, each side goes on to its next exchange without waiting for the other.
+        let (mut done, mut moved) = ([0; 2], [Moved::default(); 2]);
+        let mut incoming = [0, 1].map(|_| vec![0; self.row_len]);
+        while (0..2).any(|side| present[side] && done[side] < self.exchanges) {
+            let outgoing = [0, 1].map(|side| self.row(worker, side, done[side]));
+            let mut parcels = [None, None];
+            for (side, (incoming, moved)) in incoming.iter_mut().zip(&mut moved).enumerate() {
+                if present[side] && done[side] < self.exchanges {
+                    parcels[side] = Some(Parcel { outgoing: &outgoing[side], incoming, moved });
+                }
+            }
+            post.exchange(&mut parcels, |_| false);
+            for (side, parcel) in parcels.into_iter().enumerate() {
+                let Some(parcel) = parcel.filter(Parcel::is_through) else { continue };
+                assert_eq!(parcel.incoming, self.row(others[side], 1 - side, done[side]));
+                *parcel.moved = Moved::default();
+                done[side] += 1;
             }
         }
     }
