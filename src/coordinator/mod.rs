@@ -1,5 +1,7 @@
 //! The coordinator: it plans the bands, launches and supervises the workers, and gathers the result.
 
+mod batch;
+mod children;
 mod crew;
 mod job;
 pub mod launch;
@@ -12,7 +14,7 @@ mod simulation;
 mod snapshots;
 mod team;
 
+pub use batch::{WORKER_COMMAND, serve_as_worker};
 pub use job::Job;
 pub use plan::{MOST_WORKERS, Settings, Transport, even_bands};
-pub use processes::{WORKER_COMMAND, serve_as_worker};
 pub use snapshots::{SnapshotOptions, steps_in};

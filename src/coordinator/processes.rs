@@ -1,90 +1,25 @@
-//! Workers as processes on this machine: this program, started again with a hidden command.
-//!
-//! A worker's standard input is a socket to the coordinator. It inherits the descriptors of its halo
-//! transport, whose numbers are on its command line: one for shared memory, four for pipes, and none
-//! if it works alone.
+//! Workers as processes on this machine, each with a socket to the coordinator.
 
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use nix::fcntl::{FcntlArg, FdFlag, fcntl};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
-use nix::sys::signal::Signal;
-use sim_worker::halo::pipe::{Link, Pipes};
-use sim_worker::halo::shm::{self, Shm};
-use sim_worker::halo::{Alone, Halo, Patience};
-use sim_worker::platform;
+use sim_worker::halo::pipe::Chain;
+use sim_worker::halo::shm;
 use sim_worker::protocol::{self, Order, Reply};
-use sim_worker::serve::Worker;
 
+use super::batch::{self, Batch};
+use super::children::Children;
 use super::crew::Crew;
 use super::plan::{Plan, Transport};
 use crate::error::{Error, Result};
-use crate::system::interrupts::{Guard, Interrupts};
-use crate::system::{self, linux};
-use crate::wording;
+use crate::system;
+use crate::system::interrupts::{self, Guard, Interrupts};
 
-pub const WORKER_COMMAND: &str = "__worker";
-
-/// The other side of [`Processes::spawn`]. `arguments` are those after [`WORKER_COMMAND`].
-pub fn serve_as_worker(arguments: impl Iterator<Item = std::ffi::OsString>) -> io::Result<()> {
-    let numbers: Option<Vec<usize>> = arguments.map(|argument| argument.to_str()?.parse().ok()).collect();
-    let malformed = || io::Error::other("only the coordinator starts workers");
-    let [index, workers, cpus, coordinator, descriptors @ ..] = &numbers.ok_or_else(malformed)?[..] else {
-        return Err(malformed());
-    };
-    platform::die_with(*coordinator as u32)?;
-    linux::set_process_name(c"sim");
-    let patience = if workers <= cpus { Patience::Spin } else { Patience::Yield };
-    let inherited = |number: usize| platform::inherited(descriptors[number] as i32);
-    let link = |first| io::Result::Ok(Link { incoming: inherited(first)?, outgoing: inherited(first + 1)? });
-    let halo: Box<dyn Halo> = match descriptors.len() {
-        0 => Box::new(Alone),
-        1 => Box::new(Shm::join(&inherited(0)?, *index, *workers, patience)?),
-        4 => Box::new(Pipes { links: [link(0)?, link(2)?], patience }),
-        _ => return Err(malformed()),
-    };
-    let control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    Worker::new(halo).serve(&control, &control)
-}
-
-/// Shared with the thread that handles signals.
-#[derive(Clone, Default)]
-struct Children(Arc<Mutex<Vec<Child>>>);
-
-impl Children {
-    fn lock(&self) -> MutexGuard<'_, Vec<Child>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Workers hold nothing that needs saving, and SIGKILL also ends one that is stopped.
-    fn end(&self) {
-        let mut children = self.lock();
-        children.iter_mut().for_each(|child| _ = child.kill());
-        children.iter_mut().for_each(|child| _ = child.wait());
-    }
-
-    /// A worker never ends of its own accord, not even when its neighbour has: any end is the cause.
-    fn death(&self) -> Option<Error> {
-        let mut children = self.lock();
-        let workers = children.len();
-        children.iter_mut().enumerate().find_map(|(index, child)| {
-            let status = child.try_wait().ok()??;
-            let was_killed = status.signal() == Some(Signal::SIGKILL as i32);
-            let hint = if was_killed { "\nhelp: if nobody sent it, memory may have run out" } else { "" };
-            Some(Error::Failed(format!(
-                "worker {index} (process {}, one of {workers}) {}{hint}",
-                child.id(),
-                wording::ending(status)
-            )))
-        })
-    }
-}
+/// Batches fork side by side, so many small ones start sooner than one large one.
+const BATCH_LEN: usize = 8;
 
 pub struct Processes {
     children: Children,
@@ -96,19 +31,33 @@ pub struct Processes {
 
 impl Processes {
     pub fn start(plan: &Plan, transport: Transport, interrupts: &Interrupts) -> Result<Processes> {
+        // One descriptor for each worker, and those of a batch, can pass the usual soft limit.
+        let wanted = (plan.bands.len() + 8 * BATCH_LEN) as u64;
+        if let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE)
+            && soft < 2 * wanted
+        {
+            let _ = setrlimit(Resource::RLIMIT_NOFILE, hard.min(soft + wanted), hard);
+        }
+        // One at a time takes the fewest descriptors, and no fork, which some emulators refuse.
+        let attempt = |batch_len| Processes::start_in_batches(batch_len, plan, transport, interrupts);
+        attempt(BATCH_LEN).or_else(|_| attempt(1))
+    }
+
+    fn start_in_batches(
+        batch_len: usize,
+        plan: &Plan,
+        transport: Transport,
+        interrupts: &Interrupts,
+    ) -> Result<Processes> {
         let (children, workers) = (Children::default(), plan.bands.len());
         let doomed = children.clone();
         let _on_signal = interrupts.on_signal(move || doomed.end());
         let watched = children.clone();
-        let roll_call = Some(interrupts.on_child_exit(move || watched.death()));
+        let roll_call = Some(interrupts.on_child_exit(move || watched.death(workers)));
         let mut crew = Processes { children, sockets: Vec::new(), roll_call, _on_signal };
-        // One descriptor for each worker can pass the usual soft limit.
-        if let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE)
-            && soft < 2 * workers as u64 + 64
-        {
-            let _ = setrlimit(Resource::RLIMIT_NOFILE, hard.min(soft + workers as u64 + 64), hard);
-        }
-        crew.spawn_all(workers, transport, plan.parcel_len).map_err(|error| {
+        let spawned = crew.spawn(batch_len, plan, transport);
+        let (started, forked) = (crew.sockets.len(), crew.adopt_forks(batch_len));
+        spawned.map_err(|error| {
             let limit = match error.raw_os_error() {
                 Some(nix::libc::EMFILE) => ", or raise `ulimit -n`",
                 Some(nix::libc::EAGAIN) => ", or raise `ulimit -u`",
@@ -116,48 +65,41 @@ impl Processes {
                 _ => "",
             };
             Error::Failed(format!(
-                "could start only {} of {workers} workers: {error}\nhelp: use fewer with -p{limit}",
-                crew.sockets.len()
+                "could start only {started} of {workers} workers: {error}\nhelp: use fewer with -p{limit}"
             ))
         })?;
-        Ok(crew)
+        forked.map(|()| crew)
     }
 
-    fn spawn_all(&mut self, workers: usize, transport: Transport, parcel_len: usize) -> io::Result<()> {
-        let counts = [workers, system::cpus()];
-        if workers == 1 {
-            return self.spawn(counts, &[]);
+    fn spawn(&mut self, batch_len: usize, plan: &Plan, transport: Transport) -> io::Result<()> {
+        let (workers, cpus) = (plan.bands.len(), system::cpus());
+        let uses = |wanted| workers > 1 && transport == wanted;
+        let memory = uses(Transport::Shm).then(|| shm::create(workers, plan.parcel_len)).transpose()?;
+        let mut pipes = uses(Transport::Pipe).then(|| Chain::new(workers, plan.parcel_len)).transpose()?;
+        for first in (0..workers).step_by(batch_len) {
+            let batch = Batch { first, len: batch_len.min(workers - first), workers, cpus };
+            let pairs =
+                (0..batch.len).map(|_| UnixStream::pair().map(|(ours, theirs)| (ours, theirs.into())));
+            let (ours, theirs): (Vec<UnixStream>, Vec<OwnedFd>) = pairs.collect::<io::Result<_>>()?;
+            let links: Vec<_> = pipes.iter_mut().flatten().take(batch.len).collect::<io::Result<_>>()?;
+            let ends = links.iter().flatten().flat_map(|link| [&link.incoming, &link.outgoing]);
+            self.children.add(first, || batch.start(theirs.iter().chain(&memory).chain(ends)))?;
+            self.sockets.extend(ours);
         }
-        if transport == Transport::Shm {
-            let memory = shm::create(workers, parcel_len)?;
-            return (0..workers).try_for_each(|_| self.spawn(counts, &[&memory]));
-        }
-        // Pipes are made as they are needed, so that the coordinator holds few at a time.
-        let (mut north, last_south) = Link::pair(parcel_len)?;
-        for _ in 1..workers {
-            let (south, next_north) = Link::pair(parcel_len)?;
-            self.spawn(counts, &[&north.incoming, &north.outgoing, &south.incoming, &south.outgoing])?;
-            north = next_north;
-        }
-        self.spawn(counts, &[&north.incoming, &north.outgoing, &last_south.incoming, &last_south.outgoing])
-    }
-
-    /// Starts the next worker. This must be the main thread: a worker dies with the thread that
-    /// started it.
-    fn spawn(&mut self, [workers, cpus]: [usize; 2], descriptors: &[&OwnedFd]) -> io::Result<()> {
-        let (ours, theirs) = UnixStream::pair()?;
-
-        for descriptor in descriptors {
-            fcntl(descriptor, FcntlArg::F_SETFD(FdFlag::empty()))?;
-        }
-        let numbers = [self.sockets.len(), workers, cpus, std::process::id() as usize].into_iter();
-        let numbers = numbers.chain(descriptors.iter().map(|descriptor| descriptor.as_raw_fd() as usize));
-        let mut command = Command::new(linux::THIS_PROGRAM);
-        command.arg0("sim").arg(WORKER_COMMAND).args(numbers.map(|number| number.to_string()));
-        let mut children = self.children.lock();
-        children.push(command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).spawn()?);
-        self.sockets.push(ours);
         Ok(())
+    }
+
+    /// Learns the ids of the workers that were forked. Fails if any wasn't.
+    fn adopt_forks(&self, batch_len: usize) -> Result<()> {
+        let mut outcome = Ok(());
+        for (worker, socket) in self.sockets.iter().enumerate().filter(|(worker, _)| worker % batch_len > 0) {
+            let id = batch::forked_id(socket).map_err(|error| lost_contact(worker, error))?;
+            let missing = || Error::Failed(format!("can't fork worker {worker}"));
+            outcome = outcome.and(self.children.add(worker, || id.ok_or_else(missing)));
+        }
+        // One may have died before it was known.
+        interrupts::ask_for_roll_call();
+        outcome
     }
 }
 

@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use nix::sys::signal::{SigSet, Signal};
+use nix::sys::signal::{SigSet, Signal, kill};
+use nix::unistd::Pid;
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
@@ -40,6 +41,12 @@ pub struct Interrupts {
 pub fn survive_file_size_limit() {
     // Blocking a valid signal can't fail.
     let _ = SigSet::from(Signal::SIGXFSZ).thread_block();
+}
+
+/// Has the checks of [`Interrupts::on_child_exit`] run, as if a child had just ended.
+pub fn ask_for_roll_call() {
+    // A process may always signal itself.
+    let _ = kill(Pid::this(), Signal::SIGCHLD);
 }
 
 impl Interrupts {

@@ -46,6 +46,14 @@ fn hundreds_of_workers_pass_a_soft_descriptor_limit_and_refuse_a_hard_one() {
 }
 
 #[test]
+fn workers_start_one_at_a_time_where_a_batch_would_take_too_many_descriptors() {
+    let start = Dice::new(3).matrix(".oOxX", 40, 5);
+    let ran = Sandbox::with_input(&start)
+        .shell("ulimit -n 48; $SIM -i in -o - -g 5 -p 20 --transport pipe --edges wrap");
+    assert_eq!(ran.ok(), OX_RULE.run(&start, 5, true));
+}
+
+#[test]
 #[ignore = "slow"]
 fn the_most_workers_give_the_right_result() {
     let start = Dice::new(2).matrix(".oOxX", 1030, 5);

@@ -138,6 +138,20 @@ fn the_report_shows_even_bands_and_an_exchange_every_generation() {
 }
 
 #[test]
+fn bands_that_are_freed_as_they_are_written_lose_no_row() {
+    // Each band is several huge pages, and a snapshot must leave it whole.
+    let start = Dice::new(6).matrix(".oOxX", 7, 3001).repeat(500);
+    let sandbox = Sandbox::with_input(&start);
+    let streamed = sandbox.sim("-i in -o - -g 1").ok();
+    for workers in [1, 2] {
+        sandbox.sim(&format!("-i in -o out -g 0 -p {workers}")).ok();
+        assert!(sandbox.read("out") == start);
+        sandbox.sim(&format!("-i in -o out -g 1 -p {workers} --snapshots steps{workers}")).ok();
+        assert!(sandbox.read("out") == streamed);
+    }
+}
+
+#[test]
 fn auto_means_the_cpus_that_the_process_may_use() {
     let sandbox = Sandbox::with_input(Dice::new(5).matrix(".oOxX", 1024, 2));
     sandbox.sim("-i in -o out -p auto --report r").ok();

@@ -18,19 +18,20 @@ pub struct Pace {
 impl Pace {
     /// The pace for bands of at least `rows` rows. It lowers a `halo_depth` that they can't supply.
     pub fn choose(table: &Table, rows: usize, cols: usize, has_neighbours: bool, halo_depth: usize) -> Pace {
-        /// Both ghosts of a row together then fill one line.
-        const LONGEST_REACH: usize = 32;
+        /// Both ghosts of a row together then fill one line, or two on a row long enough not to notice.
+        const LONGEST_REACH: [usize; 2] = [32, 64];
+        const LONG_ROW: usize = 128 * LINE;
         /// A shorter sweep runs at the speed of memory.
         const SHORTEST_REACH: usize = 4;
         /// Strips repeat `reach` rows of work a generation, which this keeps to a small share.
         const ROWS_FOR_EACH_REPEATED: usize = 30;
         /// Below this many bytes, setting a sweep up costs more than the repeated rows.
         const SHORT_ROW: usize = 256;
-        /// What the rows in flight may take, so that they stay in the outer caches.
-        const REACH_BYTES: usize = 400 << 10;
+        /// What the rows in flight may take. The working memory is about seven times this.
+        const REACH_BYTES: usize = 800 << 10;
         let radius = table.window().radius();
         let row_bytes = cols.div_ceil(packing(table).cells_a_byte());
-        let mut reach = (REACH_BYTES / row_bytes).clamp(8, LONGEST_REACH);
+        let mut reach = (REACH_BYTES / row_bytes).clamp(8, LONGEST_REACH[usize::from(row_bytes >= LONG_ROW)]);
         if row_bytes <= LINE - 16 {
             // A narrow row and its ghosts then share one line.
             reach = reach.min((LINE - row_bytes) / 2);

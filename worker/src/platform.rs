@@ -1,16 +1,21 @@
-//! What a worker needs from Linux in particular. A port to another Unix starts here.
+//! What workers and their launch need from Linux in particular. A port to another Unix starts here.
 #![allow(unsafe_code)]
 
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, FromRawFd, OwnedFd, RawFd};
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
 use std::sync::atomic::AtomicU32;
 
 use memmap2::{Advice, MmapMut};
+use nix::errno::Errno;
 use nix::fcntl::{FcntlArg, fcntl};
 use nix::libc;
 use nix::sys::memfd::{MFdFlags, memfd_create};
 use nix::sys::signal::Signal;
+use nix::unistd::Pid;
 
 pub const HUGE_PAGE: usize = 2 << 20;
 
@@ -61,12 +66,46 @@ pub fn die_with(parent: u32) -> io::Result<()> {
     Ok(())
 }
 
-/// A descriptor of our own for one that the parent left open for this process.
+/// Takes over a descriptor that the parent left open for this process.
 pub fn inherited(descriptor: RawFd) -> io::Result<OwnedFd> {
-    // SAFETY: duplicating touches no memory, and fails cleanly for a number that isn't open.
-    match unsafe { libc::fcntl(descriptor, libc::F_DUPFD_CLOEXEC, 0) } {
-        -1 => Err(io::Error::last_os_error()),
-        // SAFETY: the duplicate is open, and nothing else knows of it.
-        duplicate => Ok(unsafe { OwnedFd::from_raw_fd(duplicate) }),
+    // SAFETY: asking touches no memory, and fails cleanly for a number that isn't open.
+    Errno::result(unsafe { libc::fcntl(descriptor, libc::F_GETFD) })?;
+    // SAFETY: it is open, and the coordinator names each descriptor once, before the worker opens any.
+    Ok(unsafe { OwnedFd::from_raw_fd(descriptor) })
+}
+
+/// Which of the two processes this is, after [`fork_sibling`].
+pub enum Fork {
+    Original { sibling: u32 },
+    Copy,
+}
+
+/// Like `fork`, but the copy is a child of this process's parent. It refuses if there is a second
+/// thread, such as a profiler's, which could leave a lock held in the copy.
+pub fn fork_sibling() -> io::Result<Fork> {
+    // The folder has a link for each thread, and two more.
+    let has_one_thread = std::fs::metadata("/proc/self/task")?.nlink() == 3;
+    // On s390x the call takes its arguments in another order.
+    if !has_one_thread || cfg!(target_arch = "s390x") {
+        return Err(io::ErrorKind::Unsupported.into());
+    }
+    let (flags, unused) = (libc::c_long::from(libc::CLONE_PARENT | libc::SIGCHLD), 0 as libc::c_long);
+    // SAFETY: the copy shares no private memory, and with one thread no lock is held in it.
+    match Errno::result(unsafe { libc::syscall(libc::SYS_clone, flags, unused, unused, unused, unused) })? {
+        0 => Ok(Fork::Copy),
+        id => Ok(Fork::Original { sibling: id as u32 }),
+    }
+}
+
+/// How `child` ended, if it has. The `waitpid` of nix loses a death by a real-time signal.
+pub fn reap(child: Pid, wait: bool) -> Option<ExitStatus> {
+    let (mut status, flags) = (0, if wait { 0 } else { libc::WNOHANG });
+    loop {
+        // SAFETY: the kernel writes only the status.
+        match Errno::result(unsafe { libc::waitpid(child.as_raw(), &mut status, flags) }) {
+            Err(Errno::EINTR) => {}
+            Ok(1..) => return Some(ExitStatus::from_raw(status)),
+            _ => return None,
+        }
     }
 }

@@ -47,17 +47,18 @@ impl TextRows {
     }
 
     /// Fills the band. Returns false if the file is out of reach, or its text is not as described.
-    pub fn read(&self, kernel: &Kernel, band: &mut Band) -> io::Result<bool> {
+    /// `text` is working memory.
+    pub fn read(&self, kernel: &Kernel, band: &mut Band, text: &mut Vec<u8>) -> io::Result<bool> {
         let is_the_same = |file: &File| self.stamp.is_none() || self.stamp == Stamp::of(file);
         let Some(file) = File::open(&self.path).ok().filter(is_the_same) else { return Ok(false) };
         let (alphabet, line_len) = (kernel.alphabet(&self.symbols), self.line_len(band));
-        let (mut text, rows_a_piece) = (Vec::new(), (PIECE_BYTES / line_len).max(1));
+        let rows_a_piece = (PIECE_BYTES / line_len).max(1);
         for first in (0..band.rows()).step_by(rows_a_piece) {
             let end = band.rows().min(first + rows_a_piece);
             let unread = if end == band.rows() && self.open_ended { self.line_end.len() } else { 0 };
             text.resize((end - first) * line_len - unread, 0);
             let offset = self.offset + (first * line_len) as u64;
-            file.read_exact_at(&mut text, offset).map_err(|error| match error.kind() {
+            file.read_exact_at(text, offset).map_err(|error| match error.kind() {
                 io::ErrorKind::UnexpectedEof => io::Error::other("it became shorter during the run"),
                 _ => error,
             })?;
@@ -75,10 +76,18 @@ impl TextRows {
     ///
     /// The `last` write frees each row as it goes. The page cache then fills the memory that the band
     /// had, and the two don't need room together.
-    pub fn write(&self, kernel: &Kernel, band: &mut Band, last: bool) -> io::Result<bool> {
+    pub fn write(
+        &self,
+        kernel: &Kernel,
+        band: &mut Band,
+        text: &mut Vec<u8>,
+        last: bool,
+    ) -> io::Result<bool> {
         let Ok(file) = File::options().write(true).open(&self.path) else { return Ok(false) };
         let (alphabet, line_len) = (kernel.alphabet(&self.symbols), self.line_len(band));
-        let mut text = vec![0; (PIECE_BYTES + line_len).min(band.rows() * line_len)];
+        let room = (PIECE_BYTES + line_len).min(band.rows() * line_len);
+        text.reserve_exact(room.saturating_sub(text.len()));
+        text.resize(room, 0);
         let (mut filled, mut offset) = (0, self.offset);
         for row in 0..band.rows() {
             let (symbols, line_end) = text[filled..][..line_len].split_at_mut(band.cols());

@@ -112,11 +112,12 @@ impl Worker {
                 *band = None;
                 *band = Some(Band::new(kernel, shape)?);
             }
-            (Order::Read(text), Some(kernel), Some(band)) => {
-                return text.read(kernel, band).map(done_or_declined);
+            // Files borrow the cargo's memory, which spares the page faults of a new buffer each time.
+            (Order::Read(rows), Some(kernel), Some(band)) => {
+                return rows.read(kernel, band, cargo).map(done_or_declined);
             }
             (Order::Write { rows, last }, Some(kernel), Some(band)) => {
-                let written = rows.write(kernel, band, last);
+                let written = rows.write(kernel, band, cargo, last);
                 if last && !matches!(written, Ok(false)) {
                     self.band = None;
                 }

@@ -180,9 +180,10 @@ fn grids_wide_and_tall_enough_for_tiles_and_full_sweeps_equal_the_reference() {
         (5, (530, 300)),
     ] {
         for edges in [Edges::Dead, Edges::Wrap] {
-            check(&random_rule(family, &mut dice), size, edges, 1, &[35], &mut dice);
+            check(&random_rule(family, &mut dice), size, edges, 1, &[32, 3], &mut dice);
         }
     }
+    check(&random_rule(2, &mut dice), (100, 8_200), Edges::Dead, 1, &[64], &mut dice);
 }
 
 #[test]

@@ -24,7 +24,7 @@ pub struct Link {
 
 impl Link {
     /// Both workers' ends, for parcels of `parcel_len` bytes.
-    pub fn pair(parcel_len: usize) -> io::Result<(Link, Link)> {
+    fn pair(parcel_len: usize) -> io::Result<(Link, Link)> {
         const USUAL_CAPACITY: usize = 64 << 10;
         let pipe = || {
             let (reader, writer) = pipe2(OFlag::O_CLOEXEC | OFlag::O_NONBLOCK)?;
@@ -45,6 +45,37 @@ impl Link {
         parcel.moved.sent += sent;
         parcel.moved.received += received;
         Ok(sent + received > 0)
+    }
+}
+
+/// Each worker's links to the north and the south. Pipes are made as they are needed, so that the
+/// coordinator holds few at a time.
+pub struct Chain {
+    /// The next worker's northern link, and the last worker's southern one.
+    loose_ends: Option<(Link, Link)>,
+    workers_left: usize,
+    parcel_len: usize,
+}
+
+impl Chain {
+    pub fn new(workers: usize, parcel_len: usize) -> io::Result<Chain> {
+        Ok(Chain { loose_ends: Some(Link::pair(parcel_len)?), workers_left: workers, parcel_len })
+    }
+}
+
+impl Iterator for Chain {
+    type Item = io::Result<[Link; 2]>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let (north, last_south) = self.loose_ends.take()?;
+        self.workers_left -= 1;
+        if self.workers_left == 0 {
+            return Some(Ok([north, last_south]));
+        }
+        Some(Link::pair(self.parcel_len).map(|(south, next_north)| {
+            self.loose_ends = Some((next_north, last_south));
+            [north, south]
+        }))
     }
 }
 
