@@ -157,4 +157,9 @@ fn the_course_rules_run_on_vectors_where_there_are_any() {
     for rule in ["ox", "cs3361-2025", "cs3361-spring2026"] {
         run("oO\n", &format!("-v --rule {rule}")).says(&[&format!("kernel {fastest}")]).ok();
     }
+    if sim_worker::kernel::Isa::available().into_iter().any(|isa| isa.name() == "avx2") {
+        for (rule, row) in [("ox", "oO\n"), ("cs3361-2025", "oO\n"), ("cs3361-fall2023", "ab\n")] {
+            run(row, &format!("-v --kernel avx2 --rule {rule}")).says(&["(sum-flags)"]).ok();
+        }
+    }
 }

@@ -93,9 +93,17 @@ fn random_rule(family: usize, dice: &mut Dice) -> Table {
             dice,
         ),
         8 => {
-            let weights = [&[0, 1, 2, -1, -2][..], &[0, 2, 1], &[0, -2, 1]][dice.below(3)];
-            let outcomes = dice.states(weights.len(), 15);
-            table(Window::Moore, weights, |state, _, _| outcomes[usize::from(state) * 3 + dice.below(3)])
+            // Each state dies or picks one of two outcomes, by questions that the states share.
+            let weights =
+                [&[0, 1, 2, -1, -2][..], &[0, 2, 1], &[0, -2, 1], &[0, 4, -4, 1, 3, -1]][dice.below(4)];
+            let (answers, outcomes) = (dice.states(256, 65), dice.states(weights.len(), 12));
+            let asks = dice.states(8, 12);
+            table(Window::Moore, weights, |state, sum, _| {
+                let (answers, at) = (answers[(sum + 32) as usize], 2 * usize::from(state));
+                let (dies, second) =
+                    (answers >> asks[at] & 1 == state % 2, answers >> (asks[at + 1] % 4) & 1);
+                if dies { 0 } else { outcomes[at + usize::from(second)] }
+            })
         }
         _ => arbitrary(
             small_window,
@@ -120,6 +128,11 @@ fn check(
     if table.states() > 16 {
         // Otherwise a Generations rule would have next to no live cells.
         start.iter_mut().filter(|state| **state % 3 > 0).for_each(|state| *state %= 2);
+    }
+    // The extreme sums arise only where one state fills a whole window.
+    for rows in start.chunks_mut(5 * cols).skip(1).step_by(2) {
+        let common = dice.below(table.states()) as u8;
+        rows.iter_mut().filter(|_| dice.below(8) > 0).for_each(|state| *state = common);
     }
     let reference = Reference { table, edges, rows, cols };
     let expected = (0..stretches.iter().sum()).fold(start.clone(), |cells, _: u64| reference.update(&cells));
@@ -187,6 +200,14 @@ fn grids_wide_and_tall_enough_for_tiles_and_full_sweeps_equal_the_reference() {
 }
 
 #[test]
+fn rules_whose_states_share_their_questions_equal_the_reference() {
+    let mut dice = Dice::new(5);
+    for _ in 0..300 {
+        check(&random_rule(8, &mut dice), (60, 40), Edges::Dead, 1, &[1], &mut dice);
+    }
+}
+
+#[test]
 fn the_random_rules_reach_every_method() {
     for isa in Isa::available() {
         let mut dice = Dice::new(3);
@@ -203,7 +224,8 @@ fn the_random_rules_reach_every_method() {
 
 #[test]
 fn a_letter_outside_the_alphabet_is_noticed_in_every_column() {
-    for (family, letters) in [(0, &b"01"[..]), (2, b".oOxX")] {
+    // `a` and `R` have one hash, so that alphabet takes the long look-up.
+    for (family, letters) in [(0, &b"01"[..]), (2, b".oOxX"), (2, b"aRbcd")] {
         for isa in Isa::available() {
             let kernel = Kernel::new(random_rule(family, &mut Dice::new(4)), isa).unwrap();
             let (alphabet, cols) = (kernel.alphabet(letters), 131);

@@ -109,12 +109,6 @@ impl Bytewise for Avx2 {
     }
 
     #[inline(always)]
-    fn min(self, a: __m256i, b: __m256i) -> __m256i {
-        // SAFETY: `self` proves that the CPU has the instructions.
-        unsafe { _mm256_min_epu8(a, b) }
-    }
-
-    #[inline(always)]
     fn max(self, a: __m256i, b: __m256i) -> __m256i {
         // SAFETY: `self` proves that the CPU has the instructions.
         unsafe { _mm256_max_epu8(a, b) }

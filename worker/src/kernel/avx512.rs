@@ -148,12 +148,6 @@ impl Bytewise for Avx512 {
     }
 
     #[inline(always)]
-    fn min(self, a: __m512i, b: __m512i) -> __m512i {
-        // SAFETY: `self` proves that the CPU has the instructions.
-        unsafe { _mm512_min_epu8(a, b) }
-    }
-
-    #[inline(always)]
     fn max(self, a: __m512i, b: __m512i) -> __m512i {
         // SAFETY: `self` proves that the CPU has the instructions.
         unsafe { _mm512_max_epu8(a, b) }

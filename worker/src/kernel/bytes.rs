@@ -1,9 +1,10 @@
 //! 3x3 rules with more than two states, a byte a cell, with the rule's table in registers.
 //!
-//! [`super::recipe`] explains the tables and builds them.
+//! [`super::recipe`] and [`super::flags`] explain the tables and build them.
 
+use super::flags::FlagTables;
 use super::range_table::LoadedRange;
-use super::recipe::{ClassTables, DecayTables, NibbleTables, RankTables, SLOTS};
+use super::recipe::{ClassTables, DecayTables, NibbleTables};
 use super::vector::Bytewise;
 use super::walk::Stencil;
 use super::{HEXAGONAL, VON_NEUMANN};
@@ -60,28 +61,29 @@ impl<L: Bytewise, const SUMS: usize, const NEXT: usize> Stencil<L, 3> for Classe
     }
 }
 
-/// Six look-ups of 16 entries each.
-pub struct Ranks<L: Bytewise> {
+/// Five short look-ups, for sums within `LEN` of 0.
+pub struct Flags<L: Bytewise, const LEN: usize> {
     lightest: L::Vector,
-    bit: L::Table,
-    passes: [[L::Table; 2]; 2],
+    flags: [L::Table; 2],
+    asks: L::Table,
+    offset: L::Table,
     next: L::Table,
 }
 
-impl<L: Bytewise> Ranks<L> {
+impl<L: Bytewise, const LEN: usize> Flags<L, LEN> {
     #[inline(always)]
-    pub fn new(lanes: L, tables: &RankTables) -> Self {
-        let [[a, b], [c, d]] = &tables.passes;
-        Ranks {
+    pub fn new(lanes: L, tables: &FlagTables) -> Self {
+        Flags {
             lightest: lanes.splat(tables.lightest),
-            bit: lanes.table(&tables.bit),
-            passes: [[lanes.table(a), lanes.table(b)], [lanes.table(c), lanes.table(d)]],
+            flags: [lanes.table(&tables.flags[0]), lanes.table(&tables.flags[1])],
+            asks: lanes.table(&tables.asks),
+            offset: lanes.table(&tables.offset),
             next: lanes.table(&tables.next),
         }
     }
 }
 
-impl<L: Bytewise> Stencil<L, 3> for Ranks<L> {
+impl<L: Bytewise, const LEN: usize> Stencil<L, 3> for Flags<L, LEN> {
     type Row = ByteRow<L::Vector>;
 
     #[inline(always)]
@@ -94,15 +96,13 @@ impl<L: Bytewise> Stencil<L, 3> for Ranks<L> {
     #[inline(always)]
     fn next(&self, lanes: L, rows: &[Self::Row; 3]) -> L::Vector {
         let (sum, minus_one) = (moore_sum(lanes, rows), lanes.splat(0xff));
-        // One of the two is negative, or both, and so looks up nothing.
+        // One of the two is negative, or both, and on AVX2 so looks up nothing.
         let (up, down) = (lanes.add(sum, minus_one), lanes.xor(sum, minus_one));
-        let mut index = lanes.sub(rows[1].code, self.lightest);
-        let bit = lanes.look_up::<16>(&self.bit, index);
-        for [positive, negative] in &self.passes {
-            let passes = lanes.or(lanes.look_up::<16>(positive, up), lanes.look_up::<16>(negative, down));
-            index = lanes.add(index, lanes.min(lanes.and(passes, bit), lanes.splat(SLOTS as u8)));
-        }
-        lanes.look_up::<16>(&self.next, index)
+        let [positive, negative] = &self.flags;
+        let flags = lanes.or(lanes.look_up::<LEN>(positive, up), lanes.look_up::<LEN>(negative, down));
+        let slot = lanes.sub(rows[1].code, self.lightest);
+        let answers = lanes.and(flags, lanes.look_up::<16>(&self.asks, slot));
+        lanes.look_up::<16>(&self.next, lanes.add(answers, lanes.look_up::<16>(&self.offset, slot)))
     }
 }
 

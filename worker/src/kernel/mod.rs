@@ -13,6 +13,7 @@ mod bits;
 mod buffer;
 mod bytes;
 mod convert;
+mod flags;
 mod isa;
 mod layers;
 #[cfg(target_arch = "aarch64")]

@@ -102,12 +102,6 @@ impl Bytewise for Neon {
     }
 
     #[inline(always)]
-    fn min(self, a: uint8x16_t, b: uint8x16_t) -> uint8x16_t {
-        // SAFETY: `self` proves that the CPU has the instructions.
-        unsafe { vminq_u8(a, b) }
-    }
-
-    #[inline(always)]
     fn max(self, a: uint8x16_t, b: uint8x16_t) -> uint8x16_t {
         // SAFETY: `self` proves that the CPU has the instructions.
         unsafe { vmaxq_u8(a, b) }

@@ -4,6 +4,7 @@
 //! background's code is always 0.
 
 use super::Isa;
+use super::flags::FlagTables;
 use super::layers::LayerTables;
 use super::range_table::RangeTable;
 use super::vector::ByteTable;
@@ -19,24 +20,6 @@ pub struct ClassTables {
     /// The entries in use in each.
     pub lens: (usize, usize),
 }
-
-/// The same codes, for an instruction set that looks up only 16 entries at a time. It suits weights
-/// from -2 to 2, where no state has more than three outcomes.
-///
-/// A cell's *slot* is its weight less the lightest. Its outcomes are ranked, starting with the one
-/// for a sum of 0, and a sum has a bit for each slot that says whether it passes the first, and
-/// another for the second.
-pub struct RankTables {
-    pub lightest: u8,
-    /// The bit of each slot. All are worth more than `SLOTS`.
-    pub bit: ByteTable,
-    /// For each of the two ranks: the bits of the sums from 1 up, and of those from -1 down.
-    pub passes: [[ByteTable; 2]; 2],
-    /// The code at `SLOTS * rank + slot`.
-    pub next: ByteTable,
-}
-
-pub const SLOTS: usize = 5;
 
 /// For up to 16 states of any weights. The code is the state.
 pub struct NibbleTables {
@@ -62,7 +45,7 @@ pub enum Recipe {
         survives: u16,
     },
     Classes(Box<ClassTables>),
-    Ranks(Box<RankTables>),
+    Flags(Box<FlagTables>),
     Nibbles(Box<NibbleTables>),
     Decay(Box<DecayTables>),
     Layers(Box<LayerTables>),
@@ -84,7 +67,7 @@ impl Recipe {
             _ if isa == Isa::Scalar => None,
             Window::FiveByFive => LayerTables::find(table).map(Box::new).map(Recipe::Layers),
             Window::Moore => decay(table)
-                .or_else(|| ranks(table).filter(|_| isa == Isa::Avx2))
+                .or_else(|| flags(table, isa))
                 .or_else(|| classes(table))
                 .or_else(|| nibbles(table)),
             Window::VonNeumann | Window::Hexagonal => decay(table),
@@ -97,7 +80,7 @@ impl Recipe {
             Recipe::Life => "life-bits",
             Recipe::Counting { .. } => "counting-bits",
             Recipe::Classes(_) => "sum-classes",
-            Recipe::Ranks(_) => "ranks",
+            Recipe::Flags(_) => "sum-flags",
             Recipe::Nibbles(_) => "nibble-table",
             Recipe::Decay(_) => "decay",
             Recipe::Layers(_) => "layers",
@@ -107,7 +90,7 @@ impl Recipe {
 
     pub fn code(&self, table: &Table, state: u8) -> u8 {
         match self {
-            Recipe::Classes(_) | Recipe::Ranks(_) => table.weight(state) as u8,
+            Recipe::Classes(_) | Recipe::Flags(_) => table.weight(state) as u8,
             Recipe::Layers(tables) if tables.state_by_weight.is_some() => table.weight(state) as u8,
             Recipe::Decay(_) => countdown(table, state),
             _ => state,
@@ -176,28 +159,9 @@ pub fn distinct_weights(table: &Table) -> Option<(i8, i8)> {
     weights.iter().copied().min().zip(weights.iter().copied().max()).filter(|_| distinct)
 }
 
-fn ranks(table: &Table) -> Option<Recipe> {
-    let (lightest, _) =
-        distinct_weights(table).filter(|&(lightest, heaviest)| lightest >= -2 && heaviest <= 2)?;
-    let mut tables =
-        RankTables { lightest: lightest as u8, bit: [0; 256], passes: [[[0; 256]; 2]; 2], next: [0; 256] };
-    for state in table.each_state() {
-        let slot = (table.weight(state) - i32::from(lightest)) as usize;
-        tables.bit[slot] = 0x80 >> slot;
-        let mut outcomes = vec![table.next(state, 0, 0)];
-        for sum in table.sums() {
-            let next = table.next(state, sum, 0);
-            if !outcomes.contains(&next) {
-                outcomes.push(next);
-            }
-            let rank = outcomes.iter().take(3).position(|&outcome| outcome == next)?;
-            tables.next[SLOTS * rank + slot] = table.weight(next) as u8;
-            for passes in &mut tables.passes[..rank] {
-                passes[usize::from(sum < 0)][sum.unsigned_abs() as usize - 1] |= tables.bit[slot];
-            }
-        }
-    }
-    Some(Recipe::Ranks(Box::new(tables)))
+/// Where look-ups are wide, classes take fewer steps.
+fn flags(table: &Table, isa: Isa) -> Option<Recipe> {
+    (isa == Isa::Avx2).then(|| FlagTables::find(table))?.map(Box::new).map(Recipe::Flags)
 }
 
 fn classes(table: &Table) -> Option<Recipe> {

@@ -1,7 +1,8 @@
 //! Hands a block to the stencil that its recipe calls for.
 
 use super::bits::{Counting, Life};
-use super::bytes::{Classes, Decay, Nibbles, Ranks};
+use super::bytes::{Classes, Decay, Flags, Nibbles};
+use super::flags::MOST_SUMS;
 use super::layers::{CompactLayers, RoomyLayers};
 use super::portable::{Bits64, Byte, CellByCell};
 use super::recipe::Recipe;
@@ -76,7 +77,10 @@ impl Routine for Step<'_> {
                     (_, ..=128) => walk(lanes, Classes::<L, 64, 128>::new(lanes, tables), block),
                     _ => walk(lanes, Classes::<L, 64, 256>::new(lanes, tables), block),
                 },
-                Recipe::Ranks(tables) => walk(lanes, Ranks::new(lanes, tables), block),
+                Recipe::Flags(tables) => match tables.len {
+                    ..=16 => walk(lanes, Flags::<L, 16>::new(lanes, tables), block),
+                    _ => walk(lanes, Flags::<L, MOST_SUMS>::new(lanes, tables), block),
+                },
                 Recipe::Nibbles(tables) => walk(lanes, Nibbles::new(lanes, tables), block),
                 Recipe::Decay(tables) => match table.window() {
                     Window::VonNeumann => walk(lanes, Decay::<L, VON_NEUMANN>::new(lanes, tables), block),

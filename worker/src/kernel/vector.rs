@@ -94,8 +94,6 @@ pub trait Bytewise: Bitwise {
     /// Unsigned, stopping at zero.
     fn saturating_sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Unsigned.
-    fn min(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// Unsigned.
     fn max(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Moves each byte's high four bits down. The new high bits may be anything.
     fn high_nibbles(self, a: Self::Vector) -> Self::Vector;
@@ -114,6 +112,7 @@ pub trait Bytewise: Bitwise {
 
     fn table(self, bytes: &ByteTable) -> Self::Table;
     /// `table[index]`. A short `LEN` is faster. An index of `LEN` or more gives any byte, except
-    /// that with a `LEN` of 16, one of 128 or more gives 0.
+    /// that with a `LEN` of 16, one of 128 or more gives 0. AVX2 promises more, for [`super::flags`]:
+    /// a `LEN` of 16 ignores bits 4 to 6, and a `LEN` of 32 gives 0 for an index from -112 to -1.
     fn look_up<const LEN: usize>(self, table: &Self::Table, index: Self::Vector) -> Self::Vector;
 }
