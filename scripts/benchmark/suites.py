@@ -121,7 +121,7 @@ def life(lab: Lab, arguments: argparse.Namespace) -> None:
             if kernel in got:
                 ours, theirs = LIFE.rate(got[kernel]), job.rate(got[name])
                 figures = f"{ours:.1f} / {theirs:.2f} Gcell/s"
-                show(f"{label}, over {name}", figures, ours / theirs, target)
+                show(f"{label}, over {name}", figures, ours / theirs, "" if name == "bgolly" else target)
 
 
 def eight_states(lab: Lab) -> str:
@@ -147,7 +147,11 @@ def against_ox(lab: Lab, jobs: dict[str, tuple[Job, str]]) -> None:
 def rules(lab: Lab, _: argparse.Namespace) -> None:
     targets = {"cs3361-2025": 0.5, "cs3361-fall2023": 0.5, "345/2/4": 0.5, "cs3361-spring2026": 0.25}
     jobs = {f"`{rule}`": (replace(OX, rule=rule), f">= {target}") for rule, target in targets.items()}
-    against_ox(lab, jobs | {"8 states, weights -3 to 3": (replace(OX, rule=eight_states(lab)), ">= 0.5")})
+    jobs["8 states, weights -3 to 3"] = (replace(OX, rule=eight_states(lab)), ">= 0.5")
+    # The targets are for AVX-512.
+    against_ox(
+        lab, jobs if lab.has_kernel("avx512") else {name: (job, "") for name, (job, _) in jobs.items()}
+    )
 
 
 def shapes(lab: Lab, _: argparse.Namespace) -> None:
