@@ -27,11 +27,18 @@ pub fn bytes(number: u128) -> String {
     format!("{:.1} {}", number as f64 / 1000f64.powi(power as i32), units[power - 1])
 }
 
-/// Someone's text with its control characters spelled out, so that it can't steer a terminal.
+/// Whether `letter` steers a terminal, reorders or breaks the text around it, or is forbidden in XML.
+fn is_unsafe_to_show(letter: char) -> bool {
+    letter.is_control()
+        || matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        || matches!(letter, '\u{fffe}' | '\u{ffff}')
+}
+
+/// Someone's text, with the characters that would act on a terminal or a viewer spelled out.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for letter in text.chars() {
-        if letter.is_control() {
+        if is_unsafe_to_show(letter) {
             shown.extend(letter.escape_default());
         } else {
             shown.push(letter);

@@ -1,58 +1,84 @@
-//! The worker processes, by their ids: who has died, and how to end the rest.
+//! The workers that we have started: whether one has died, and how to end the rest.
 
+use std::io;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
+use std::time::Instant;
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
-use sim_worker::platform;
 
-use crate::error::Error;
+use crate::error::{Error, Result};
+use crate::os::{TICK, process};
 use crate::wording;
 
-struct Child {
-    worker: usize,
-    id: Pid,
-    /// Once this is known, the id may be another process's.
-    ending: Option<ExitStatus>,
+pub enum Child {
+    /// Once its ending is known, the id may be another process's.
+    Process(Pid, Option<ExitStatus>),
+    Thread(JoinHandle<io::Result<()>>),
 }
 
-/// Shared with the thread that handles signals.
-#[derive(Clone, Default)]
-pub struct Children(Arc<Mutex<Vec<Child>>>);
+pub struct Children {
+    /// In the order of their bands.
+    pub all: Vec<Child>,
+    last_check: Instant,
+}
 
 impl Children {
-    fn lock(&self) -> MutexGuard<'_, Vec<Child>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn new() -> Children {
+        Children { all: Vec::new(), last_check: Instant::now() }
     }
 
-    /// Adds the process whose id `start` returns. No signal is handled between the two.
-    pub fn add<E>(&self, worker: usize, start: impl FnOnce() -> Result<u32, E>) -> Result<(), E> {
-        let mut children = self.lock();
-        children.push(Child { worker, id: Pid::from_raw(start()? as i32), ending: None });
+    /// A worker never ends because its neighbour has, so any end is the cause.
+    pub fn check(&mut self) -> Result<()> {
+        if self.last_check.elapsed() < TICK {
+            return Ok(());
+        }
+        self.last_check = Instant::now();
+        let workers = self.all.len();
+        for (worker, child) in self.all.iter_mut().enumerate() {
+            match child {
+                Child::Thread(thread) if thread.is_finished() => {
+                    return Err(Error::failed(format_args!("worker {worker} (one of {workers}) has ended")));
+                }
+                Child::Thread(_) => {}
+                Child::Process(id, ending) => {
+                    *ending = ending.or_else(|| process::reap(*id, false));
+                    ending.map_or(Ok(()), |status| Err(death(worker, workers, *id, status)))?;
+                }
+            }
+        }
         Ok(())
     }
 
-    /// Workers hold nothing that needs saving, and SIGKILL also ends one that is stopped.
-    pub fn end(&self) {
-        let mut children = self.lock();
-        children.retain(|child| child.ending.is_none());
-        children.iter().for_each(|child| _ = kill(child.id, Signal::SIGKILL));
-        children.drain(..).for_each(|child| _ = platform::reap(child.id, true));
+    /// Processes hold nothing that needs saving, and SIGKILL also ends one that is stopped. A thread ends
+    /// by itself, once its socket is closed.
+    pub fn end(&mut self) {
+        for child in &self.all {
+            if let Child::Process(id, None) = child {
+                let _ = kill(*id, Signal::SIGKILL);
+            }
+        }
+        for child in self.all.drain(..) {
+            match child {
+                Child::Process(id, None) => _ = process::reap(id, true),
+                Child::Process(..) => {}
+                Child::Thread(thread) => _ = thread.join(),
+            }
+        }
     }
+}
 
-    /// A worker never ends of its own accord, not even when its neighbour has: any end is the cause.
-    pub fn death(&self, workers: usize) -> Option<Error> {
-        self.lock().iter_mut().find_map(|Child { worker, id, ending }| {
-            *ending = ending.or_else(|| platform::reap(*id, false));
-            let status = (*ending)?;
-            let was_killed = status.signal() == Some(Signal::SIGKILL as i32);
-            let hint = if was_killed { "\nhelp: if nobody sent it, memory may have run out" } else { "" };
-            Some(Error::Failed(format!(
-                "worker {worker} (process {id}, one of {workers}) {}{hint}",
-                wording::ending(status)
-            )))
-        })
+fn death(worker: usize, workers: usize, id: Pid, status: ExitStatus) -> Error {
+    if process::TERMINATING.iter().any(|&signal| status.signal() == Some(signal as i32)) {
+        // A signal to the whole process group can reach a worker a moment before it reaches us.
+        std::thread::sleep(2 * TICK);
+    }
+    let ending = wording::ending(status);
+    let error = Error::failed(format_args!("worker {worker} (process {id}, one of {workers}) {ending}"));
+    match status.signal() == Some(Signal::SIGKILL as i32) {
+        true => error.with_help("if nobody sent it, memory may have run out"),
+        false => error,
     }
 }

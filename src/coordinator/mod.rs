@@ -1,20 +1,19 @@
-//! The coordinator: it plans the bands, launches and supervises the workers, and gathers the result.
+//! The coordinator's side of the workers: it cuts the grid into bands, gets a worker for each, and
+//! supervises them.
 
-mod batch;
+mod channel;
 mod children;
-mod crew;
-mod job;
-pub mod launch;
+mod in_process;
+mod local;
 #[cfg(feature = "mpi")]
 mod mpi;
-mod plan;
-mod processes;
-pub mod report;
-mod simulation;
-mod snapshots;
-mod team;
+mod partition;
+pub mod ranks;
+mod settings;
+mod workers;
 
-pub use batch::{WORKER_COMMAND, serve_as_worker};
-pub use job::Job;
-pub use plan::{MOST_WORKERS, Settings, Transport, even_bands};
-pub use snapshots::{SnapshotOptions, steps_in};
+pub use channel::Launcher;
+pub use local::{Host, LocalLauncher, LocalTransport, WORKER_COMMAND, worker_main};
+pub use partition::{Partition, even_bands};
+pub use settings::{MOST_WORKERS, Settings};
+pub use workers::{RowsInFile, Statistics, Workers};

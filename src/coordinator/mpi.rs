@@ -1,60 +1,83 @@
-//! Workers as MPI ranks. Rank 0 coordinates, and works on the first band between its orders.
+//! Workers as MPI ranks. Rank 0 coordinates, and works on the first band between its requests.
 
 use std::io::{self, Cursor, Read, Write};
+use std::os::fd::OwnedFd;
+use std::sync::Arc;
 
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, Destination, Source};
-use sim_worker::halo::mpi::{LARGEST_SEND, Mpi};
-use sim_worker::halo::{Alone, Halo};
-use sim_worker::protocol::{self, Order, Reply};
-use sim_worker::serve::Worker;
+use sim_worker::halo::mpi::LARGEST_SEND;
+use sim_worker::protocol::{self, Connection, Reply, Request};
+use sim_worker::serve::{Control, serve};
 
-use super::crew::Crew;
-use crate::error::{Error, Result};
+use super::channel::{ControlChannel, Launcher};
+use super::in_process::InProcess;
+use crate::cancel::Cancel;
+use crate::error::{Error, ErrorKind, Result};
+use crate::os::Check;
 
-/// The tag of orders and replies. Halo rows have 0 and 1.
+/// The tag of requests and replies. Halo rows have 0 and 1.
 const CONTROL: i32 = 2;
-/// The tag of the message that tells a rank how many workers the next crew has, or 0 for no more.
-const MUSTER: i32 = 3;
+/// The tag of the message that tells a rank whether it is to serve once more.
+const WANTED: i32 = 3;
 
-/// Runs `coordinate` in rank 0, and serves it in the others.
-pub fn in_rank_zero(coordinate: impl FnOnce(Option<usize>) -> Result<()>) -> Result<()> {
-    // The thread that handles signals makes no MPI calls.
+/// Runs `coordinate` in rank 0, with the number of ranks, and serves it in the others.
+pub fn in_rank_zero(
+    cancel: &Cancel,
+    coordinate: impl FnOnce(Arc<dyn Launcher>, usize) -> Result<()>,
+) -> Result<()> {
     let (universe, _) = mpi::initialize_with_threading(mpi::Threading::Funneled)
-        .ok_or(Error::Failed("can't initialise MPI".into()))?;
+        .ok_or_else(|| Error::failed("can't initialise MPI"))?;
     let world = universe.world();
     if world.rank() == 0 {
-        let result = coordinate(Some(world.size() as usize));
-        (1..world.size()).for_each(|rank| world.process_at_rank(rank).send_with_tag(&0u64, MUSTER));
+        let result = coordinate(Arc::new(World), world.size() as usize);
+        (1..world.size()).for_each(|rank| world.process_at_rank(rank).send_with_tag(&false, WANTED));
         return result;
     }
-    loop {
-        match world.process_at_rank(0).receive_with_tag::<u64>(MUSTER).0 as usize {
-            0 => return Ok(()),
-            workers => {
-                if let Err(error) = worker(workers).serve(Channel::to(0), Channel::to(0)) {
-                    crate::console::error(format_args!("rank {}: {error}", world.rank()));
-                    world.abort(3);
-                }
-            }
+    while world.process_at_rank(0).receive_with_tag::<bool>(WANTED).0 {
+        if let Err(error) = serve(Stream::to(0, cancel)) {
+            // Finalising would wait for the others. The launcher ends them when this rank fails.
+            let rank = world.rank();
+            std::mem::forget(universe);
+            return Err(failure(rank as usize, error));
         }
+    }
+    Ok(())
+}
+
+fn failure(rank: usize, error: io::Error) -> Error {
+    Error::from_io(ErrorKind::Failed, format_args!("rank {rank}"), error)
+}
+
+struct World;
+
+impl Launcher for World {
+    fn launch(&self, workers: usize, _: usize, cancel: &Cancel) -> Result<Box<dyn ControlChannel>> {
+        let world = SimpleCommunicator::world();
+        (1..workers).for_each(|rank| world.process_at_rank(rank as i32).send_with_tag(&true, WANTED));
+        let others = (1..workers).map(|rank| Stream::to(rank, cancel)).collect();
+        Ok(Box::new(Ranks { own: InProcess::new(cancel), others }))
+    }
+
+    fn is_local(&self) -> bool {
+        false
+    }
+
+    fn transport(&self) -> &'static str {
+        "mpi"
     }
 }
 
-fn worker(workers: usize) -> Worker {
-    let halo: Box<dyn Halo> = if workers == 1 { Box::new(Alone) } else { Box::new(Mpi::new(workers)) };
-    Worker::new(halo)
-}
-
-/// A stream of bytes to and from one rank. An empty message ends it.
-struct Channel {
+/// Bytes to and from one rank. An empty message ends them.
+struct Stream {
     rank: i32,
     unread: Cursor<Vec<u8>>,
+    cancel: Cancel,
 }
 
-impl Channel {
-    fn to(rank: usize) -> Channel {
-        Channel { rank: rank as i32, unread: Cursor::default() }
+impl Stream {
+    fn to(rank: usize, cancel: &Cancel) -> Stream {
+        Stream { rank: rank as i32, unread: Cursor::default(), cancel: cancel.clone() }
     }
 
     fn post(&self, bytes: &[u8]) {
@@ -62,18 +85,22 @@ impl Channel {
     }
 }
 
-impl Read for Channel {
+impl Read for Stream {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         if self.unread.position() == self.unread.get_ref().len() as u64 {
-            self.unread = Cursor::new(
-                SimpleCommunicator::world().process_at_rank(self.rank).receive_vec_with_tag(CONTROL).0,
-            );
+            let world = SimpleCommunicator::world();
+            let peer = world.process_at_rank(self.rank);
+            // A blocking receive would spin too, but never return once a signal has ended the peer.
+            while peer.immediate_probe_with_tag(CONTROL).is_none() {
+                self.cancel.check()?;
+            }
+            self.unread = Cursor::new(peer.receive_vec_with_tag(CONTROL).0);
         }
         self.unread.read(bytes)
     }
 }
 
-impl Write for Channel {
+impl Write for Stream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let piece = &bytes[..bytes.len().min(LARGEST_SEND)];
         if !piece.is_empty() {
@@ -87,53 +114,59 @@ impl Write for Channel {
     }
 }
 
-/// If a rank dies, the launcher ends all the others.
-pub struct Ranks {
-    own: Worker,
-    /// Carried out when its reply is asked for, by which time the other ranks have theirs.
-    own_order: Option<(Order, Vec<u8>)>,
-    others: Vec<Channel>,
-}
+impl Control for Stream {
+    fn descriptors(&mut self) -> Vec<OwnedFd> {
+        Vec::new()
+    }
 
-impl Ranks {
-    pub fn enlist(workers: usize) -> Ranks {
-        let world = SimpleCommunicator::world();
-        (1..workers)
-            .for_each(|rank| world.process_at_rank(rank as i32).send_with_tag(&(workers as u64), MUSTER));
-        Ranks { own: worker(workers), own_order: None, others: (1..workers).map(Channel::to).collect() }
+    /// If a rank dies, the launcher ends all the others.
+    fn is_closed(&self) -> bool {
+        false
     }
 }
 
-impl Crew for Ranks {
-    fn send(&mut self, worker: usize, order: Order, cargo: &[u8]) -> Result<()> {
-        if worker == 0 {
-            self.own_order = Some((order, cargo.to_vec()));
-            return Ok(());
-        }
-        protocol::send(&mut self.others[worker - 1], &order, cargo)
-            .map_err(|error| Error::Failed(format!("rank {worker}: {error}")))
+struct Ranks {
+    own: InProcess,
+    others: Vec<Stream>,
+}
+
+impl ControlChannel for Ranks {
+    fn connection(&mut self, _: usize) -> Result<(Connection, Vec<OwnedFd>)> {
+        let workers = self.others.len() + 1;
+        Ok((if workers == 1 { Connection::Alone } else { Connection::Mpi { workers } }, Vec::new()))
+    }
+
+    fn send(
+        &mut self,
+        worker: usize,
+        request: Request,
+        descriptors: Vec<OwnedFd>,
+        payload: &[u8],
+    ) -> Result<()> {
+        let Some(other) = worker.checked_sub(1) else {
+            return self.own.send(0, request, descriptors, payload);
+        };
+        protocol::send(&mut self.others[other], &request, payload).map_err(|error| failure(worker, error))
     }
 
     fn receive(
         &mut self,
         worker: usize,
-        cargo: &mut Vec<u8>,
+        payload: &mut Vec<u8>,
         progress: &mut dyn FnMut(u64),
     ) -> Result<Reply> {
-        if worker > 0 {
-            return protocol::receive_reply(&mut self.others[worker - 1], cargo, progress)
-                .map_err(|error| Error::Failed(format!("rank {worker}: {error}")));
-        }
-        let Some((order, own_cargo)) = self.own_order.take() else {
-            return Err(Error::Failed("rank 0 has no order".into()));
-        };
-        *cargo = own_cargo;
-        self.own.obey(order, cargo, progress).map_err(|error| Error::Failed(format!("rank 0: {error}")))
+        let Some(other) = worker.checked_sub(1) else { return self.own.receive(0, payload, progress) };
+        protocol::receive_reply(&mut self.others[other], payload, progress)
+            .map_err(|error| failure(worker, error))
+    }
+
+    fn check(&self) -> Check {
+        self.own.check()
     }
 }
 
 impl Drop for Ranks {
     fn drop(&mut self) {
-        self.others.iter().for_each(|channel| channel.post(&[]));
+        self.others.iter().for_each(|stream| stream.post(&[]));
     }
 }

@@ -1,10 +1,11 @@
 //! `board`: `width,height`, the alive and dead symbols for display, then rows of `o` and `x`.
 
-use super::ReadOptions;
-use super::input::Document;
-use super::rows::{Expected, Spelling, is_separator, rows_from, side};
+use super::document::Document;
+use super::options::ReadOptions;
+use super::rows::{Fixed, RowReader, check_no_blanks, is_number, is_separator, side};
+use super::translation::Translation;
 use crate::error::Result;
-use crate::place::{Line, Text};
+use crate::text::{Line, Stream, Window};
 
 /// Dead first.
 pub const SYMBOLS: &[u8] = b"xo";
@@ -18,15 +19,12 @@ pub fn header_text(rows: usize, cols: usize, display: Option<[char; 2]>) -> Stri
 /// The width and the height.
 fn size(line: Line<'_>) -> Option<[Line<'_>; 2]> {
     let comma = line.bytes.iter().position(|&byte| byte == b',')?;
-    let sides = [Line { bytes: &line.bytes[..comma], ..line }, line.after(comma + 1)].map(Line::trimmed);
-    sides
-        .iter()
-        .all(|side| !side.bytes.is_empty() && side.bytes.iter().all(u8::is_ascii_digit))
-        .then_some(sides)
+    Some([line.before(comma), line.after(comma + 1)].map(Line::trimmed))
+        .filter(|sides| sides.iter().all(is_number))
 }
 
 /// `W,H` could also start a grid of `0` and `1` with commas, but then only digits follow.
-pub fn has_header(text: Text, start: usize) -> bool {
+pub fn has_header(text: Window, start: usize) -> bool {
     let mut lines = text.filled_lines(start);
     let is_digits = |line: Line| line.bytes.iter().all(|byte| byte.is_ascii_digit() || is_separator(byte));
     lines.next().and_then(size).is_some() && !lines.take(2).all(is_digits)
@@ -47,28 +45,25 @@ fn display(line: Line) -> Option<[char; 2]> {
         .filter(|symbols| !symbols.iter().any(|symbol| symbol.is_control()))
 }
 
-pub(super) fn read(text: Text, start: usize, options: &ReadOptions) -> Result<Document> {
-    let mut lines = text.lines_from(start).filter(|line| !line.trimmed().bytes.is_empty());
+pub fn read(stream: &mut Stream, start: usize, options: &ReadOptions) -> Result<Document> {
+    let head = stream.window();
+    let mut lines = head.lines_from(start).filter(|line| !line.trimmed().bytes.is_empty());
     let Some([cols, rows]) = lines.next().and_then(size) else {
-        return Err(text.error(
-            start,
-            "this is not a board's size",
-            "start with the width and the height, as in `10,10`",
-        ));
+        let remedy = "start with the width and the height, as in `10,10`";
+        return Err(head.error(start, "this is not a board's size", remedy));
     };
-    let symbols = lines.next().unwrap_or(Line { at: text.end(), bytes: &[] });
+    let symbols = lines.next().unwrap_or(Line { at: head.end(), bytes: &[] });
     let Some(display) = display(symbols) else {
         let remedy = "the second line has the alive and the dead symbol for display, as in `@,-`";
-        return Err(text.error(symbols.at, "these are not two display symbols", remedy));
+        return Err(head.error(symbols.at, "these are not two display symbols", remedy));
     };
-    let expected = Expected {
-        cols: side(text, cols)?,
-        rows: side(text, rows)?,
-        because: "the header says",
-        pad: options.pad,
-    };
-    let spelling = Spelling::new(&[SYMBOLS, b"XO"], "a cell of a board is `o` (alive) or `x` (dead)".into());
-    let mut document = Document { display: Some(display), ..Document::default() };
-    document.grid = expected.fill(text, rows_from(text, symbols.end()), &spelling, &mut document.remarks)?;
-    Ok(document)
+    let translation = Translation::new([(b'x', 0), (b'o', 1), (b'X', 0), (b'O', 1)]);
+    let alphabet = Fixed(translation, "a cell of a board is `o` (alive) or `x` (dead)");
+    let (cols, rows) = (side(head, cols)?, side(head, rows)?);
+    let mut reader = RowReader::new(alphabet, Some(rows), cols, options.pad);
+    stream.each_line(symbols.end(), |text, line, blanks| {
+        check_no_blanks(text, line, blanks)?;
+        reader.row(text, line)
+    })?;
+    Ok(Document { display: Some(display), ..reader.finish(stream.window())? })
 }

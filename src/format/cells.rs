@@ -1,55 +1,44 @@
 //! `cells`: plaintext patterns, with `!` comments and ragged rows of `.` and `O`.
 
-use super::ReadOptions;
-use super::input::Document;
-use super::pattern::{self, Extent};
+use super::about::About;
+use super::document::Placement;
+use super::pattern::{self, Pattern};
 use crate::error::Result;
 use crate::grid::Point;
-use crate::place::{Line, Text};
+use crate::text::Stream;
 
 pub const SYMBOLS: &[u8] = b".O";
 
 /// There is always a comment, by which the format is known under any name.
-pub fn header_text(rule: &str, origin: Point) -> String {
-    let position = if origin == Point::default() {
-        String::new()
-    } else {
-        format!("!Position: {} {}\n", origin.x, origin.y)
-    };
-    format!("!Rule: {rule}\n{position}")
+pub fn header_text(rule: &str, Point { x, y }: Point, about: &About) -> String {
+    let position = if (x, y) == (0, 0) { String::new() } else { format!("!Position: {x} {y}\n") };
+    format!("{}!Rule: {rule}\n{position}", about.labelled("!"))
 }
 
-pub(super) fn read(text: Text, start: usize, options: &ReadOptions) -> Result<Document> {
-    let (mut document, mut origin) = (Document::default(), Point::default());
-    for comment in text.filled_lines(start).filter_map(|line| line.strip("!")) {
-        if let Some(rule) = comment.strip("Rule:") {
-            pattern::read_rule(text, rule, options, &mut document)?;
-        } else if let Some(position) = comment.strip("Position:") {
-            (origin, document.is_placed) = (pattern::point(text, position)?, true);
+pub fn read(stream: &mut Stream, start: usize) -> Result<Pattern> {
+    let (mut pattern, mut usual_indent) = (Pattern::default(), None);
+    stream.each_line(start, |text, line, blanks| {
+        // Blank lines before and after the rows are not rows.
+        pattern.extent.rows += if usual_indent.is_some() { blanks } else { 0 };
+        if let Some(comment) = line.strip("!") {
+            match (pattern::rule_in(line), comment.strip("Position:")) {
+                (Some(rule), _) => pattern.name_rule(text, rule),
+                (_, Some(corner)) => {
+                    pattern.document.placement = Placement::At(pattern::point(text, corner)?)
+                }
+                _ => pattern.document.about.read_labelled(line.after(1)),
+            }
+            return Ok(());
         }
-    }
-    // Blank lines before and after the rows are not rows.
-    let end = text.end();
-    let lines = text.lines_from(start).map(|line| line.trimmed()).take_while(move |line| line.at < end);
-    let rows = lines.filter(|line| !line.bytes.starts_with(b"!")).skip_while(|line| line.bytes.is_empty());
-    let indent =
-        |row: &Line| text.bytes[..row.at].iter().rev().take_while(|byte| b" \t".contains(byte)).count();
-    let mut drawn = rows.clone().filter(|row| !row.bytes.is_empty());
-    if let Some(usual) = drawn.next().map(|first| indent(&first))
-        && let Some(odd) = drawn.find(|row| indent(row) != usual)
-    {
-        return Err(text.error(
-            odd.at,
-            "this row is indented unlike the first",
-            "write dead cells as `.`, not as spaces",
-        ));
-    }
-    let (count, cols) =
-        rows.clone().fold((0, 0), |(count, cols), row| (count + 1, row.bytes.len().max(cols)));
-    document.grid = pattern::plot(text, Extent { origin, rows: count, cols }, |visit| {
-        rows.clone()
-            .zip(0..)
-            .try_for_each(|(row, number)| pattern::drawn_row(text, row, origin.moved(0, number), visit))
+        let indent = text.bytes[..line.at].iter().rev().take_while(|byte| b" \t".contains(byte)).count();
+        if indent != *usual_indent.get_or_insert(indent) {
+            let remedy = "write dead cells as `.`, not as spaces";
+            return Err(text.error(line.at, "this row is indented unlike the first", remedy));
+        }
+        pattern.draw(text, line, Point { x: 0, y: pattern.extent.rows as i64 })?;
+        pattern.extent.rows += 1;
+        pattern.extent.cols = pattern.extent.cols.max(line.bytes.len());
+        Ok(())
     })?;
-    Ok(document)
+    Ok(pattern)
 }

@@ -1,10 +1,16 @@
-//! Tells the formats apart, and finds where the content starts below any title.
+//! Tells the formats apart by a file's first lines, and finds where the content starts below any title.
 
-use super::rows::{Row, is_separator};
-use super::{Format, ReadOptions, board, counted, matrix, rle};
+use super::kind::Format;
+use super::options::ReadOptions;
+use super::rows::is_empty_row;
+use super::symbols::Symbols;
+use super::titles::is_title;
+use super::{board, coords, counted, life, matrix, netpbm, rle};
 use crate::error::{Result, refuse};
-use crate::place::{Line, Text};
+use crate::text::{Stream, Window};
 use crate::wording::quoted;
+
+const MOST_TITLES: usize = 16;
 
 pub struct Detected {
     pub format: Format,
@@ -12,121 +18,108 @@ pub struct Detected {
     pub notes: Vec<String>,
 }
 
-pub fn detect(text: Text, extension: &str, options: &ReadOptions) -> Result<Detected> {
-    let Some(first) = text.filled_lines(0).next() else {
-        if options.format == Some(Format::Cells)
-            || options.format.is_none() && extension == "cells" && !text.bytes.is_empty()
-        {
-            return Ok(Detected { format: Format::Cells, start: 0, notes: Vec::new() });
-        }
-        return Err(text.error(
-            0,
-            "the file is empty",
-            "a grid needs at least one cell; `sim random` writes one",
-        ));
-    };
-    if first.bytes.starts_with(b"[M2]") {
-        refuse!("{}: macrocell files are not supported\nhelp: save the pattern as RLE in Golly", text.name);
+/// `extension` is the file name's, in lower case.
+pub fn detect(stream: &mut Stream, extension: &str, options: &ReadOptions) -> Result<Detected> {
+    // An image has no lines to wait for.
+    let image = netpbm::format_at(stream.buffered(), 0);
+    if let Some(format @ (Format::Pgm | Format::Pbm)) = options.format.or(image) {
+        return Ok(Detected { format, start: 0, notes: Vec::new() });
     }
-    let titles = titles(text, extension, options);
-    let start = titles.last().and_then(|title| text.lines_from(title.at).nth(1)).map_or(0, |line| line.at);
-    let notes = titles
-        .iter()
-        .map(|title| format!("{}: skipped the title {}", text.name, quoted(title.bytes)))
-        .collect();
-    let format = options.format.map_or_else(|| guess(text, start, extension, options), Ok)?;
+    if [&b"\x89PNG"[..], b"GIF87a", b"GIF89a"].iter().any(|magic| stream.buffered().bytes.starts_with(magic))
+    {
+        refuse!("{} is a PNG or a GIF, which sim writes but can't read", stream.name; help: "convert it to PGM or PBM");
+    }
+    let (mut start, mut notes) = (0, Vec::new());
+    stream.look_ahead(3)?;
+    while notes.len() < MOST_TITLES {
+        let text = stream.window();
+        let [Some(line), Some(below)] =
+            [0, 1].map(|nth| text.filled_lines(start).filter(|line| !is_empty_row(line)).nth(nth))
+        else {
+            break;
+        };
+        let is_rle = options.format.map_or(extension == "rle", |format| format == Format::Rle);
+        let is_content = line.bytes[0] == b'!'
+            || line.strip("#Life").is_some()
+            || declared(text, start).is_some()
+            || is_rle && !text.filled_lines(start).any(rle::is_header);
+        if is_content || !is_title(text, line, below, options) {
+            break;
+        }
+        notes.push(format!("{}: skipped the title {}", text.name, quoted(line.bytes)));
+        start = text.lines_from(line.at).take_while(|line| line.at <= below.at).last().unwrap_or(below).at;
+        stream.look_ahead(notes.len() + 3)?;
+    }
+
+    let text = stream.window();
+    let format = match (options.format, text.filled_lines(0).find(|line| !is_empty_row(line))) {
+        (Some(format @ (Format::Cells | Format::Coords)), _) | (Some(format), Some(_)) => format,
+        (None, None) if extension == "cells" && !text.bytes.is_empty() => Format::Cells,
+        (None, Some(_)) => guess(text, start, extension, options)?,
+        (_, None) => {
+            return Err(text.error(0, "the file is empty", "a grid needs at least one cell"));
+        }
+    };
     Ok(Detected { format, start, notes })
 }
 
-fn guess(text: Text, start: usize, extension: &str, options: &ReadOptions) -> Result<Format> {
-    let Some(first) = text.filled_lines(start).next() else { return Ok(Format::Matrix) };
-    if let Some(version) = first.strip("#Life") {
-        return match version.bytes {
-            [b'1', b'.', b'0', b'5', ..] => Ok(Format::Life105),
-            [b'1', b'.', b'0', b'6', ..] => Ok(Format::Life106),
-            _ if has_rle_header(text, start) => Ok(Format::Rle),
-            _ => Err(text.error(
-                version.at,
-                "unknown version of the Life format",
-                "the versions are 1.05 and 1.06",
-            )),
-        };
+/// The format that the lines at `start` belong to by their own marks.
+fn declared(text: Window, start: usize) -> Option<Format> {
+    let first = text.filled_lines(start).next()?;
+    match first.strip("#Life").map(|version| version.bytes) {
+        Some([b'1', b'.', b'0', b'5', ..]) => Some(Format::Life105),
+        Some([b'1', b'.', b'0', b'6', ..]) => Some(Format::Life106),
+        _ if first.strip("[M2]").is_some() => Some(Format::Macrocell),
+        _ if first.strip("#MCell").is_some() => Some(Format::MCell),
+        _ if rle::starts_at(text, start) => Some(Format::Rle),
+        _ if life::has_block(text, start) => Some(Format::Life105),
+        _ => netpbm::format_at(text, start).filter(|_| first.bytes[0] != b'#'),
     }
-    let is_symbol = |byte| {
-        options.rule().and_then(|rule| rule.symbols.as_ref()).is_some_and(|symbols| symbols.contains(byte))
-    };
+}
+
+fn guess(text: Window, start: usize, extension: &str, options: &ReadOptions) -> Result<Format> {
+    let Some(first) = text.filled_lines(start).next() else { return Ok(Format::Matrix) };
     // A rule may have `x`, `=` or `!` among its symbols.
-    let is_all_symbols = first.bytes.iter().all(is_symbol);
-    if extension == "rle" || has_rle_header(text, start) && !is_all_symbols {
+    let symbols = options.rule().and_then(|rule| rule.symbols.as_deref()).unwrap_or_default();
+    let is_all_symbols = first.bytes.iter().all(|byte| symbols.contains(byte));
+    if let Some(format) = declared(text, start).filter(|_| !is_all_symbols) {
+        Ok(format)
+    } else if let Some(version) = first.strip("#Life") {
+        Err(text.error(version.at, "unknown version of the Life format", "the versions are 1.05 and 1.06"))
+    } else if extension == "rle" {
         Ok(Format::Rle)
     } else if extension == "cells" || first.bytes[0] == b'!' && !is_all_symbols {
         Ok(Format::Cells)
     } else if board::has_header(text, start) {
         Ok(Format::Board)
     } else {
-        match (counted::header(text, start), || matrix::is_rectangular(text, start)) {
-            (None, _) => Ok(Format::Matrix),
-            (Some(header), is_matrix) if header.counts_its_cells(text) => {
-                match header.is_binary() && is_matrix() {
-                    true => refuse!(
-                        "{}: it is both a counted grid and a matrix\nhelp: say which with --from counted or --from matrix",
-                        text.name
-                    ),
-                    false => Ok(Format::Counted),
-                }
-            }
-            (Some(header), is_matrix) if header.stands_out(text) && !is_matrix() => Ok(Format::Counted),
-            (Some(_), _) => Ok(Format::Matrix),
+        counted::header(text, start)
+            .map_or(Ok(Format::Matrix), |header| among_numbers(text, start, header, options))
+    }
+}
+
+/// The format of a text that starts with two numbers.
+fn among_numbers(
+    text: Window,
+    start: usize,
+    header: counted::Header,
+    options: &ReadOptions,
+) -> Result<Format> {
+    let is_rectangular = matrix::is_rectangular(text, start);
+    let is_matrix = is_rectangular && Symbols::new(text, start, options).fits();
+    let is_counted = header.counts_its_cells(text);
+    // With --pad, any zeros and ones are the start of a counted grid.
+    if !is_matrix && coords::has_header(text, start, !is_counted && !options.pad) {
+        Ok(Format::Coords)
+    } else if is_counted && header.is_binary() && is_rectangular {
+        if text.is_last {
+            refuse!("{}: it is both a counted grid and a matrix",
+                text.name; help: "say which with --from counted or --from matrix");
         }
+        Ok(Format::Matrix)
+    } else if is_counted && (text.is_last || !is_matrix) || header.stands_out(text) && !is_rectangular {
+        Ok(Format::Counted)
+    } else {
+        Ok(Format::Matrix)
     }
-}
-
-fn has_rle_header(text: Text, start: usize) -> bool {
-    text.filled_lines(start).find(|line| line.bytes[0] != b'#').is_some_and(rle::is_header)
-}
-
-/// The lines of prose above the content.
-fn titles<'a>(text: Text<'a>, extension: &str, options: &ReadOptions) -> Vec<Line<'a>> {
-    const MOST_TITLES: usize = 16;
-    let is_rle = options.format.map_or(extension == "rle", |format| format == Format::Rle);
-    let mut titles = Vec::new();
-    for (line, below) in text.filled_lines(0).zip(text.filled_lines(0).skip(1)).take(MOST_TITLES) {
-        let is_content = line.strip("#Life").is_some()
-            || line.bytes[0] == b'!'
-            || has_rle_header(text, line.at)
-            || is_rle && !text.filled_lines(line.at).any(rle::is_header);
-        if is_content || !is_prose(text, line, below, options) {
-            break;
-        }
-        titles.push(line);
-    }
-    titles
-}
-
-/// Whether `line` is words, and couldn't be a damaged row of a grid that goes on with `below`.
-fn is_prose(text: Text, line: Line, below: Line, options: &ReadOptions) -> bool {
-    const USUAL_SYMBOLS: &[u8] = b".oOxX01*#-+";
-    let own_symbols = options.rule().and_then(|rule| rule.symbols.as_deref()).unwrap_or(b"abc");
-    let is_foreign = |byte: &&u8| !USUAL_SYMBOLS.contains(byte) && !own_symbols.contains(byte);
-    let letters = line.bytes.iter().filter(|byte| !is_separator(byte));
-    let foreign_letters = letters
-        .clone()
-        .filter(is_foreign)
-        .filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii())
-        .count();
-    let width = |line| Row::read(text, line).ok().filter(|_| !rle::is_header(line)).map(|row| row.len);
-    // A row or a header may share its line with a comment, or with a title that lacks its newline.
-    let has_below = |symbols: &&[u8]| below.bytes.iter().all(|cell| symbols.contains(cell));
-    let symbols = [&b".oOxX"[..], b"01", own_symbols].into_iter().find(has_below).unwrap_or(USUAL_SYMBOLS);
-    let longest_streak = line.bytes.split(|byte| !symbols.contains(byte)).map(<[u8]>::len).max();
-    let holds_a_row = width(below).is_some_and(|width| width >= 4 && longest_streak >= Some(width));
-    if holds_a_row || counted::header(Text { bytes: &text.bytes[..line.end()], ..text }, line.at).is_some() {
-        return false;
-    }
-    let has_a_word = line.words(is_separator).any(|word| word.bytes.len() > 1);
-    let is_mostly_foreign = 2 * letters.clone().filter(is_foreign).count() >= letters.count();
-    foreign_letters > 0
-        && has_a_word
-        && is_mostly_foreign
-        && (width(line).is_none() || width(line) != width(below))
 }

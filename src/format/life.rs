@@ -2,53 +2,51 @@
 
 use std::io::{self, Write};
 
-use super::input::Document;
-use super::pattern::{self, Extent, Streak, USUAL_RULE};
-use super::{Format, ReadOptions};
+use super::about::About;
+use super::kind::Format;
+use super::pattern::{self, Pattern};
 use crate::error::Result;
-use crate::grid::Point;
-use crate::place::Text;
+use crate::grid::{Point, Run};
+use crate::text::{Stream, Window};
 
-pub fn header_text(rule: &str) -> String {
-    if rule == USUAL_RULE { "#Life 1.06\n".into() } else { format!("#Life 1.06\n#R {rule}\n") }
+pub fn header_text(rule: &str, about: &About) -> String {
+    let rule = if rule == "B3/S23" { String::new() } else { format!("#R {rule}\n") };
+    format!("#Life 1.06\n{}{rule}", about.labelled("#D "))
 }
 
-pub fn write_row(out: &mut impl Write, start: Point, states: &[u8]) -> io::Result<()> {
-    memchr::memchr_iter(1, states).try_for_each(|col| writeln!(out, "{} {}", start.x + col as i64, start.y))
+pub fn write_run(out: &mut impl Write, Run { start, len, .. }: Run) -> io::Result<()> {
+    (start.x..).take(len).try_for_each(|x| writeln!(out, "{x} {}", start.y))
 }
 
-pub(super) fn read(text: Text, start: usize, format: Format, options: &ReadOptions) -> Result<Document> {
-    let mut document = Document { is_placed: true, ..Document::default() };
-    for rule in text.filled_lines(start).filter_map(|line| line.strip("#Rule").or(line.strip("#R"))) {
-        pattern::read_rule(text, rule, options, &mut document)?;
-    }
-    let each_streak = if format == Format::Life105 { blocks } else { coordinates };
-    document.grid = pattern::plot(text, Extent::default(), |visit| each_streak(text, start, visit))?;
-    Ok(document)
+/// Whether the text goes on as Life 1.05 does, with a `#P` and a block.
+pub fn has_block(text: Window, start: usize) -> bool {
+    let lines = text.filled_lines(start);
+    let mut comments = lines.clone().take_while(|line| line.bytes[0] == b'#');
+    let mut rows = lines.skip_while(|line| line.bytes[0] == b'#');
+    comments.any(|line| line.strip("#P").is_some_and(|rest| pattern::as_point(rest).is_some()))
+        && rows.next().is_some_and(|row| row.bytes.iter().all(|symbol| b".*".contains(symbol)))
 }
 
-fn blocks(text: Text, start: usize, visit: &mut dyn FnMut(Streak)) -> Result<()> {
-    // `None` until the first block or row, as blank lines before that are not rows.
-    let mut next_row: Option<Point> = None;
-    for line in text.lines_from(start).map(|line| line.trimmed()) {
-        if let Some(position) = line.strip("#P") {
-            next_row = Some(if position.bytes.is_empty() {
-                Point::default()
-            } else {
-                pattern::point(text, position)?
-            });
-        } else if !(line.bytes.starts_with(b"#") || line.bytes.is_empty() && next_row.is_none()) {
-            let row = next_row.unwrap_or_default();
-            pattern::drawn_row(text, line, row, visit)?;
-            next_row = Some(row.moved(0, 1));
+pub fn read(stream: &mut Stream, start: usize, format: Format) -> Result<Pattern> {
+    let (mut pattern, mut next_row) = (Pattern::default(), Point::default());
+    pattern.fix_in_place();
+    stream.each_line(start, |text, line, _| {
+        let block = line.strip("#P").filter(|rest| !rest.bytes.first().is_some_and(u8::is_ascii_alphabetic));
+        match (line.bytes[0], format, block) {
+            (_, Format::Life105, Some(corner)) if corner.bytes.is_empty() => next_row = Point::default(),
+            (_, Format::Life105, Some(corner)) => next_row = pattern::point(text, corner)?,
+            (b'#', ..) if line.strip("#Life").is_some() => {}
+            (b'#', ..) => match pattern::rule_in(line) {
+                Some(rule) => pattern.name_rule(text, rule),
+                None => pattern.document.about.read_tagged(line),
+            },
+            (_, Format::Life105, _) => {
+                pattern.draw(text, line, next_row)?;
+                next_row.y += 1;
+            }
+            _ => pattern.plot(text, line.at, Run { start: pattern::point(text, line)?, len: 1, state: 1 })?,
         }
-    }
-    Ok(())
-}
-
-fn coordinates(text: Text, start: usize, visit: &mut dyn FnMut(Streak)) -> Result<()> {
-    for line in text.filled_lines(start).filter(|line| !line.bytes.starts_with(b"#")) {
-        visit(Streak { start: pattern::point(text, line)?, len: 1, state: 1 });
-    }
-    Ok(())
+        Ok(())
+    })?;
+    Ok(pattern)
 }

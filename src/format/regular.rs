@@ -4,88 +4,84 @@
 //! otherwise goes to the parser, which alone decides what is valid.
 
 use std::fs::File;
-use std::io::{self, Seek};
+use std::io::Seek;
 use std::os::unix::fs::FileExt;
 
-use super::input::Document;
-use super::rows::is_separator;
-use super::symbols::{Census, Reading};
-use super::{Format, ReadOptions, Source, counted};
+use super::document::Document;
+use super::kind::Format;
+use super::options::ReadOptions;
+use super::packed::Packed;
+use super::rows::{Alphabet, is_separator};
+use super::store::{Cells, RegularRows};
+use super::symbols::{SAMPLE, Symbols};
+use super::translation::Translation;
+use super::{counted, netpbm};
 use crate::grid::LONGEST_SIDE;
-use crate::place::Text;
+use crate::text::{Text, Window};
 
-/// Smaller files are parsed sooner than they are guessed at.
-const SAMPLE: usize = 16 << 10;
 /// Narrower rows of digits could be the header of a counted grid.
 const NARROWEST: usize = 21;
-
-pub struct RegularRows {
-    pub format: Format,
-    pub rows: usize,
-    pub cols: usize,
-    /// Of the first row.
-    pub offset: u64,
-    pub symbols: Vec<u8>,
-    pub line_end: Vec<u8>,
-}
 
 fn read_at(file: &File, offset: u64, len: usize) -> Option<Vec<u8>> {
     let mut bytes = vec![0; len];
     file.read_exact_at(&mut bytes, offset).ok().map(|()| bytes)
 }
 
-/// Shows `visit` the file from `offset` on, in pieces, until it returns something.
-fn scan<T>(
-    file: &File,
-    mut offset: u64,
-    mut visit: impl FnMut(u64, &[u8]) -> Option<T>,
-) -> io::Result<Option<T>> {
+/// The first place from `offset` on that `find` picks in a piece of the file, and the byte there.
+fn scan(file: &File, mut offset: u64, mut find: impl FnMut(&[u8]) -> Option<usize>) -> Option<(u64, u8)> {
     let mut piece = vec![0; 4 * SAMPLE];
     loop {
-        let len = file.read_at(&mut piece, offset)?;
-        match visit(offset, &piece[..len]) {
-            None if len > 0 => offset += len as u64,
-            found => return Ok(found),
+        let len = file.read_at(&mut piece, offset).ok().filter(|&len| len > 0)?;
+        match find(&piece[..len]) {
+            Some(at) => return Some((offset + at as u64, piece[at])),
+            None => offset += len as u64,
         }
     }
 }
 
-impl Source {
-    /// The fingerprint that reading the whole of a regular file would give.
-    pub fn fingerprint(&self) -> io::Result<u128> {
-        let mut hash = xxhash_rust::xxh3::Xxh3::new();
-        scan(&self.file, 0, |_, piece| {
-            hash.update(piece);
-            None::<()>
-        })?;
-        Ok(hash.digest128())
-    }
-}
-
-pub(super) fn probe(source: &Source, options: &ReadOptions) -> Option<(RegularRows, Document)> {
-    let mut file = &source.file;
+pub fn probe(
+    mut file: &File,
+    name: &str,
+    extension: &str,
+    options: &ReadOptions,
+) -> Option<(Format, Document)> {
+    // Smaller files are parsed sooner than they are guessed at.
     let len =
         file.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() >= SAMPLE as u64)?.len();
-    if file.stream_position().ok()? != 0
-        || options.format.is_none() && ["rle", "cells"].contains(&&*super::extension(&source.path))
+    if file.stream_position().ok()? != 0 || options.format.is_none() && ["rle", "cells"].contains(&extension)
     {
         return None;
     }
     let head = read_at(file, 0, SAMPLE)?;
-    let text = Text { name: &source.name, bytes: &head };
-    let header = counted::header(text, 0);
-    let (format, offset) = match &header {
-        Some(header) => (Format::Counted, text.filled_lines(header.cols.end()).next()?.at),
-        None => (Format::Matrix, 0),
+    let text = Window::first(Text { name, bytes: &head }, false);
+    let found = match netpbm::format_at(text, 0) {
+        Some(_) => (Format::Pgm, image(text, len)?),
+        None => lines(file, text, len, options)?,
     };
-    if options.format.is_some_and(|wanted| wanted != format) || head[offset..].iter().any(is_separator) {
+    options.format.is_none_or(|wanted| wanted == found.0).then_some(found)
+}
+
+/// A binary PGM, in the hope that it is all black and white.
+fn image(head: Window, len: u64) -> Option<Document> {
+    let netpbm::Header { kind, rows, cols, white, end, about } = netpbm::header(head, 0, Format::Pgm).ok()?;
+    let symbols = vec![0, white.try_into().ok()?];
+    let cells = Cells::Regular(RegularRows { rows, cols, offset: end as u64, symbols, line_end: Vec::new() });
+    (kind == 5 && end < SAMPLE && (end + rows * cols) as u64 == len).then(|| Document {
+        cells,
+        about,
+        ..Document::default()
+    })
+}
+
+fn lines(file: &File, head: Window, len: u64, options: &ReadOptions) -> Option<(Format, Document)> {
+    let header = counted::header(head, 0);
+    let offset =
+        header.as_ref().map_or(Some(0), |header| Some(head.filled_lines(header.cols.end()).next()?.at))?;
+    if head.bytes[offset..].iter().any(is_separator) {
         return None;
     }
-
-    let first_end =
-        scan(file, offset as u64, |at, piece| Some(at + memchr::memchr2(b'\n', b'\r', piece)? as u64))
-            .ok()??;
-    let cols = (first_end - offset as u64) as usize;
+    let (first_end, _) = scan(file, offset as u64, |piece| memchr::memchr2(b'\n', b'\r', piece))?;
+    let cols = first_end as usize - offset;
     let line_end: &[u8] = match read_at(file, first_end, 2)?[..] {
         [b'\r', b'\n'] => b"\r\n",
         [b'\n', _] => b"\n",
@@ -100,35 +96,30 @@ pub(super) fn probe(source: &Source, options: &ReadOptions) -> Option<(RegularRo
         return None;
     }
 
-    let document = match header {
-        Some(header) => ((header.rows.parse(), header.cols.parse()) == (Some(rows), Some(cols)))
-            .then(Document::default)?,
-        None => describe_matrix(source, text, options)?,
+    let (format, document) = match header {
+        Some(header) if (header.rows.parse(), header.cols.parse()) != (Some(rows), Some(cols)) => {
+            return None;
+        }
+        Some(_) => (Format::Counted, Document::default()),
+        None => (Format::Matrix, describe_matrix(file, head, options)?),
     };
     let symbols = document.symbols.clone().unwrap_or(counted::SYMBOLS.into());
-    Some((
-        RegularRows { format, rows, cols, offset: offset as u64, symbols, line_end: line_end.into() },
-        document,
-    ))
+    let rows = RegularRows { rows, cols, offset: offset as u64, symbols, line_end: line_end.into() };
+    Some((format, Document { cells: Cells::Regular(rows), ..document }))
 }
 
-/// The alphabet that comes first for the head also does for the whole, if the whole fits it.
-fn describe_matrix(source: &Source, head: Text, options: &ReadOptions) -> Option<Document> {
-    let mut census = Census::of(head.filled_lines(0).map(|line| line.bytes));
-    let reading = Reading::choose(&census, options);
-    if !census.fits(&reading.symbols) {
-        return None;
+/// Meets new symbols in the order in which the parser would, until no further one could change its mind.
+fn describe_matrix(file: &File, head: Window, options: &ReadOptions) -> Option<Document> {
+    let (mut symbols, mut offset, mut scratch) = (Symbols::new(head, 0, options), 0, Vec::new());
+    while symbols.fits() && symbols.is_open() {
+        let known = Translation::new(symbols.seen().into_iter().chain(*b"\n\r \t").map(|byte| (byte, 0)));
+        let find = |piece: &[u8]| match known.apply(piece, &mut scratch) {
+            true => None,
+            false => piece.iter().position(|&byte| !known.knows(byte)),
+        };
+        let Some((at, symbol)) = scan(file, offset, find) else { break };
+        symbols.admit(symbol, &mut Packed::default()).ok()?.ok()?;
+        offset = at;
     }
-    let mut document = Document::default();
-    if reading.is_doubtful(&census) {
-        let is_other = |byte: &u8| !matches!(byte, b'.' | b'O') && !byte.is_ascii_whitespace();
-        let other = scan(&source.file, 0, |_, piece| {
-            piece.iter().fold(false, |any, byte| any | is_other(byte)).then_some(())
-        });
-        if other.ok()?.is_none() {
-            census = Census::of([&b".O"[..]].into_iter());
-            document.remarks.warnings.push(reading.warning(&source.name, &census));
-        }
-    }
-    Some(Document { rule: Some(reading.rule), symbols: Some(reading.symbols), ..document })
+    symbols.fits().then(|| symbols.document(head.name))
 }

@@ -1,272 +1,200 @@
 //! `rle`: Golly's extended run-length encoding.
-//!
-//! A count may precede any tag. `b` or `.` is dead, `o` is state 1, `A` to `X` are states 1 to 24, and
-//! a prefix from `p` on adds 24 for each letter. `$` ends a row, and `!` the pattern.
 
-use std::io::{self, Write};
-
-use super::ReadOptions;
-use super::input::Document;
-use super::pattern::{self, Extent, Streak};
+use super::about::About;
+use super::document::Placement;
+use super::options::ReadOptions;
+use super::pattern::{self, Pattern};
+use super::runs::Decoder;
 use crate::error::Result;
-use crate::grid::{Grid, LONGEST_SIDE, Point};
-use crate::place::{Line, Text};
+use crate::grid::{FARTHEST, Rect};
+use crate::os::memory;
+use crate::text::{Line, Stream, Window};
 use crate::wording::quoted;
 
-const STATES_A_PREFIX: u8 = 24;
-const LONGEST_LINE: usize = 70;
+/// Golly takes the position only from the first line.
+pub fn header_text(rule: &str, Rect { origin, rows, cols }: Rect, generation: u64, about: &About) -> String {
+    let generation = if generation == 0 { String::new() } else { format!(" Gen={generation}") };
+    let (x, y, about) = (origin.x, origin.y, about.tagged());
+    format!("#CXRLE Pos={x},{y}{generation}\n{about}x = {cols}, y = {rows}, rule = {rule}\n")
+}
 
 pub fn is_header(line: Line) -> bool {
     line.strip("x").is_some_and(|rest| rest.bytes.starts_with(b"="))
 }
 
-pub(super) fn read(text: Text, start: usize, options: &ReadOptions) -> Result<Document> {
-    let (mut document, mut extent, mut body) = (Document::default(), Extent::default(), text.end());
-    for line in text.filled_lines(start) {
-        if let Some(fields) = line.strip("#CXRLE") {
-            read_extension(text, fields, &mut document, &mut extent)?;
-        } else if line.bytes.starts_with(b"#r ") {
-            pattern::read_rule(text, line.after(2).trimmed(), options, &mut document)?;
-        } else if let [b'#', b'P' | b'R', b' ', ..] = line.bytes
-            && let Ok(origin) = pattern::point(text, line.after(2))
-        {
-            (extent.origin, document.is_placed) = (origin, true);
-        } else if is_header(line) {
-            (extent.cols, extent.rows) = read_header(text, line, options, &mut document)?;
-            body = line.end();
-            break;
-        } else if line.bytes[0] == b'!' && line.at + 1 < text.end() {
-            return Err(text.error(
-                line.at,
-                "this starts a `cells` file, not RLE",
-                "read it with --from cells",
-            ));
-        } else if line.bytes[0] != b'#' {
-            body = line.at;
+/// Whether a header follows the comments at `start`, or runs that no damaged matrix would look like.
+pub fn starts_at(text: Window, start: usize) -> bool {
+    let mut lines = text.filled_lines(start).filter(|line| line.bytes[0] != b'#').peekable();
+    let Some(&first) = lines.peek() else {
+        return !text.is_last && text.filled_lines(start).any(|line| line.strip("#C").is_some());
+    };
+    // The symbols of `ox` are all tags too, and going through a large grid of them takes milliseconds.
+    if is_header(first) || memchr::memchr2(b'!', b'$', text.bytes).is_none() {
+        return is_header(first);
+    }
+    let (mut has_end, mut has_rows, mut has_cells, mut is_encoded) = (false, false, false, false);
+    for tag in lines.flat_map(|line| line.bytes) {
+        match tag {
+            b'!' => has_end = true,
+            b'$' => has_rows = true,
+            b'b' => (has_cells, is_encoded) = (true, true),
+            b'0'..=b'9' => is_encoded = true,
+            b'o' | b'A'..=b'X' => has_cells = true,
+            b'.' | b'p'..=b'y' => {}
+            _ => return false,
+        }
+        if has_end {
             break;
         }
     }
-    // Many programs write `x = 0, y = 0` to leave the size open.
-    document.claimed_size = (extent.rows > 0 && extent.cols > 0).then_some((extent.rows, extent.cols));
-    let extent = Extent { rows: extent.rows.max(1), cols: extent.cols.max(1), ..extent };
-    let states = options.rule().or(document.rule.as_ref()).map_or(2, |rule| rule.table.states());
-    document.grid = pattern::plot(text, extent, |visit| read_body(text, body, extent.origin, states, visit))?;
-    // Published patterns have such headers, and Golly goes by the body.
-    let Grid { rows, cols, .. } = document.grid;
-    if document.claimed_size.is_some_and(|claimed| claimed != (rows, cols)) {
-        let (name, said) = (text.name, format!("x = {}, y = {}", extent.cols, extent.rows));
-        document.remarks.warnings.push(format!(
-            "{name}: the header says {said}, but the pattern needs x = {cols}, y = {rows}; all of it is read"
-        ));
-    }
-    Ok(document)
+    has_cells && (has_end && has_rows || is_encoded && (has_end || has_rows))
 }
 
-fn read_extension(text: Text, fields: Line, document: &mut Document, extent: &mut Extent) -> Result<()> {
-    let starts =
-        |key: &'static str| (0..fields.bytes.len()).find_map(|at| fields.after(at).strip(key)?.strip("="));
-    if let Some(value) = starts("Pos") {
-        let len = value
-            .bytes
-            .windows(2)
-            .position(|pair| pair[0] == b' ' && pair[1].is_ascii_alphabetic())
-            .unwrap_or(value.bytes.len());
-        (extent.origin, document.is_placed) =
-            (pattern::point(text, Line { bytes: &value.bytes[..len], ..value })?, true);
+#[derive(PartialEq)]
+enum Part {
+    Comments,
+    Runs,
+    Rest,
+}
+
+pub fn read(stream: &mut Stream, start: usize, options: &ReadOptions) -> Result<Pattern> {
+    let (mut pattern, mut decoder, mut part) = (Pattern::default(), Decoder::default(), Part::Comments);
+    let (name, mut claim, mut warnings) = (stream.name, None, Vec::new());
+    (pattern.extent.rows, pattern.extent.cols) = (1, 1);
+    stream.each_line(start, |text, line, blanks| {
+        match part {
+            Part::Rest if !pattern.definition.is_empty() || line.bytes.starts_with(b"@RULE") => {
+                let is_first = pattern.definition.is_empty();
+                let line_ends = if is_first { text.locate(line.at).0.line - 1 } else { blanks };
+                let needed = line_ends + line.bytes.len() + 1;
+                if pattern.definition.spare_capacity_mut().len() < needed {
+                    let bytes = 2 * (pattern.definition.len() + needed) as u128;
+                    memory::check("its rule", bytes, bytes).map_err(|error| error.about(name))?;
+                }
+                pattern
+                    .definition
+                    .extend(std::iter::repeat_n(&b'\n', line_ends).chain(line.bytes).chain(b"\n"));
+            }
+            Part::Rest if warnings.is_empty() && is_header(line) && line.bytes.contains(&b'y') => {
+                let line = text.locate(line.at).0.line;
+                warnings
+                    .push(format!("{name}: a second pattern starts on line {line}; only the first is read"));
+            }
+            Part::Rest => {}
+            _ if line.bytes[0] == b'#' => read_comment(text, line, part == Part::Comments, &mut pattern)?,
+            Part::Comments if is_header(line) => {
+                (claim, part) = (Some(read_header(text, line, &mut pattern)?), Part::Runs);
+            }
+            Part::Comments if line.bytes[0] == b'!' && line.at + 1 < text.end() => {
+                return Err(text.error(
+                    line.at,
+                    "this starts a `cells` file, not RLE",
+                    "read it with --from cells",
+                ));
+            }
+            _ => part = if decoder.read(text, line, &mut pattern)? { Part::Rest } else { Part::Runs },
+        }
+        Ok(())
+    })?;
+
+    const OPEN: &str = "the pattern has no closing `!`, so the file may be cut short";
+    if part == Part::Comments || part == Part::Runs && options.is_strict {
+        return Err(stream.window().error(stream.window().end(), OPEN, "if it is whole, add `!` at its end"));
+    } else if part == Part::Runs {
+        warnings.push(format!("{name}: {OPEN}"));
     }
-    if let Some(value) = starts("Gen") {
-        let generation = value.words(u8::is_ascii_whitespace).next().and_then(Line::parse);
-        document.generation = generation.ok_or_else(|| {
-            text.error(value.at, "this is not a generation", "give a whole number below 2^64")
-        })?;
+    if let Some((rows, cols)) = claim {
+        (pattern.extent.rows, pattern.extent.cols) = (rows.max(1), cols.max(1));
+        if let Placement::Free = pattern.document.placement {
+            pattern.document.placement = Placement::Claimed(rows, cols);
+        }
+        // Published patterns have such headers, and Golly goes by the body. Many leave the size open with 0.
+        let needed = pattern.extent.union(pattern.cells.bounds());
+        if rows > 0 && cols > 0 && needed != pattern.extent {
+            warnings.push(format!(
+                "{name}: the header says x = {cols}, y = {rows}, but the pattern needs x = {}, y = {}; all of it is read",
+                needed.cols, needed.rows
+            ));
+        }
+    }
+    pattern.document.remarks.warnings.extend(warnings);
+    Ok(pattern)
+}
+
+/// A position counts only `at_top`, above the header.
+fn read_comment(text: Window, line: Line, at_top: bool, pattern: &mut Pattern) -> Result<()> {
+    let mut position = None;
+    if let Some(fields) = line.strip("#CXRLE") {
+        let field = |key| (0..fields.bytes.len()).find_map(|at| fields.after(at).strip(key)?.strip("="));
+        if let Some(value) = field("Pos").filter(|_| at_top) {
+            let next_field =
+                value.bytes.windows(2).position(|pair| pair[0] == b' ' && pair[1].is_ascii_alphabetic());
+            position = Some(pattern::point(text, value.before(next_field.unwrap_or(value.bytes.len())))?);
+        }
+        if let Some(value) = field("Gen").filter(|_| at_top) {
+            pattern.document.generation = pattern::generation(text, value)?;
+        }
+    } else if let [b'#', b'P' | b'R', b' ' | b'\t', ..] = line.bytes
+        && let Some(point) = pattern::as_point(line.after(2))
+    {
+        position = Some(point).filter(|_| at_top);
+    } else if let Some(rule) = pattern::rule_in(line) {
+        pattern.name_rule(text, rule);
+    } else {
+        pattern.document.about.read_tagged(line);
+    }
+    if let Some(corner) = position {
+        pattern.extent.origin = corner;
+        pattern.fix_in_place();
     }
     Ok(())
 }
 
-/// Returns the width and the height.
-fn read_header(
-    text: Text,
-    line: Line,
-    options: &ReadOptions,
-    document: &mut Document,
-) -> Result<(usize, usize)> {
+/// Returns the height and the width.
+fn read_header(text: Window, line: Line, pattern: &mut Pattern) -> Result<(usize, usize)> {
     let malformed = |at| {
-        text.error(
-            at,
-            format!("unexpected {} in the header", text.found(at)),
-            "write it as `x = 3, y = 3, rule = B3/S23`",
-        )
+        let problem = format!("unexpected {} in the header", text.found(at));
+        text.error(at, problem, "write it as `x = 3, y = 3, rule = B3/S23`")
     };
     let mut rest = line;
-    let mut value = |key| {
-        rest = rest.strip(",").unwrap_or(rest);
+    let mut side = |key| {
         rest = rest.strip(key).and_then(|value| value.strip("=")).ok_or_else(|| malformed(rest.at))?;
-        let digits = Line {
-            bytes: &rest.bytes[..rest.bytes.iter().take_while(|byte| byte.is_ascii_digit()).count()],
-            ..rest
-        };
-        rest = rest.after(digits.bytes.len()).trimmed();
-        match digits.parse() {
-            Some(side @ ..=LONGEST_SIDE) => Ok(side),
-            _ if digits.bytes.is_empty() => Err(malformed(digits.at)),
-            _ => Err(text.error(
-                digits.at,
-                format!("{} is too large", quoted(digits.bytes)),
-                format!("the limit is {LONGEST_SIDE} rows or columns"),
-            )),
+        let digits = rest.before(rest.bytes.iter().take_while(|byte| byte.is_ascii_digit()).count());
+        rest = without_commas(rest.after(digits.bytes.len()));
+        match digits.parse().filter(|&side| side <= 2 * FARTHEST as usize + 1) {
+            Some(side) => Ok(side),
+            None if digits.bytes.is_empty() => Err(malformed(digits.at)),
+            None => {
+                let problem = format!("{} is too large", quoted(digits.bytes));
+                Err(text.error(digits.at, problem, "cells must lie within 2^61 of the origin"))
+            }
         }
     };
-    let size = (value("x")?, value("y")?);
-    let rest = rest.strip(",").unwrap_or(rest);
-    if !rest.bytes.is_empty() {
-        let rule = rest.strip("rule").and_then(|value| value.strip("=")).ok_or_else(|| malformed(rest.at))?;
-        pattern::read_rule(text, rule, options, document)?;
+    let (cols, rows) = (side("x")?, side("y")?);
+    while !rest.bytes.is_empty() {
+        let (key, value) = field(rest).ok_or_else(|| malformed(rest.at))?;
+        // A rule may have commas of its own.
+        let ends_it = |&at: &usize| value.bytes[at] == b',' && field(value.after(at + 1).trimmed()).is_some();
+        let len = (0..value.bytes.len()).find(ends_it).unwrap_or(value.bytes.len());
+        if key.eq_ignore_ascii_case(b"rule") {
+            pattern.name_rule(text, without_commas(value.before(len)));
+        } else if pattern.document.remarks.warnings.is_empty() {
+            let warning = format!("{}: skipped the header's field {}", text.name, quoted(key));
+            pattern.document.remarks.warnings.push(warning);
+        }
+        rest = without_commas(value.after(len));
     }
-    Ok(size)
+    Ok((rows, cols))
 }
 
-fn read_body(
-    text: Text,
-    start: usize,
-    origin: Point,
-    states: usize,
-    visit: &mut dyn FnMut(Streak),
-) -> Result<()> {
-    const TAGS: &str = "the tags are `b` or `.` (dead), `o` or `A` to `yO` (states 1 to 255), `$` and `!`";
-
-    let lines = text.filled_lines(start).filter(|line| line.bytes[0] != b'#');
-    let mut bytes = lines
-        .flat_map(|line| (line.at..).zip(line.bytes.iter().copied()))
-        .filter(|(_, byte)| !byte.is_ascii_whitespace());
-    let (mut row, mut col, mut repeat) = (0usize, 0usize, None);
-    while let Some((at, tag)) = bytes.next() {
-        let unknown = |at| text.error(at, format!("unknown tag {}", text.found(at)), TAGS);
-        if tag.is_ascii_digit() {
-            repeat =
-                Some(repeat.unwrap_or(0usize).saturating_mul(10).saturating_add(usize::from(tag - b'0')));
-            continue;
-        }
-        let len = repeat.take().unwrap_or(1);
-        let state = match tag {
-            _ if len == 0 => return Err(text.error(at, "a run of 0 cells or rows", "counts start at 1")),
-            b'!' => return check_rest(text, at),
-            b'$' => {
-                (row, col) = (row.saturating_add(len), 0);
-                continue;
-            }
-            b'b' | b'.' => 0,
-            b'o' => 1,
-            b'A'..=b'X' => tag - b'A' + 1,
-            b'p'..=b'y' => match bytes.next() {
-                Some((_, letter @ b'A'..=b'X')) => ((tag - b'o') * STATES_A_PREFIX)
-                    .checked_add(letter - b'A' + 1)
-                    .ok_or_else(|| unknown(at))?,
-                _ => return Err(unknown(at)),
-            },
-            _ => return Err(unknown(at)),
-        };
-        let end = col.saturating_add(len);
-        if usize::from(state) >= states {
-            let problem = format!(
-                "{} is state {state}, and the rule has only states 0 to {}",
-                text.found(at),
-                states - 1
-            );
-            return Err(text.error(
-                at,
-                problem,
-                "a live cell is `o`, in lower case; for more states, name the rule in the header",
-            ));
-        } else if state > 0 {
-            if row >= LONGEST_SIDE || end > LONGEST_SIDE {
-                return Err(text.error(
-                    at,
-                    "the pattern is too large",
-                    format!("the limit is {LONGEST_SIDE} rows or columns"),
-                ));
-            }
-            visit(Streak { start: origin.moved(col as i64, row as i64), len, state });
-        }
-        col = end;
-    }
-    Err(text.error(
-        text.end(),
-        "the pattern has no closing `!`, so the file may be cut short",
-        "if it is whole, add `!` at its end",
-    ))
+/// The key of a `key = value` that starts `line`, and all that follows the sign.
+fn field(line: Line<'_>) -> Option<(&[u8], Line<'_>)> {
+    let len = line.bytes.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+    Some((&line.bytes[..len], line.after(len).trimmed().strip("=").filter(|_| len > 0)?))
 }
 
-/// Text after the `!` is comment, but a second pattern there would be lost without a word.
-fn check_rest(text: Text, end: usize) -> Result<()> {
-    let is_second_header =
-        |line: &Line| is_header(*line) && line.bytes.contains(&b',') && line.bytes.contains(&b'y');
-    match text.filled_lines(end + 1).find(is_second_header) {
-        Some(line) => {
-            Err(text.error(line.at, "a second pattern starts here", "keep one pattern in each file"))
-        }
-        None => Ok(()),
-    }
-}
-
-pub fn header_text(rule: &str, origin: Point, generation: u64, rows: usize, cols: usize) -> String {
-    let generation = if generation == 0 { String::new() } else { format!(" Gen={generation}") };
-    format!("#CXRLE Pos={},{}{generation}\nx = {cols}, y = {rows}, rule = {rule}\n", origin.x, origin.y)
-}
-
-/// Writes the body, row by row.
-pub struct Encoder {
-    has_two_states: bool,
-    line: Vec<u8>,
-    /// Row ends that are written only if a live cell follows.
-    row_ends: usize,
-}
-
-impl Encoder {
-    pub fn new(states: usize) -> Encoder {
-        Encoder { has_two_states: states <= 2, line: Vec::new(), row_ends: 0 }
-    }
-
-    pub fn row(&mut self, out: &mut impl Write, states: &[u8]) -> io::Result<()> {
-        let end = states.iter().rposition(|&state| state != 0).map_or(0, |last| last + 1);
-        if end > 0 && self.row_ends > 0 {
-            self.run(out, self.row_ends, b"$")?;
-            self.row_ends = 0;
-        }
-        for run in states[..end].chunk_by(u8::eq) {
-            let (prefix, letter) =
-                (run[0].saturating_sub(1) / STATES_A_PREFIX, run[0].saturating_sub(1) % STATES_A_PREFIX);
-            let tag: &[u8] = match (self.has_two_states, run[0]) {
-                (true, 0) => b"b",
-                (true, _) => b"o",
-                (false, 0) => b".",
-                (false, 1..=STATES_A_PREFIX) => &[b'A' + letter],
-                (false, _) => &[b'o' + prefix, b'A' + letter],
-            };
-            self.run(out, run.len(), tag)?;
-        }
-        self.row_ends += 1;
-        Ok(())
-    }
-
-    pub fn finish(&mut self, out: &mut impl Write) -> io::Result<()> {
-        self.run(out, 1, b"!")?;
-        self.line.push(b'\n');
-        out.write_all(&self.line)
-    }
-
-    fn run(&mut self, out: &mut impl Write, len: usize, tag: &[u8]) -> io::Result<()> {
-        let start = self.line.len();
-        match len {
-            1 => {}
-            2..=9 => self.line.push(b'0' + len as u8),
-            _ => write!(self.line, "{len}")?,
-        }
-        self.line.extend_from_slice(tag);
-        if self.line.len() > LONGEST_LINE {
-            out.write_all(&self.line[..start])?;
-            out.write_all(b"\n")?;
-            self.line.drain(..start);
-        }
-        Ok(())
-    }
+fn without_commas(line: Line<'_>) -> Line<'_> {
+    let is_filler = |byte: &&u8| **byte == b',' || byte.is_ascii_whitespace();
+    let line = line.after(line.bytes.iter().take_while(is_filler).count());
+    line.before(line.bytes.len() - line.bytes.iter().rev().take_while(is_filler).count())
 }

@@ -1,204 +1,218 @@
 //! Rows of one symbol a cell, as `matrix`, `counted` and `board` files have them.
 
-use super::input::Remarks;
+use super::document::Document;
+use super::packed::Packed;
+use super::store::Cells;
+use super::translation::Translation;
 use crate::error::Result;
-use crate::grid::{Grid, LONGEST_SIDE};
-use crate::place::{Line, Text};
+use crate::grid::{LONGEST_SIDE, check_sides};
+use crate::os::memory;
+use crate::text::{Line, Place, Window};
 use crate::wording::{count, quoted};
 
 pub fn is_separator(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\t' | b',' | b';')
 }
 
-#[derive(Clone, Copy)]
-pub struct Row<'a> {
-    pub line: Line<'a>,
-    /// In cells.
-    pub len: usize,
+/// Whether a line that isn't blank is a spreadsheet's way to write one, as `,,,` is.
+pub fn is_empty_row(line: &Line) -> bool {
+    line.bytes.iter().all(is_separator)
 }
 
-impl<'a> Row<'a> {
-    /// `line` is trimmed. Its cells stand side by side, or every one of them alone.
-    pub fn read(text: Text, line: Line<'a>) -> Result<Row<'a>> {
-        if !line.bytes.iter().fold(false, |any, byte| any | is_separator(byte)) {
-            return Ok(Row { line, len: line.bytes.len() });
-        }
-        let (mut len, mut in_cell, mut awaits_cell) = (0, false, true);
-        for (at, byte) in (line.at..).zip(line.bytes) {
-            match byte {
-                b',' | b';' if awaits_cell => {
-                    return Err(text.error(
-                        at,
-                        format!("a cell is missing before {}", text.found(at)),
-                        "fill in every cell",
-                    ));
-                }
-                b',' | b';' => (in_cell, awaits_cell) = (false, true),
-                b' ' | b'\t' => in_cell = false,
-                // The rest of a character that is no symbol, which is reported as that.
-                0x80.. if in_cell => len += 1,
-                _ if in_cell => {
-                    let gap = line.at + line.bytes.iter().position(is_separator).unwrap_or(0);
-                    let problem = format!("{} splits this row into groups of cells", text.found(gap));
-                    return Err(text.error(
-                        gap,
-                        problem,
-                        "put one row on each line, with separators between all of its cells or none",
-                    ));
-                }
-                _ => (len, in_cell, awaits_cell) = (len + 1, true, false),
+/// Shows `visit` the place and the symbol of each cell of a trimmed line. The cells stand side by side,
+/// or every one of them alone, and then perhaps in quotes.
+pub fn each_cell(text: Window, line: Line, mut visit: impl FnMut(usize, u8)) -> Result<()> {
+    let Some(gap) = line.bytes.iter().position(is_separator).map(|gap| line.at + gap) else {
+        (line.at..).zip(line.bytes).for_each(|(at, &symbol)| visit(at, symbol));
+        return Ok(());
+    };
+    let (mut rest, mut in_cell, mut awaits_cell) = (line, false, true);
+    while let [byte, after @ ..] = rest.bytes {
+        match (byte, after) {
+            (b',' | b';', _) if awaits_cell => {
+                let problem = format!("a cell is missing before {}", text.found(rest.at));
+                return Err(text.error(rest.at, problem, "fill in every cell"));
+            }
+            (b',' | b';', _) => (in_cell, awaits_cell) = (false, true),
+            (b' ' | b'\t', _) => in_cell = false,
+            // The rest of a character that is no symbol, which is reported as that.
+            (0x80.., _) if in_cell => visit(rest.at, *byte),
+            _ if in_cell => {
+                let problem = format!("{} splits this row into groups of cells", text.found(gap));
+                let remedy = "put one row on each line, with separators between all of its cells or none";
+                return Err(text.error(gap, problem, remedy));
+            }
+            (b'"', [symbol, b'"', ..]) if !is_separator(symbol) => {
+                visit(rest.at + 1, *symbol);
+                (rest, in_cell, awaits_cell) = (rest.after(2), true, false);
+            }
+            _ => {
+                visit(rest.at, *byte);
+                (in_cell, awaits_cell) = (true, false);
             }
         }
-        Ok(Row { line, len })
+        rest = rest.after(1);
     }
-
-    /// Each cell's place in the text, and its symbol.
-    pub fn cells(self) -> impl Iterator<Item = (usize, u8)> + 'a {
-        (self.line.at..).zip(self.line.bytes.iter().copied()).filter(|(_, byte)| !is_separator(byte))
-    }
+    Ok(())
 }
 
-/// The rows from `start` on. Blank lines may stand before and after them, but not among them.
-pub fn rows_from(text: Text<'_>, start: usize) -> impl Iterator<Item = Result<Row<'_>>> + Clone {
-    let end = text.end();
-    let lines = text.lines_from(start).take_while(move |line| line.at < end);
-    lines.skip_while(|line| line.trimmed().bytes.is_empty()).map(move |line| match line.trimmed() {
-        Line { bytes: [], .. } => {
-            Err(text.error(line.at, "a blank line among the rows", "remove it; a file holds one grid"))
-        }
-        line => Row::read(text, line),
-    })
+/// How many cells a line has, if it could be a row.
+pub fn width(text: Window, line: Line) -> Option<usize> {
+    // Without the lines above it, a failure is cheap to place.
+    let alone = Window::first(crate::text::Text { name: text.name, bytes: line.bytes }, true);
+    let mut cells = 0;
+    each_cell(alone, Line { at: 0, ..line }, |_, _| cells += 1).ok().map(|()| cells)
 }
 
-/// The state of each symbol.
-pub struct Spelling {
-    states: [u8; 256],
-    /// What to tell someone who used another.
-    remedy: String,
+/// Refuses the first of so many `blanks` above `line`.
+pub fn check_no_blanks(text: Window, line: Line, blanks: usize) -> Result<()> {
+    if blanks == 0 {
+        return Ok(());
+    }
+    let blank = text.lines_from(text.bytes[..line.at].trim_ascii_end().len()).nth(1).unwrap_or(line);
+    Err(text.error(blank.at, "a blank line among the rows", "remove it; a file holds one grid"))
 }
 
-impl Spelling {
-    /// No alphabet has this many symbols.
-    const UNKNOWN: u8 = 0xff;
+/// The symbols that a format allows.
+pub trait Alphabet {
+    fn translation(&self) -> &Translation;
 
-    /// Each of `alphabets` has a symbol for each state.
-    pub fn new(alphabets: &[&[u8]], remedy: String) -> Spelling {
-        let mut states = [Spelling::UNKNOWN; 256];
-        for (&symbol, state) in alphabets.iter().flat_map(|symbols| symbols.iter().zip(0..)) {
-            states[usize::from(symbol)] = state;
-        }
-        Spelling { states, remedy }
+    /// Called with a symbol that the translation lacks. Takes it in, which may change the `earlier`
+    /// cells, or else says what to use.
+    fn admit(&mut self, symbol: u8, earlier: &mut Packed) -> Result<std::result::Result<(), String>>;
+}
+
+/// Symbols that are known beforehand, and what to tell someone who used another.
+pub struct Fixed(pub Translation, pub &'static str);
+
+impl Alphabet for Fixed {
+    fn translation(&self) -> &Translation {
+        &self.0
     }
 
-    /// Fails at the first unknown symbol in `row`.
-    pub fn check(&self, text: Text, row: Row) -> Result<()> {
-        match row.cells().find(|&(_, symbol)| self.states[usize::from(symbol)] == Spelling::UNKNOWN) {
-            Some((at, _)) => Err(text.error(at, format!("unknown symbol {}", text.found(at)), &self.remedy)),
-            None => Ok(()),
-        }
-    }
-
-    /// Fills the start of `states`, which is at least as long as `row`.
-    pub fn translate(&self, text: Text, row: Row, states: &mut [u8]) -> Result<()> {
-        let state = |symbol: u8| self.states[usize::from(symbol)];
-        if row.len == row.line.bytes.len() {
-            states.iter_mut().zip(row.line.bytes).for_each(|(cell, &symbol)| *cell = state(symbol));
-        } else {
-            states.iter_mut().zip(row.cells()).for_each(|(cell, (_, symbol))| *cell = state(symbol));
-        }
-        if states[..row.len].contains(&Spelling::UNKNOWN) { self.check(text, row) } else { Ok(()) }
+    fn admit(&mut self, _: u8, _: &mut Packed) -> Result<std::result::Result<(), String>> {
+        Ok(Err(self.1.into()))
     }
 }
 
-/// The size that a grid should have, and who says so.
-pub struct Expected {
-    pub rows: usize,
-    pub cols: usize,
-    /// As in "`{because}` 7": "the header says".
-    pub because: &'static str,
-    pub pad: bool,
+/// Takes a grid's rows one by one, and refuses or pads those that are short or missing.
+pub struct RowReader<A> {
+    pub alphabet: A,
+    /// As a header gives them. Without one, `cols` is the width of most rows.
+    rows: Option<usize>,
+    cols: usize,
+    pad: bool,
+    cells: Packed,
+    found: usize,
+    short: usize,
+    first_extra: Option<Place>,
+    symbols: Vec<u8>,
+    states: Vec<u8>,
 }
 
-impl Expected {
-    /// Makes a grid of `rows`, refusing or padding those that are short or missing.
-    pub fn fill<'a>(
-        &self,
-        text: Text,
-        rows: impl Iterator<Item = Result<Row<'a>>> + Clone,
-        spelling: &Spelling,
-        remarks: &mut Remarks,
-    ) -> Result<Grid> {
-        let (found, short) = self.measure(text, rows.clone(), spelling)?;
-        let mut grid = Grid::new(self.rows, self.cols).map_err(|error| error.about(text.name))?;
-        for (number, row) in rows.enumerate() {
-            spelling.translate(text, row?, grid.row_mut(number))?;
+impl<A: Alphabet> RowReader<A> {
+    pub fn new(alphabet: A, rows: Option<usize>, cols: usize, pad: bool) -> RowReader<A> {
+        let (cells, found, short, first_extra, symbols, states) = Default::default();
+        RowReader { alphabet, rows, cols, pad, cells, found, short, first_extra, symbols, states }
+    }
+
+    pub fn row(&mut self, text: Window, line: Line) -> Result<()> {
+        if !self.alphabet.translation().apply(line.bytes, &mut self.states) {
+            self.unusual_row(text, line)?;
         }
-        let padded = [(short, "short row"), (self.rows - found, "missing row")];
+        let len = self.states.len();
+        self.found += 1;
+        if self.rows.is_some_and(|rows| self.found > rows) {
+            self.first_extra.get_or_insert_with(|| text.locate(line.at));
+            return Ok(());
+        } else if len > self.cols && self.pad && self.rows.is_none() {
+            (self.cols, self.short) = (len, self.found - 1);
+        } else if len > self.cols || len < self.cols && !self.pad {
+            let because = if self.rows.is_some() { "the header says" } else { "other rows have" };
+            let problem = format!("this row has {}, but {because} {}", count(len, "cell"), self.cols);
+            return Err(match place_of(text, line, self.cols) {
+                Some(at) => text.error(at, problem, "remove the extra cells"),
+                None => text.error(
+                    line.end(),
+                    problem,
+                    "complete the row, or pass --pad to fill it with dead cells",
+                ),
+            });
+        }
+        self.short += usize::from(len < self.cols);
+        self.cells.add_rows(1, len, self.cols);
+        self.cells.push(&self.states).map_err(|error| error.about(text.name))
+    }
+
+    /// It has separators, or a symbol that hasn't come up before.
+    fn unusual_row(&mut self, text: Window, line: Line) -> Result<()> {
+        self.symbols.clear();
+        each_cell(text, line, |_, symbol| self.symbols.push(symbol))?;
+        while !self.alphabet.translation().apply(&self.symbols, &mut self.states) {
+            let col =
+                self.symbols.iter().take_while(|&&symbol| self.alphabet.translation().knows(symbol)).count();
+            if let Err(remedy) = self.alphabet.admit(self.symbols[col], &mut self.cells)? {
+                let at = place_of(text, line, col).unwrap_or(line.at);
+                return Err(text.error(at, format!("unknown symbol {}", text.found(at)), remedy));
+            }
+        }
+        Ok(())
+    }
+
+    /// `text` is the end of the file.
+    pub fn finish(mut self, text: Window) -> Result<Document> {
+        let (found, rows, cols) = (self.found, self.rows.unwrap_or(self.found), self.cols);
+        let claim = format!("the header says {}", count(rows, "row"));
+        if let Some(extra) = self.first_extra {
+            let remedy = "correct the header, or remove the extra rows";
+            return Err(extra.refusal(text.name, format!("{claim}, but there are {found}"), remedy));
+        } else if found < rows && !self.pad {
+            let remedy = "correct the header, or pass --pad to add dead rows";
+            return Err(text.error(text.end(), format!("{claim}, but the file has only {found}"), remedy));
+        }
+        let mut document = Document::default();
+        let padded = [(self.short, "short row"), (rows - found, "missing row")];
         let padded: Vec<String> =
             padded.iter().filter(|(rows, _)| *rows > 0).map(|&(rows, kind)| count(rows, kind)).collect();
         if !padded.is_empty() {
-            remarks.notes.push(format!("{}: padded {} with dead cells", text.name, padded.join(" and ")));
-        }
-        Ok(grid)
-    }
-
-    /// How many rows there are, and how many of them are short.
-    fn measure<'a>(
-        &self,
-        text: Text,
-        rows: impl Iterator<Item = Result<Row<'a>>> + Clone,
-        spelling: &Spelling,
-    ) -> Result<(usize, usize)> {
-        let (because, mut found, mut short) = (self.because, 0, 0);
-        for row in rows.clone() {
-            let row = row?;
-            if found == self.rows || row.len > self.cols || row.len < self.cols && !self.pad {
-                // A stray character is the likelier cause, and the more useful thing to hear.
-                spelling.check(text, row)?;
-                if found == self.rows {
-                    let problem =
-                        format!("{because} {}, but there are {}", count(self.rows, "row"), rows.count());
-                    return Err(text.error(
-                        row.line.at,
-                        problem,
-                        "correct the header, or remove the extra rows",
-                    ));
-                }
-                let problem = format!("this row has {}, but {because} {}", count(row.len, "cell"), self.cols);
-                return Err(match row.cells().nth(self.cols) {
-                    Some((at, _)) => text.error(at, problem, "remove the extra cells"),
-                    None => text.error(
-                        row.line.end(),
-                        problem,
-                        "complete the row, or pass --pad to fill it with dead cells",
-                    ),
-                });
-            }
-            (found, short) = (found + 1, short + usize::from(row.len < self.cols));
-        }
-        if found < self.rows && !self.pad {
-            let problem = format!("{because} {}, but the file has only {found}", count(self.rows, "row"));
-            return Err(text.error(
-                text.end(),
-                problem,
-                "correct the header, or pass --pad to add dead rows",
+            // Padding takes no memory here, so this is where a huge claim shows.
+            let bits = rows as u128 * cols as u128 / 8;
+            memory::check(format_args!("a grid of {rows} x {cols}"), bits, 0)
+                .map_err(|error| error.about(text.name))?;
+            document.remarks.notes.push(format!(
+                "{}: padded {} with dead cells",
+                text.name,
+                padded.join(" and ")
             ));
         }
-        Ok((found, short))
+        if self.rows.is_none() {
+            check_sides(rows, cols).map_err(|error| error.about(text.name))?;
+        }
+        self.cells.add_rows(rows - found, 0, cols);
+        Ok(Document { cells: Cells::Packed(self.cells), ..document })
     }
 }
 
+/// Where the cell in column `col` of a row stands in the text.
+fn place_of(text: Window, line: Line, col: usize) -> Option<usize> {
+    let (mut passed, mut place) = (0, None);
+    let visit = |at, _| (place, passed) = (if passed == col { Some(at) } else { place }, passed + 1);
+    each_cell(text, line, visit).ok().and(place)
+}
+
 /// A number of rows or columns in a header.
-pub fn side(text: Text, word: Line) -> Result<usize> {
-    match word.parse() {
-        Some(side @ 1..=LONGEST_SIDE) => Ok(side),
-        _ => {
-            let remedy = format!("the header gives two whole numbers from 1 to {}", LONGEST_SIDE);
-            Err(text.error(
-                word.at,
-                format!("{} can't be a number of rows or columns", quoted(word.bytes)),
-                remedy,
-            ))
-        }
-    }
+pub fn side(text: Window, word: Line) -> Result<usize> {
+    word.parse().filter(|side| (1..=LONGEST_SIDE).contains(side)).ok_or_else(|| {
+        let problem = format!("{} can't be a number of rows or columns", quoted(word.bytes));
+        text.error(word.at, problem, format!("the header gives two whole numbers from 1 to {LONGEST_SIDE}"))
+    })
+}
+
+/// The words from `start` on, across lines.
+pub fn words(text: Window<'_>, start: usize) -> impl Iterator<Item = Line<'_>> + Clone {
+    text.filled_lines(start).flat_map(|line| line.words(is_separator))
+}
+
+pub fn is_number(word: &Line) -> bool {
+    !word.bytes.is_empty() && word.bytes.iter().all(u8::is_ascii_digit)
 }

@@ -1,7 +1,8 @@
 //! The rules that ship with the program. Each is an ordinary rule file.
 
-use super::Rule;
-use crate::place::Text;
+use super::definition::Rule;
+use super::file;
+use crate::text::Text;
 
 macro_rules! rule_files {
     ($($name:literal),*) => {
@@ -9,11 +10,12 @@ macro_rules! rule_files {
     };
 }
 
-const FILES: [(&str, &str); 8] = rule_files![
+const FILES: [(&str, &str); 9] = rule_files![
     "ox",
     "life",
     "cs3361-fall2020",
     "cs3361-fall2022",
+    "cs3361-spring2023",
     "cs3361-fall2023",
     "cs3361-spring2024",
     "cs3361-2025",
@@ -24,7 +26,7 @@ const FILES: [(&str, &str); 8] = rule_files![
 pub const ALIASES: [(&str, &str); 1] = [("cs3361-fall2024", "ox")];
 
 fn compile((name, source): (&str, &str)) -> Rule {
-    super::compile(Text { name, bytes: source.as_bytes() }, name)
+    file::compile(Text { name, bytes: source.as_bytes() }, name)
         .expect("the tests compile every built-in rule")
 }
 

@@ -1,21 +1,19 @@
 //! Rule files: TOML in, a table out, and every mistake shown at its place.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use serde::Deserialize;
-use sim_worker::table::{Edges, Table, Window};
+use sim_worker::model::{Edges, Neighborhood, SumTable, Transition};
 use toml::Spanned;
 
 use super::condition::{Condition, Fault};
-use super::{Rule, reachable};
+use super::definition::{Origin, Rule, is_symbol, reachable};
+use super::source;
 use crate::error::{Error, Result, refuse};
-use crate::format::encoding;
-use crate::place::Text;
+use crate::text::Text;
 use crate::wording::{either, path_name, printable, quoted};
 
-const LARGEST_FILE: u64 = 1 << 20;
+const LARGEST_FILE_MIB: u64 = 1;
 const LARGEST_TABLE: usize = 1 << 24;
 /// Values evaluated to fill one table: some seconds' work.
 const MOST_WORK: usize = 1 << 29;
@@ -66,26 +64,14 @@ struct Change<'a> {
     decides: bool,
 }
 
-/// Whether a matrix can hold `byte` as a cell: commas and semicolons separate cells.
-pub fn is_symbol(byte: u8) -> bool {
-    byte.is_ascii_graphic() && !b",;".contains(&byte)
-}
-
 pub fn load(path: &Path) -> Result<Rule> {
-    let name = path_name(path);
-    let mut bytes = Vec::new();
-    if let Err(error) = File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
-    {
-        refuse!("can't read the rule file {name}: {error}");
-    }
-    if bytes.len() as u64 > LARGEST_FILE {
-        refuse!("{name}: a rule file may be at most 1 MiB");
-    }
-    let mut bytes = encoding::to_utf8(bytes).map_err(|error| error.about(&name))?;
+    let mut bytes = source::read(path, LARGEST_FILE_MIB)?;
     if !bytes.contains(&b'\n') {
         bytes.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
     }
-    compile(Text { name: &name, bytes: &bytes }, &path.file_stem().unwrap_or_default().to_string_lossy())
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let rule = compile(Text { name: &path_name(path), bytes: &bytes }, &stem)?;
+    Ok(Rule { file: Some(path.into()), ..rule })
 }
 
 pub fn compile(text: Text, default_name: &str) -> Result<Rule> {
@@ -116,10 +102,11 @@ pub fn compile(text: Text, default_name: &str) -> Result<Rule> {
         name: printable(entry.name.as_deref().unwrap_or(default_name)),
         description: printable(entry.description.as_deref().unwrap_or_default()),
         edges: entry.edges,
-        table,
+        transition: Transition::Sum(table),
         colors: states.iter().map(color).collect::<Result<_>>()?,
         symbols: Some(symbols),
-        source: Some(source.to_owned()),
+        origin: Origin::Toml(source.to_owned()),
+        file: None,
         warnings,
     })
 }
@@ -202,40 +189,41 @@ fn place_fault(text: Text, when: &Spanned<String>, fault: Fault) -> Error {
     text.error(when.span().start + inside.map_or(0, |start| start + fault.at), fault.problem, fault.remedy)
 }
 
-fn window(text: Text, entry: &RuleEntry, uses_outer: bool) -> Result<Window> {
+fn window(text: Text, entry: &RuleEntry, uses_outer: bool) -> Result<Neighborhood> {
     match (
         entry.neighbors.as_ref().map(|neighbors| (*neighbors.get_ref(), neighbors.span().start)),
         uses_outer,
     ) {
-        (None | Some((Neighbors::Moore, _)), true) => Ok(Window::FiveByFive),
-        (None | Some((Neighbors::Moore, _)), false) => Ok(Window::Moore),
+        (None | Some((Neighbors::Moore, _)), true) => Ok(Neighborhood::FiveByFive),
+        (None | Some((Neighbors::Moore, _)), false) => Ok(Neighborhood::Moore),
         (Some((_, at)), true) => {
             Err(text.error(at, "`outer` goes only with the usual 8 neighbours", "remove this line"))
         }
-        (Some((Neighbors::VonNeumann, _)), false) => Ok(Window::VonNeumann),
-        (Some((Neighbors::Hexagonal, _)), false) => Ok(Window::Hexagonal),
+        (Some((Neighbors::VonNeumann, _)), false) => Ok(Neighborhood::VonNeumann),
+        (Some((Neighbors::Hexagonal, _)), false) => Ok(Neighborhood::Hexagonal),
     }
 }
 
-fn fill_table(text: Text, window: Window, weights: Vec<i8>, changes: &mut [Vec<Change>]) -> Result<Table> {
-    let entries = Table::entries(window, &weights);
+fn fill_table(
+    text: Text,
+    window: Neighborhood,
+    weights: Vec<i8>,
+    changes: &mut [Vec<Change>],
+) -> Result<SumTable> {
+    let entries = SumTable::entries(window, &weights);
     if entries > LARGEST_TABLE {
-        refuse!(
-            "{}: its table would have {entries} entries, over the limit of 2^24\nhelp: use smaller weights or fewer states",
-            text.name
-        );
+        refuse!("{}: its table would have {entries} entries, over the limit of 2^24",
+            text.name; help: "use smaller weights or fewer states");
     }
     let work =
         entries / weights.len() * changes.iter().flatten().map(|change| change.condition.size).sum::<usize>();
     if work > MOST_WORK {
-        refuse!(
-            "{}: filling its table would evaluate {work} values, over the limit of 2^29\nhelp: use smaller weights or shorter conditions",
-            text.name
-        );
+        refuse!("{}: filling its table would evaluate {work} values, over the limit of 2^29",
+            text.name; help: "use smaller weights or shorter conditions");
     }
     let sums = reachable(&weights, window.inner_cells());
     let outers = reachable(&weights, window.outer_cells());
-    Table::build(window, weights, |state, sum, outer| {
+    SumTable::build(window, weights, |state, sum, outer| {
         let can_occur = || sums.contains(&sum) && outers.contains(&outer);
         for change in &mut changes[usize::from(state)] {
             match change.condition.holds(sum, outer) {
@@ -257,4 +245,14 @@ fn fill_table(text: Text, window: Window, weights: Vec<i8>, changes: &mut [Vec<C
         }
         Ok(state)
     })
+}
+
+/// For each state of a file that compiles, its conditions and the states that they lead to.
+pub fn conditions(source: &str) -> Vec<Vec<(String, u8)>> {
+    let states = toml::from_str::<RuleEntry>(source).expect("it has been compiled").states.into_inner();
+    let change = |ChangeEntry { when, to }: &ChangeEntry| {
+        let to = states.iter().position(|state| state.symbol == *to).expect("it has been compiled");
+        (when.get_ref().clone(), to as u8)
+    };
+    states.iter().map(|state| state.next.iter().map(change).collect()).collect()
 }

@@ -1,11 +1,15 @@
-//! The suffix of a rule string that gives the grid: `:Pw,h` or `:Tw,h`.
+//! The suffix of a rule string that gives the grid, such as `:T40,30`.
 
 use std::fmt;
 
-use sim_worker::table::Edges;
+use sim_worker::model::{EdgePair, Edges};
 
-use crate::grid::LONGEST_SIDE;
+use crate::grid::{LONGEST_SIDE, Topology};
 
+const FORM: &str = "a suffix is :Pwidth,height for dead edges, or the same with T for a torus, K for a Klein \
+                    bottle or C for a cross-surface, or :Sside for a sphere";
+
+/// A side of 0 is infinite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bound {
     pub rows: usize,
@@ -13,39 +17,107 @@ pub struct Bound {
     pub edges: Edges,
 }
 
+/// The length of a pair of edges, and how they are joined: `40`, `40+3` or `40*+1`.
+#[derive(Clone, Copy)]
+struct Side {
+    len: usize,
+    is_twisted: bool,
+    shift: i64,
+}
+
+impl Side {
+    fn parse(text: &str) -> Result<Side, String> {
+        let (len, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
+        let shift = if shift.is_empty() { 0 } else { shift.parse().map_err(|_| FORM)? };
+        let untwisted = len.strip_suffix('*');
+        match untwisted.unwrap_or(len).parse::<u128>() {
+            Ok(len) if len <= LONGEST_SIDE as u128 => {
+                Ok(Side { len: len as usize, is_twisted: untwisted.is_some(), shift })
+            }
+            Ok(len) => Err(format!("{len} is past the limit of {LONGEST_SIDE} rows or columns")),
+            Err(_) => Err(FORM.into()),
+        }
+    }
+}
+
 impl Bound {
     /// Parts a rule from its suffix. The error is the cause alone.
     pub fn split(text: &str) -> Result<(&str, Option<Bound>), String> {
         match text.split_once(':') {
-            Some((rule, suffix)) => Ok((rule, Some(Bound::parse(&suffix.trim().to_ascii_uppercase())?))),
+            Some((rule, suffix)) => Ok((rule, Some(Bound::parse(suffix.trim())?))),
             None => Ok((text, None)),
         }
     }
 
+    pub fn topology(self) -> Topology {
+        match self {
+            Bound { rows: 0, cols: 0, .. } => Topology::Plane,
+            Bound { rows, cols, edges } if rows == 0 || cols == 0 => Topology::Strip { edges, rows, cols },
+            Bound { edges, .. } => Topology::Bounded(edges),
+        }
+    }
+
     fn parse(suffix: &str) -> Result<Bound, String> {
-        const FORM: &str = "a suffix is :Pwidth,height for dead edges, or :Twidth,height for a torus";
-        let edges = match suffix.chars().next() {
-            Some('P') => Edges::Dead,
-            Some('T') if suffix.contains(['+', '-']) => return Err("shifted tori are not supported".into()),
-            Some('T') => Edges::Wrap,
-            Some('K') => return Err("Klein bottle grids are not supported".into()),
-            Some('C') => return Err("cross-surface grids are not supported".into()),
-            Some('S') => return Err("sphere grids are not supported".into()),
-            _ => return Err(FORM.into()),
+        let (kind, sides) = suffix.split_at_checked(1).ok_or(FORM)?;
+        let (width, height) = match sides.split_once(',') {
+            Some((width, height)) => (Side::parse(width.trim())?, Side::parse(height.trim())?),
+            None => {
+                let width = Side::parse(sides.trim())?;
+                (width, Side { is_twisted: false, shift: 0, ..width })
+            }
         };
-        let side = |side: &str| match side.trim().parse::<u128>() {
-            Ok(0) => Err("half-infinite grids (a side of 0) are not supported".into()),
-            Ok(side) if side <= LONGEST_SIDE as u128 => Ok(side as usize),
-            Ok(side) => Err(format!("{side} is past the limit of {LONGEST_SIDE} rows or columns")),
-            Err(_) => Err(FORM.to_owned()),
-        };
-        let (cols, rows) = suffix[1..].split_once(',').unwrap_or((&suffix[1..], &suffix[1..]));
-        Ok(Bound { cols: side(cols)?, rows: side(rows)?, edges })
+        let edges = edges(kind.as_bytes()[0].to_ascii_uppercase(), width, height)?;
+        Ok(Bound { rows: height.len, cols: width.len, edges })
+    }
+}
+
+fn edges(kind: u8, width: Side, height: Side) -> Result<Edges, &'static str> {
+    let is_finite = width.len > 0 && height.len > 0;
+    let is_shifted = width.shift != 0 || height.shift != 0;
+    // The pair that a shift or a twist belongs to, and the other pair.
+    let (pair, side, other) = if width.is_twisted || kind == b'T' && width.shift != 0 {
+        (EdgePair::TopAndBottom, width, height)
+    } else {
+        (EdgePair::LeftAndRight, height, width)
+    };
+    match kind {
+        b'P' | b'T' | b'C' | b'S' if side.is_twisted => Err("only a Klein bottle (:K) has a twist (`*`)"),
+        b'P' | b'C' | b'S' if is_shifted => Err("only a torus (:T) or a Klein bottle (:K) has a shift"),
+        b'K' | b'C' | b'S' if !is_finite => Err("only :P and :T may have an infinite side (0)"),
+        b'P' => Ok(Edges::Dead),
+        b'T' if !is_shifted => Ok(Edges::Wrap),
+        b'T' if !is_finite => Err("a tube (a side of 0) has no shift"),
+        b'T' if other.shift != 0 => Err("a torus has a shift on one side at most"),
+        b'T' => Ok(match side.shift % side.len as i64 {
+            0 => Edges::Wrap,
+            shift => Edges::ShiftedTorus { shifted: pair, shift },
+        }),
+        b'K' if other.is_twisted => {
+            Err("a Klein bottle has one twist (`*`); with two it is a cross-surface (:C)")
+        }
+        b'K' if other.shift != 0 => Err("a Klein bottle's shift goes on its twisted side, as in :K40*+1,30"),
+        b'K' => Ok(Edges::KleinBottle { twisted: pair, shift: is_shifted && side.len % 2 == 0 }),
+        b'C' => Ok(Edges::CrossSurface),
+        b'S' if width.len == height.len => Ok(Edges::Sphere),
+        b'S' => Err("a sphere is square: give one side, as in :S40"),
+        _ => Err(FORM),
     }
 }
 
 impl fmt::Display for Bound {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, ":{}{},{}", if self.edges == Edges::Wrap { 'T' } else { 'P' }, self.cols, self.rows)
+        let Bound { rows, cols, edges } = *self;
+        let (kind, pair, mark) = match edges {
+            Edges::Dead => return write!(out, ":P{cols},{rows}"),
+            Edges::Wrap => return write!(out, ":T{cols},{rows}"),
+            Edges::CrossSurface => return write!(out, ":C{cols},{rows}"),
+            Edges::Sphere => return write!(out, ":S{cols}"),
+            Edges::ShiftedTorus { shifted, shift } => ('T', shifted, format!("{shift:+}")),
+            Edges::KleinBottle { twisted, shift } => ('K', twisted, if shift { "*+1" } else { "*" }.into()),
+        };
+        match pair {
+            EdgePair::TopAndBottom => write!(out, ":{kind}{cols}{mark},{rows}"),
+            EdgePair::LeftAndRight => write!(out, ":{kind}{cols},{rows}{mark}"),
+        }
     }
 }

@@ -4,31 +4,29 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
+use crate::cancel::{Cancel, CleanUp};
 use crate::error::{Error, Result};
-use crate::format::{self, Format, Output, Scene};
+use crate::format::{self, Format, Metadata};
 use crate::grid::Grid;
-use crate::system::interrupts::{Guard, Interrupts};
+use crate::os::Output;
 use crate::wording::path_name;
 
 pub struct Workdir {
     folder: TempDir,
-    pub interrupts: Interrupts,
-    _on_signal: Guard,
+    pub cancel: Cancel,
+    _clean_up: CleanUp,
 }
 
 impl Workdir {
     /// A new folder in `parent`, or else in the system's place for such things.
-    pub fn create(parent: Option<&Path>, interrupts: &Interrupts) -> Result<Workdir> {
+    pub fn create(parent: Option<&Path>, cancel: &Cancel) -> Result<Workdir> {
         let parent = parent.map_or_else(std::env::temp_dir, Path::to_owned);
-        let made = interrupts.guarded(|| {
-            std::fs::create_dir_all(&parent)?;
-            let folder = tempfile::Builder::new().prefix("sim-").tempdir_in(&parent)?;
-            let doomed = folder.path().to_owned();
-            std::io::Result::Ok((folder, move || _ = std::fs::remove_dir_all(doomed)))
-        });
-        let (folder, _on_signal) =
-            made.map_err(|error| Error::Refused(format!("can't work in {}: {error}", path_name(&parent))))?;
-        Ok(Workdir { folder, interrupts: interrupts.clone(), _on_signal })
+        let _clean_up = cancel.clean_up();
+        let made = std::fs::create_dir_all(&parent)
+            .and_then(|()| tempfile::Builder::new().prefix("sim-").tempdir_in(&parent));
+        let folder =
+            made.map_err(|error| Error::refused(format!("can't work in {}: {error}", path_name(&parent))))?;
+        Ok(Workdir { folder, cancel: cancel.clone(), _clean_up })
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -42,11 +40,11 @@ impl Workdir {
         path
     }
 
-    pub fn save(&self, name: &str, format: Format, scene: &Scene, grid: &Grid) -> Result<PathBuf> {
+    pub fn save(&self, name: &str, format: Format, metadata: &Metadata, grid: &Grid) -> Result<PathBuf> {
         let path = self.path(name);
-        format::check_output(format, scene)?;
-        Output::create(&path, &self.interrupts)?
-            .save(|out| format::write_grid(out, format, scene, grid, 0))?;
+        format::check_output(format, metadata)?;
+        Output::create(&path, &self.cancel)?
+            .save(|out| format::write_grid(out, format, metadata, grid, 0))?;
         Ok(path)
     }
 }

@@ -7,52 +7,84 @@ use nix::sys::signal::Signal::{SIGCONT, SIGHUP, SIGINT, SIGKILL, SIGSTOP, SIGTER
 use nix::sys::signal::{kill, killpg};
 
 use crate::support::oracle::RULES;
-use crate::support::process::Background;
-use crate::support::{Dice, SIM, Sandbox};
+use crate::support::process::{Background, is_alive};
+use crate::support::{Rng, SIM, Sandbox};
 
 #[test]
 fn every_round_ends_in_the_right_grid_or_a_clean_failure() {
     let number = |name, usual| std::env::var(name).map_or(usual, |value| value.parse().unwrap());
     let (first, rounds) = (number("SIM_CHAOS_SEED", 0), number("SIM_CHAOS_ROUNDS", 40));
-    let finished = (first..first + rounds).filter(|&seed| round(seed)).count();
-    println!("{rounds} rounds: {finished} finished, and the others failed cleanly and then resumed or reran");
+    let (mut finished, mut hit, mut hit_at_start_up) = (0, 0, 0);
+    // A signal that comes too late proves nothing, so rounds go on until enough have landed.
+    for seed in first..first + 20 * rounds {
+        if finished + hit >= rounds && 4 * hit >= rounds && hit_at_start_up > 0 {
+            break;
+        }
+        match round(seed) {
+            Outcome::Finished => finished += 1,
+            Outcome::Hit { at_start_up } => {
+                (hit, hit_at_start_up) = (hit + 1, hit_at_start_up + u64::from(at_start_up))
+            }
+        }
+    }
+    println!(
+        "{finished} runs finished, and {hit} failed cleanly and then resumed or reran: {hit_at_start_up} of them as they started"
+    );
+    assert!(4 * hit >= rounds && hit_at_start_up > 0, "too few signals landed");
 }
 
-/// Returns whether the run finished in spite of the signal.
-fn round(seed: u64) -> bool {
-    let mut dice = Dice::new(seed);
-    let (rule, wraps, generations) =
-        (dice.pick(&RULES), dice.pick(&[false, true]), 1 + dice.below(60) as u64);
-    let (rows, cols) = (1 + dice.below(150), 2 + dice.below(250));
-    let start = dice.matrix(rule.symbols, rows, cols);
-    let (sandbox, expected) = (Sandbox::with_input(&start), rule.run(&start, generations, wraps));
-    let (workers, transport, depth) =
-        (1 + dice.below(12), dice.pick(&["shm", "pipe"]), dice.pick(&[1, 1, 3]));
-    let snapshots = dice.pick(&["", "", "--snapshots steps --every 9 --keep 2 --resume"]);
+enum Outcome {
+    /// In spite of the signal.
+    Finished,
+    /// `at_start_up` is before all the workers existed.
+    Hit { at_start_up: bool },
+}
+
+fn round(seed: u64) -> Outcome {
+    let mut rng = Rng::new(seed);
+    let (rule, wraps, generations) = (rng.pick(&RULES), rng.pick(&[false, true]), 1 + rng.below(60) as u64);
+    let (rows, cols) = (1 + rng.below(150), 2 + rng.below(250));
+    let start = rng.matrix(rule.symbols, rows, cols);
+    let sandbox = Sandbox::with_input(&start);
+    let (workers, transport, depth) = (1 + rng.below(12), rng.pick(&["shm", "pipe"]), rng.pick(&[1, 1, 3]));
+    let snapshots = rng.pick(&["", "", "--snapshots steps --every 9 --keep 2 --resume"]);
+    let schedule = rng.pick(&["blocked", "lockstep"]);
     let job = format!(
-        "-i in -o out --from matrix {} -p {workers} --transport {transport} --halo-depth {depth} {snapshots}",
+        "-i in -o out --from matrix {} -p {workers} --transport {transport} --halo-depth {depth} --schedule {schedule} {snapshots}",
         rule.options(generations, wraps)
     );
 
     let began = Instant::now();
     sandbox.sim(&job).ok();
     let lasts = began.elapsed().as_micros() as usize;
+    let expected = sandbox.read("out");
+    // On a larger job, the oracle would take most of the round's time.
+    if rows * cols * generations as usize <= 100_000 {
+        assert!(expected == rule.run(&start, generations, wraps), "seed {seed}: {job}");
+    }
     let _ = std::fs::remove_dir_all(sandbox.path("steps"));
     sandbox.write("out", "old");
 
     let run = Background::start(&mut sandbox.program(SIM, &job));
-    std::thread::sleep(Duration::from_micros(dice.below(lasts) as u64));
+    if rng.below(4) == 0 {
+        let started = 1 + rng.below(workers);
+        while run.children().len() < started && is_alive(run.pid) {}
+    } else {
+        std::thread::sleep(Duration::from_micros(rng.below(lasts) as u64));
+    }
     let (signal, aim, which) = (
-        dice.pick(&[SIGKILL, SIGKILL, SIGTERM, SIGINT, SIGHUP, SIGSTOP]),
-        dice.pick(&["coordinator", "group", "worker", "worker"]),
-        dice.below(12),
+        rng.pick(&[SIGKILL, SIGKILL, SIGTERM, SIGINT, SIGHUP, SIGSTOP]),
+        rng.pick(&["coordinator", "group", "worker", "worker"]),
+        rng.below(12),
     );
+    let existing = run.children().len();
     // The process may have ended already.
     let _ = match aim {
         "coordinator" => kill(run.pid, signal),
         "group" => killpg(run.pid, signal),
         _ => run.children().iter().cycle().nth(which).map_or(Ok(()), |&worker| kill(worker, signal)),
     };
+    let at_start_up = (1..workers.min(rows / 2)).contains(&existing);
     if signal == SIGSTOP {
         std::thread::sleep(Duration::from_millis(30));
         let _ = killpg(run.pid, SIGCONT);
@@ -83,5 +115,5 @@ fn round(seed: u64) -> bool {
         sandbox.sim(&job).ok();
         assert!(sandbox.read("out") == expected, "{story}");
     }
-    ran.status.success()
+    if ran.status.success() { Outcome::Finished } else { Outcome::Hit { at_start_up } }
 }

@@ -1,11 +1,14 @@
 //! `sim check`: each diagnosis on a file made wrong in just that way.
 
+mod mistakes;
+mod programs;
+mod student;
+
 use crate::support::oracle::{self, LIFE, OX_RULE, Rule};
-use crate::support::process::{is_alive, wait_until};
-use crate::support::{Dice, Ran, Sandbox, assert_has, run};
+use crate::support::{Ran, Rng, Sandbox, assert_has, run};
 
 fn start() -> String {
-    Dice::new(1).matrix(".oOxX", 22, 31)
+    Rng::new(1).matrix(".oOxX", 22, 31)
 }
 
 fn check(start: &str, actual: &str, options: &str) -> Ran {
@@ -61,8 +64,8 @@ fn each_known_mistake_is_named_and_no_other() {
 fn random_damage_is_counted_and_placed_and_gets_no_diagnosis() {
     let right = oracle::parse(&OX_RULE.run(&start(), 20, false));
     for seed in 0..8 {
-        let (mut dice, mut damaged) = (Dice::new(seed), right.clone());
-        let (row, col) = (dice.below(21), dice.below(31));
+        let (mut rng, mut damaged) = (Rng::new(seed), right.clone());
+        let (row, col) = (rng.below(21), rng.below(31));
         for row in [row, 21] {
             damaged[row][col] = if right[row][col] == b'O' { b'X' } else { b'O' };
         }
@@ -135,51 +138,84 @@ fn steps_find_the_first_wrong_generation_and_its_table_entries() {
     let times = wrong.bytes().zip(right.bytes()).filter(|(wrong, right)| wrong != right).count();
     sandbox.write("steps/time_step_1.dat", wrong);
     let entry = format!("`X` with sum +4 became `x` {times} times; the rule says `.`");
-    sandbox.sim("check -i in --steps steps").exits(1).prints(&["the first wrong generation is 1", &entry]);
+    sandbox.sim("check -i in --steps steps").exits(1).prints(&[
+        "the first wrong generation is 1",
+        &entry,
+        "no known mistake",
+    ]);
+    for step in 2..=12 {
+        sandbox.write(&format!("steps/time_step_{step}.dat"), MISTAKEN.run(&start(), step, false));
+    }
+    sandbox.sim("check --steps steps").exits(1).prints(&["likely cause:", &entry]);
 }
 
 #[test]
-fn a_command_is_tried_smallest_first_and_its_failing_input_is_kept() {
-    let sandbox = Sandbox::new();
-    let sim = |options: &str| {
-        format!(
-            r#"$SIM check --command "$SIM -q -i {{input}} -o {{output}} -p {{p}} -g {{generations}} {options}""#
-        )
-    };
-    sandbox.shell(&sim("--rule ox")).exits(0).prints(&["right in 80 runs"]);
-    sandbox.shell("$SIM rules ox | sed 's/sum > -10/sum > -15/' > wrong.toml").ok();
-    sandbox
-        .shell(&sim("--rule wrong.toml"))
+fn steps_go_by_the_rule_and_the_edges_of_their_record() {
+    let sandbox = Sandbox::with_input(Rng::new(1).matrix("abc", 9, 9));
+    sandbox.sim("-i in -o out -g 3 --snapshots named --rule cs3361-fall2023 --edges wrap").ok();
+    sandbox.sim("check --steps named").exits(0);
+    sandbox.sim("check --steps named --edges dead").exits(1).prints(&["the other kind of edge"]);
+    sandbox.shell("$SIM rules cs3361-fall2023 | sed 's/% 2/% 3/' > own.toml").ok();
+    sandbox.sim("-i in -o out -g 3 --snapshots own --rule own.toml").ok();
+    sandbox.sim("check --steps own").refuses(&["give its file with --rule"]);
+    sandbox.sim("check --steps own --rule own.toml").exits(0);
+}
+
+#[test]
+fn a_file_of_dots_and_os_is_found_to_follow_a_two_state_rule() {
+    let start = Rng::new(1).matrix(".O", 12, 12);
+    for rule in ["cs3361-spring2024", "cs3361-spring2023", "cs3361-fall2020", "life"] {
+        let actual = run(&start, &format!("-g 3 --rule {rule}")).ok();
+        check(&start, &actual, "-g 3")
+            .exits(1)
+            .prints(&[&format!("likely cause: another term's rule: it is right for {rule},")]);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_steps_of_spring_2024_are_found_to_follow_their_rule() {
+    let steps = crate::support::fixture("../../shared/data/course/spring2024/six_by_six");
+    Sandbox::new()
+        .sim(&format!("check --steps {}", steps.display()))
         .exits(1)
-        .prints(&["`X` with sum -1", "the input is kept as failing-input-"]);
-    let kept = sandbox.list("").into_iter().find(|name| name.starts_with("failing")).unwrap();
-    assert_ne!(
-        run(sandbox.read(&kept), "-g 1").ok(),
-        sandbox.sim(&format!("-i {kept} -o - -g 1 --rule wrong.toml")).ok()
-    );
+        .prints(&["it is right for cs3361-spring2024"]);
 }
 
 #[test]
-fn a_crashing_or_hanging_command_is_reported_and_its_whole_group_ends() {
-    let sandbox = Sandbox::with_input("o\n");
-    sandbox.write("crash", "echo 'index out of range' >&2; kill -SEGV $$");
-    sandbox
-        .sim("check -i in --command 'sh crash {input} {output}'")
-        .exits(1)
-        .prints(&["SIGSEGV", "index out of range"]);
-    sandbox.sim("check -i in --command 'true {input} {output}'").exits(1).prints(&["wrote no output"]);
-    sandbox.sim("check -i in --command 'no-such-program {input}'").refuses(&["no-such-program"]);
-    sandbox.write("hang", "trap '' TERM; sleep 1000 & echo $! > pid; wait");
-    sandbox.sim("check -i in --timeout 1 --command 'sh hang {input}'").exits(1).prints(&["timed out"]);
-    wait_until("its child has gone", || {
-        !is_alive(nix::unistd::Pid::from_raw(sandbox.read("pid").trim().parse().unwrap()))
-    });
-}
-
-#[test]
-fn placeholders_are_filled_after_splitting_and_no_shell_sees_them() {
+fn pictures_and_coordinates_are_judged_and_explained() {
     let sandbox = Sandbox::new();
-    sandbox.write("a b; {p} $(touch x)", "oO\n");
-    sandbox.sim("check -g 0 -i 'a b; {p} $(touch x)' --command 'cp {input} {output}'").exits(0);
-    assert_eq!(sandbox.list("").len(), 1);
+    for format in ["pgm", "pbm", "coords"] {
+        sandbox.sim(&format!("random --rows 20 --cols 30 --seed 1 --to {format} -o in")).ok();
+        sandbox.shell("$SIM -i in -o right -g 5 && $SIM -i in -o wrong -g 5 --edges wrap").ok();
+        sandbox.sim("check -i in -g 5 --actual right").exits(0);
+        sandbox
+            .sim("check -i in -g 5 --actual wrong")
+            .exits(1)
+            .prints(&["likely cause: the other kind of edge"]);
+        let command = "--command \"$SIM -i {input} -o {output} -g 5\"";
+        sandbox.shell(&format!("$SIM check -g 5 --from {format} --rows 9 --cols 8 {command}")).exits(0);
+    }
+    sandbox.write("three", "5\n5\n3\n3\n2 1\n2 2\n2 3\n");
+    sandbox.sim("-i three -o out").ok();
+    sandbox.sim("check -i three --actual out").exits(0);
+    sandbox.sim("check -i three --actual out -g 100").exits(1);
+}
+
+#[test]
+fn rules_that_are_no_sums_and_twisted_edges_get_causes_too() {
+    let start = Rng::new(1).matrix("01", 20, 24);
+    for (rule, mistake, cause) in [
+        ("B2-a/S12", "--rule B2-a/S12 --edges wrap", "the other kind of edge"),
+        ("R2,C0,M1,S6..11,B6..9,NM", "--rule R2,C0,M1,S6..11,B6..9,NM -g 3", "too few generations"),
+        ("B3/S23:K24*,20", "--rule B3/S23:T24,20", "right for wrap edges, and these are klein-bottle"),
+    ] {
+        let generations = if mistake.contains(" -g") { "" } else { "-g 4" };
+        let wrong = run(&start, &format!("{mistake} {generations}")).ok();
+        check(&start, &wrong, &format!("-g 4 --rule {rule}")).exits(1).prints(&["likely cause", cause]);
+    }
+    let halves = [&start[..250], &start[250..]].map(|band| run(band, "-g 4 --rule B2-a/S12").ok());
+    check(&start, &halves.concat(), "-g 4 --rule B2-a/S12")
+        .exits(1)
+        .prints(&["2 workers never exchanged halos"]);
 }

@@ -1,10 +1,14 @@
 //! Files as people save them, and round trips through every writer.
 
+mod courses;
+mod mutations;
+mod streams;
+
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::support::oracle::{LIFE, OX_RULE};
-use crate::support::{Dice, Sandbox, rows, run, seeded};
+use crate::support::{Rng, Sandbox, rows, run, seeded};
 
 fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
     "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(unit).collect()
@@ -30,7 +34,7 @@ fn as_people_save(clean: &str) -> Vec<Vec<u8>> {
 #[test]
 fn every_format_reads_as_people_save_it() {
     // The larger files are big enough for the workers to read their own rows.
-    let (ox, life) = (Dice::new(1).matrix(".oOxX", 200, 130), Dice::new(2).matrix("01", 200, 130));
+    let (ox, life) = (Rng::new(1).matrix(".oOxX", 200, 130), Rng::new(2).matrix("01", 200, 130));
     for clean in [
         &rows("oO.x/XxO./..oo"),
         &ox,
@@ -41,6 +45,10 @@ fn every_format_reads_as_people_save_it() {
         "#C a glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n",
         "!Name: two\n.O\n\nOOO\n",
         "#Life 1.05\n#P -1 -1\n.*\n..*\n***\n",
+        "P2\n3 3\n9\n0 0 0\n9 9 9\n0 0 0\n",
+        "5\n6\n19\n3\n2 1\n2 2\n2 3\n",
+        "[M2] (sim)\n#R B3/S23\n.*$..*$***$\n4 0 0 0 1\n",
+        "#MCell 4.00\n#RULE 23/3\n#L .A$..A$\n#L 3A\n",
         "#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n",
     ] {
         let expected = run(clean, "-g 1").ok();
@@ -60,6 +68,10 @@ fn single_cells_may_have_separators_and_a_title_gets_a_note() {
     for saved in ["o O x\nX . o", "o,O,x\nX,.,o", "o; O; x;\nX; .; o;", "o\tO\tx\nX\t.\to"] {
         assert_eq!(run(saved, "-g 0").ok(), "oOx\nX.o\n");
     }
+    for header in ["", "c1,c2,c3\n", "\"V1\",\"V2\",\"V3\"\n", "A,B,C\n", "x0,x1,x2\n"] {
+        assert_eq!(run(format!("{header}\"0\",\"1\",\"1\"\n1,0,0\n"), "-g 0").ok(), "011\n100\n", "{header}");
+    }
+    assert_eq!(run("My grid,,\n,,\n0,1,1\n1,0,0\n,,\n", "-g 0").ok(), "011\n100\n");
     run("Glider\nx = 3, y = 3\nbo$2bo$3o!", "").says(&["skipped the title `Glider`"]).ok();
     assert_eq!(run("1,1\n0,1\n1,0\n", "-g 0").ok(), "11\n01\n10\n");
     assert_eq!(run("Time Step #0\noOx\n", "-g 0").says(&["skipped the title `Time Step #0`"]).ok(), "oOx\n");
@@ -98,7 +110,7 @@ fn a_two_state_rule_keeps_the_symbols_of_a_matrix() {
 
 #[test]
 fn only_dots_and_o_run_as_ox_with_a_warning_unless_another_symbol_comes_late() {
-    let large = Dice::new(3).matrix(".O", 300, 100);
+    let large = Rng::new(3).matrix(".O", 300, 100);
     for start in [".O.\nOO.\n", &large] {
         let ran = run(start, "-g 1").says(&["cs3361-fall2020", "cs3361-spring2024", "life"]);
         assert_eq!(ran.ok(), OX_RULE.run(start, 1, false));
@@ -138,7 +150,7 @@ proptest! {
         edges in select(&["dead", "wrap"][..]),
         seed: u64,
     ) {
-        let start = Dice::new(seed).matrix(symbols, rows, cols);
+        let start = Rng::new(seed).matrix(symbols, rows, cols);
         let options = format!("--from matrix --rule {rule} --edges {edges}");
         let written = run(&start, &format!("{options} -g 0 --to {format}")).ok();
         prop_assert_eq!(&run(&written, "-g 0 --to matrix").ok(), &start);
@@ -159,7 +171,7 @@ proptest! {
 
 #[test]
 fn many_states_survive_rle() {
-    let start = Dice::new(4).matrix(".oOxX", 9, 100);
+    let start = Rng::new(4).matrix(".oOxX", 9, 100);
     let written = run(&start, "-g 0 --to rle --rule cs3361-2025").prints(&["rule = cs3361-2025:T100,9"]).ok();
     assert!(written.lines().all(|line| line.len() <= 70));
     assert_eq!(run(written, "-g 0 --to matrix").ok(), start);

@@ -1,19 +1,24 @@
 //! Under the system's limits and past our own, it works or refuses clearly.
 
 use crate::support::oracle::OX_RULE;
-use crate::support::{Dice, Sandbox};
+use crate::support::{Rng, Sandbox};
+
+/// Drawing every cell would take longer than the test. The period is prime, so that misplaced blocks show.
+fn life_of_81_mb() -> String {
+    Rng::new(1).matrix("01", 101, 9_000).repeat(89)
+}
 
 #[test]
 fn a_small_file_that_claims_a_huge_grid_is_refused_under_a_256_mb_cap() {
     for (claim, options, phrase) in [
-        ("x=1000000000,y=1000000000\no!", "", "memory"),
         ("x=1,y=1,rule=B3/S23:T1000000000\no!", "", "memory"),
-        ("x=3000000000,y=1\no!", "", "2147483647"),
+        ("x=9000000000000000000,y=1\no!", "", "2^61"),
         ("999999999o999999999$o!", "--from rle", "memory"),
-        ("#Life 1.06\n0 0\n999999999 999999999\n", "", "memory"),
-        ("#Life 1.06\n0 0\n0 999999999999\n", "", "2147483647"),
         ("2000000000\n2000000000\n1\n", "--pad", "memory"),
-        ("30000,30000\n@,-\no\n", "--pad", "ulimit -v"),
+        ("60000,60000\n@,-\no\n", "--pad", "memory"),
+        ("P5 2000000000 2000000000 255 xyz", "", "the pixels end in row 1"),
+        ("2000000000 2000000000 1\n5 5\n", "", "memory"),
+        ("5 5 99999999999999\n2 2\n", "", "the file has 1"),
         ("o\n", "--rows 2000000000 --cols 2000000000", "memory"),
     ] {
         Sandbox::with_input(claim)
@@ -23,16 +28,24 @@ fn a_small_file_that_claims_a_huge_grid_is_refused_under_a_256_mb_cap() {
 }
 
 #[test]
+fn a_piped_grid_takes_only_its_bits_in_the_coordinator() {
+    let sandbox = Sandbox::with_input(life_of_81_mb());
+    sandbox.shell("cat in | (ulimit -d 60000; $SIM -i - -o - -g 0) | cmp - in").ok();
+}
+
+#[test]
 fn endless_input_is_refused_under_a_256_mb_cap() {
     let sandbox = Sandbox::new();
     sandbox.shell("head -c 9000000 /dev/zero | tr '\\0' o | gzip > part; for n in $(seq 100); do cat part; done > bomb.gz").ok();
-    sandbox.shell("ulimit -v 262144; $SIM -i bomb.gz -o out").refuses(&["bomb.gz", "memory"]);
+    // Only Linux tells a process how much it has already, so elsewhere the limit is met and not foreseen.
+    let code = if cfg!(feature = "posix") { 3 } else { 2 };
+    sandbox.shell("ulimit -v 262144; $SIM -i bomb.gz -o out").exits(code).says(&["bomb.gz", "memory"]);
     sandbox.shell("ulimit -v 262144; $SIM -i /dev/zero -o out").refuses(&["line 1, column 1"]);
 }
 
 #[test]
 fn hundreds_of_workers_pass_a_soft_descriptor_limit_and_refuse_a_hard_one() {
-    let start = Dice::new(1).matrix(".oOxX", 200, 5);
+    let start = Rng::new(1).matrix(".oOxX", 200, 5);
     let sandbox = Sandbox::with_input(&start);
     for transport in ["shm", "pipe"] {
         let job = format!("$SIM -i in -g 5 -p 200 --transport {transport}");
@@ -47,7 +60,7 @@ fn hundreds_of_workers_pass_a_soft_descriptor_limit_and_refuse_a_hard_one() {
 
 #[test]
 fn workers_start_one_at_a_time_where_a_batch_would_take_too_many_descriptors() {
-    let start = Dice::new(3).matrix(".oOxX", 40, 5);
+    let start = Rng::new(3).matrix(".oOxX", 40, 5);
     let ran = Sandbox::with_input(&start)
         .shell("ulimit -n 48; $SIM -i in -o - -g 5 -p 20 --transport pipe --edges wrap");
     assert_eq!(ran.ok(), OX_RULE.run(&start, 5, true));
@@ -56,7 +69,7 @@ fn workers_start_one_at_a_time_where_a_batch_would_take_too_many_descriptors() {
 #[test]
 #[ignore = "slow"]
 fn the_most_workers_give_the_right_result() {
-    let start = Dice::new(2).matrix(".oOxX", 1030, 5);
+    let start = Rng::new(2).matrix(".oOxX", 1030, 5);
     for transport in ["shm", "pipe"] {
         let ran = Sandbox::with_input(&start)
             .shell(&format!("ulimit -S -n 1024; $SIM -i in -o - -g 5 -p 1024 --transport {transport}"));
@@ -66,8 +79,7 @@ fn the_most_workers_give_the_right_result() {
 
 #[test]
 fn a_grid_that_only_the_workers_can_hold_streams_out_through_the_coordinator() {
-    let sandbox = Sandbox::new();
-    sandbox.sim("random --rows 9000 --cols 9000 --rule life --seed 1 -o in").ok();
+    let sandbox = Sandbox::with_input(life_of_81_mb());
     sandbox.shell("ulimit -d 60000; $SIM -i in -o - -g 0 | cmp - in").ok();
     sandbox.shell("ulimit -d 60000; timeout 60 $SIM -i in -o out.png -g 1000000000000").refuses(&["memory"]);
 }

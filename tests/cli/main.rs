@@ -2,20 +2,27 @@
 //!
 //! Those marked `ignore` are slow, or need the public files in `../shared`. CI runs them too.
 
+mod analyze;
 mod bad_input;
 mod chaos;
 mod check;
+mod failures;
 mod formats;
+mod golly;
+mod grade;
 mod limits;
 mod main_job;
+mod measurements;
 mod menu;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod outputs;
 mod patterns;
 mod pictures;
+mod plane;
 mod random;
 mod real_files;
+mod released;
 mod rules;
 mod scale;
 mod signals;

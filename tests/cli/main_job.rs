@@ -8,7 +8,7 @@ use proptest::sample::select;
 use sim_worker::kernel::Isa;
 
 use crate::support::oracle::{self, FIVE_BY_FIVE, LIFE, OX_RULE, RULES};
-use crate::support::{Dice, Sandbox, assert_has, fixture, rows, run, seeded};
+use crate::support::{Rng, SIM, Sandbox, assert_has, fixture, rows, run, seeded};
 
 #[test]
 fn ox_follows_its_table_in_all_165_pairs_on_every_kernel() {
@@ -50,17 +50,47 @@ proptest! {
         transport in select(&["shm", "pipe"][..]),
         halo_depth in prop_oneof![Just(1usize), 1..12usize],
         isa in select(Isa::available().collect::<Vec<_>>()),
+        schedule in select(&["blocked", "lockstep"][..]),
         seed: u64,
     ) {
-        let start = Dice::new(seed).matrix(rule.symbols, rows, cols);
-        let options = format!("{} --from matrix -p {workers} --transport {transport} --halo-depth {halo_depth} --kernel {}", rule.options(generations, wraps), isa.name());
+        let start = Rng::new(seed).matrix(rule.symbols, rows, cols);
+        let options = format!("{} --from matrix -p {workers} --transport {transport} --halo-depth {halo_depth} --schedule {schedule} --kernel {}", rule.options(generations, wraps), isa.name());
         prop_assert_eq!(run(&start, &options).ok(), rule.run(&start, generations, wraps));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn workers_that_read_and_write_their_own_rows_equal_the_oracle(
+        rule in select(&RULES[..]),
+        cols in prop_oneof![21..24usize, 62..67usize, 127..130usize, 511..514usize, 3000..3003usize],
+        spare_rows in 0..20usize,
+        line_end in select(&["\n", "\r\n"][..]),
+        is_open_ended: bool,
+        wraps: bool,
+        generations in 0..12u64,
+        workers in 1..9usize,
+        transport in select(&["shm", "pipe"][..]),
+        schedule in select(&["blocked", "lockstep"][..]),
+        output in select(&["out", "out", "out.gz"][..]),
+        seed: u64,
+    ) {
+        // A smaller file would be parsed by the coordinator.
+        let start = Rng::new(seed).matrix(rule.symbols, (17 << 10) / cols + 1 + spare_rows, cols);
+        let text = start.replace('\n', line_end);
+        let sandbox = Sandbox::with_input(if is_open_ended { text.trim_end() } else { &text });
+        let options = rule.options(generations, wraps);
+        sandbox.sim(&format!("-i in -o {output} {options} -p {workers} --transport {transport} --schedule {schedule}")).ok();
+        let written = sandbox.shell(&format!("gzip -cdf {output}")).ok();
+        prop_assert!(written == rule.run(&start, generations, wraps));
     }
 }
 
 #[test]
 fn rows_wider_than_a_pipe_or_a_ring_pass_on_both_transports() {
-    let start = Dice::new(1).matrix(".oOxX", 3, 300_000);
+    let start = Rng::new(1).matrix(".oOxX", 3, 300_000);
     for wraps in [false, true] {
         let expected = OX_RULE.run(&start, 3, wraps);
         for options in ["-p 2 --transport pipe", "-p 3 --transport pipe", "-p 2", "-p 3"] {
@@ -77,7 +107,7 @@ fn bands_large_enough_for_tiles_and_long_sweeps_equal_the_oracle() {
     for (rule, rows, cols, wraps) in
         [(OX_RULE, 650, 1_400, false), (LIFE, 64, 10_300, true), (FIVE_BY_FIVE, 200, 130, true)]
     {
-        let start = Dice::new(2).matrix(rule.symbols, rows, cols);
+        let start = Rng::new(2).matrix(rule.symbols, rows, cols);
         let (sandbox, expected) = (Sandbox::with_input(&start), rule.run(&start, 19, wraps));
         for options in ["-p 1", "-p 2", "-p 5 --transport pipe", "-p 2 --halo-depth 7"] {
             sandbox.sim(&format!("-i in -o out {} {options}", rule.options(19, wraps))).ok();
@@ -104,7 +134,7 @@ fn small_cases_that_other_simulators_got_wrong() {
 
 #[test]
 fn a_5x5_rule_on_12_rows_runs_6_of_12_workers_and_says_so() {
-    let start = Dice::new(3).matrix(".oOxX", 12, 9);
+    let start = Rng::new(3).matrix(".oOxX", 12, 9);
     let sandbox = Sandbox::with_input(&start);
     let ran = sandbox.sim("-i in -o - -p 12 --rule cs3361-spring2026 --halo-depth 4 --report r");
     assert_eq!(
@@ -117,7 +147,7 @@ fn a_5x5_rule_on_12_rows_runs_6_of_12_workers_and_says_so() {
 
 #[test]
 fn the_report_shows_even_bands_and_an_exchange_every_generation() {
-    let sandbox = Sandbox::with_input(Dice::new(4).matrix(".oOxX", 3001, 70));
+    let sandbox = Sandbox::with_input(Rng::new(4).matrix(".oOxX", 3001, 70));
     for (depth, messages) in [(1, [100, 200, 100]), (5, [20, 40, 20])] {
         sandbox
             .sim(&format!("-i in -o out -p 3 -v --kernel scalar --halo-depth {depth} --report r"))
@@ -138,12 +168,41 @@ fn the_report_shows_even_bands_and_an_exchange_every_generation() {
 }
 
 #[test]
+fn a_lone_worker_on_a_torus_sends_no_messages() {
+    let sandbox = Sandbox::with_input(Rng::new(4).matrix(".oOxX", 30, 70));
+    for transport in ["shm", "pipe"] {
+        sandbox.sim(&format!("-i in -o out --edges wrap --transport {transport} --report r")).ok();
+        let worker = &sandbox.json("r")["workers"][0];
+        assert_eq!([&worker["messages"], &worker["bytes_sent"]], [0, 0]);
+    }
+}
+
+#[test]
+fn users_text_cannot_steer_the_terminal_from_an_argument() {
+    let sandbox = Sandbox::new();
+    for bad in ["\u{1b}[31m", "\u{7}", "\u{202e}", "\u{9b}2J", "\r"] {
+        for arguments in
+            ["--X", "-p X", "X", "-i X -o out", "-i in -o out --to X", "-i in -o out --rule X", "watch --X"]
+        {
+            let ran: crate::support::Ran = sandbox
+                .program(SIM, "")
+                .args(arguments.split(' ').map(|word| word.replace('X', &format!("a{bad}b"))))
+                .output()
+                .unwrap()
+                .into();
+            let said = ran.exits(2).err;
+            assert!(!said.contains(bad.chars().next().unwrap()), "{arguments}: {said:?}");
+        }
+    }
+}
+
+#[test]
 fn bands_that_are_freed_as_they_are_written_lose_no_row() {
     // Each band is several huge pages, and a snapshot must leave it whole.
-    let start = Dice::new(6).matrix(".oOxX", 7, 3001).repeat(500);
+    let start = Rng::new(6).matrix(".oOxX", 7, 3001).repeat(500);
     let sandbox = Sandbox::with_input(&start);
     let streamed = sandbox.sim("-i in -o - -g 1").ok();
-    for workers in [1, 2] {
+    for workers in [1, 2, 3] {
         sandbox.sim(&format!("-i in -o out -g 0 -p {workers}")).ok();
         assert!(sandbox.read("out") == start);
         sandbox.sim(&format!("-i in -o out -g 1 -p {workers} --snapshots steps{workers}")).ok();
@@ -153,7 +212,7 @@ fn bands_that_are_freed_as_they_are_written_lose_no_row() {
 
 #[test]
 fn auto_means_the_cpus_that_the_process_may_use() {
-    let sandbox = Sandbox::with_input(Dice::new(5).matrix(".oOxX", 1024, 2));
+    let sandbox = Sandbox::with_input(Rng::new(5).matrix(".oOxX", 1024, 2));
     sandbox.sim("-i in -o out -p auto --report r").ok();
     assert_eq!(
         sandbox.json("r")["workers"].as_array().unwrap().len(),
@@ -174,7 +233,7 @@ fn help_version_and_completions() {
     let sandbox = Sandbox::new();
     let help = sandbox.sim("").ok();
     assert_has(&help, &["sim -i IN -o OUT", "Examples:", "Parallelism:"]);
-    assert!(help.lines().count() <= 66 && !help.contains("__"), "{help}");
+    assert!(help.lines().count() <= 80 && !help.contains("__"), "{help}");
     assert_eq!(sandbox.sim("--help").ok(), help);
     assert_eq!(sandbox.sim("--version").ok(), format!("sim {}\n", env!("CARGO_PKG_VERSION")));
     sandbox.sim("completions bash").exits(0).prints(&["--halo-depth"]);
@@ -188,6 +247,8 @@ fn one_of_several_ranks_refuses_to_run_the_whole_job() {
         .refuses(&["one of 4 ranks", "--transport mpi"]);
     assert_eq!(sandbox.shell("PMI_SIZE=4 PMI_RANK=3 $SIM -i in -o out").exits(2).err, "");
     sandbox.shell("PMI_SIZE=4 PMI_RANK=3 $SIM check -i nowhere --actual in").refuses(&["nowhere"]);
+    sandbox.shell("PMI_SIZE=4 PMI_RANK=2 $SIM check --bogus").refuses(&["--bogus"]);
+    sandbox.shell("PMI_SIZE=4 PMI_RANK=0 $SIM scale --rows 9 --cols 9 -g 2 -p 2 --runs 1").ok();
     if !cfg!(feature = "mpi") {
         sandbox.sim("-i in -o out --transport mpi").refuses(&["--features mpi"]);
     }

@@ -68,11 +68,11 @@ fn saving_asks_before_it_replaces_a_file() {
 }
 
 #[test]
-fn a_pattern_says_when_it_touches_its_box_and_is_not_saved_under_another_formats_name() {
+fn a_pattern_flies_on_over_the_plane_and_is_saved_only_as_a_board() {
     let sandbox = Sandbox::with_input("x = 3, y = 3\nbo$2bo$3o!");
-    assert_has(
-        &transcript(&sandbox, &format!("3 in {}6 out.rle ", "5 ".repeat(140))),
-        &["touches the edge", "names another format"],
-    );
+    let said = transcript(&sandbox, &format!("3 in {}6 out.rle 6 out ", "5 ".repeat(140)));
+    assert_has(&said, &["names another format"]);
+    assert_eq!(said.matches('*').count(), 5 * 141);
     assert!(!sandbox.path("out.rle").exists());
+    assert_has(&sandbox.sim("-i out -o - -g 0 --to cells").ok(), &[".OOO"]);
 }

@@ -6,7 +6,7 @@ use nix::sys::signal::{Signal, kill};
 
 use crate::support::oracle::{FIVE_BY_FIVE, OX_RULE};
 use crate::support::process::{Background, is_alive, wait_until};
-use crate::support::{Dice, Ran, SIM, Sandbox};
+use crate::support::{Ran, Rng, SIM, Sandbox};
 
 /// Everything stays on this machine. `vader` is Open MPI's shared memory.
 fn launcher(ranks: &str, medium: &str) -> String {
@@ -27,7 +27,7 @@ fn mpirun(sandbox: &Sandbox, ranks: usize, medium: &str, arguments: &str) -> Ran
 
 #[test]
 fn ranks_give_the_same_bytes_over_shared_memory_and_tcp() {
-    let start = Dice::new(1).matrix(".oOxX", 150, 130);
+    let start = Rng::new(1).matrix(".oOxX", 150, 130);
     let sandbox = Sandbox::with_input(&start);
     for (rule, wraps, depth) in
         [(OX_RULE, false, 1), (OX_RULE, true, 4), (FIVE_BY_FIVE, false, 3), (FIVE_BY_FIVE, true, 1)]
@@ -60,7 +60,7 @@ fn more_ranks_than_rows_patterns_and_resuming_work() {
         mpirun(&sandbox, 3, "vader", "-i glider -o - -g 400").ok(),
         sandbox.sim("-i glider -o - -g 400").ok()
     );
-    sandbox.write("large", Dice::new(2).matrix(".oOxX", 200, 130));
+    sandbox.write("large", Rng::new(2).matrix(".oOxX", 200, 130));
     mpirun(&sandbox, 2, "vader", "-i large -o out -g 10 --snapshots steps --every 5").ok();
     mpirun(&sandbox, 3, "tcp", "-i large -o out -g 17 --snapshots steps --every 5 --resume")
         .says(&["from generation 10"])
@@ -70,7 +70,7 @@ fn more_ranks_than_rows_patterns_and_resuming_work() {
 
 #[test]
 fn bad_input_and_bad_usage_give_one_message() {
-    let sandbox = Sandbox::with_input(Dice::new(3).matrix(".oOxX", 200, 130) + &"?".repeat(130));
+    let sandbox = Sandbox::with_input(Rng::new(3).matrix(".oOxX", 200, 130) + &"?".repeat(130));
     for (arguments, phrase) in [
         ("-i in -o out", "line 201, column 1"),
         ("-i in -o out --frobnicate", "frobnicate"),
@@ -91,7 +91,7 @@ fn bad_input_and_bad_usage_give_one_message() {
 
 #[test]
 fn a_failed_rank_ends_the_job_and_the_older_output_stays() {
-    let sandbox = Sandbox::with_input(Dice::new(4).matrix(".oOxX", 200, 130));
+    let sandbox = Sandbox::with_input(Rng::new(4).matrix(".oOxX", 200, 130));
     sandbox.write("out", "old");
     let job = "--transport mpi -i in -o out -g 1000000000000 --snapshots steps --every 1000000000000";
     let run = Background::start(&mut sandbox.program("mpirun", &format!("{} {job}", launcher("3", "vader"))));
@@ -118,4 +118,41 @@ fn scale_runs_its_experiment_across_ranks() {
         .into();
     ran.exits(0);
     assert_eq!(sandbox.json("j")["settings"][1]["runs"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn ranks_count_trace_and_pack_their_own_bands() {
+    let sandbox = Sandbox::with_input(Rng::new(5).matrix(".oOxX", 200, 130));
+    let job = "-i in -g 20 --every 10 --schedule lockstep";
+    mpirun(&sandbox, 3, "vader", &format!("{job} -o out.gz --populations p --snapshots steps --trace t"))
+        .ok();
+    assert_eq!(sandbox.read("p"), sandbox.sim(&format!("{job} -o out --populations -")).ok());
+    sandbox.shell("zcat out.gz | cmp - out").ok();
+    crate::measurements::assert_is_a_whole_trace(&sandbox.json("t"), 3);
+}
+
+#[test]
+fn a_rank_that_cannot_see_the_files_gets_its_rows_through_rank_0() {
+    let start = Rng::new(6).matrix(".oOxX", 200, 130);
+    let sandbox = Sandbox::new();
+    sandbox.write("disk/in", &start);
+    // The last rank finds an empty disk there, and then one with another file of that name.
+    for other_file in ["", "tr o x < start > disk/in; touch -d 2001-01-01 disk/in;"] {
+        sandbox.write("start", &start);
+        let job = "--transport mpi -i disk/in -o disk/out -g 9";
+        sandbox.write("rank", format!("mount -t tmpfs tmpfs disk || exit 99; {other_file} exec $SIM {job}"));
+        let ranks = format!("{} {job} : -n 1 unshare --mount bash rank", launcher("2", "tcp"));
+        Background::start(&mut sandbox.program("mpirun", &ranks)).finish().ok();
+        assert!(sandbox.read("disk/out") == OX_RULE.run(&start, 9, false));
+        assert_eq!(sandbox.list("disk"), ["in", "out"]);
+    }
+}
+
+#[test]
+fn a_launcher_that_mpi_does_not_know_is_refused() {
+    let sandbox = Sandbox::with_input("o\n");
+    let alone = "OMPI_MCA_btl=self OMPI_MCA_ess_singleton_isolated=1";
+    let ran = sandbox
+        .shell(&format!("{alone} SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=0 $SIM -i in -o out --transport mpi"));
+    ran.refuses(&["started 4 ranks", "joined only 1", "--mpi="]);
 }

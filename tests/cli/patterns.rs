@@ -1,5 +1,8 @@
 //! Pattern files: the infinite plane, positions and bounds.
 
+mod as_published;
+mod golly_files;
+
 use crate::support::oracle::LIFE;
 use crate::support::{rows, run};
 
@@ -69,27 +72,9 @@ fn life_105_blocks_are_written_as_106() {
 }
 
 #[test]
-fn edges_and_b0_need_a_bound() {
+fn edges_need_a_bound() {
     run(GLIDER, "--edges wrap").refuses(&["--rows and --cols"]);
-    run(GLIDER, "--rule B03/S23").refuses(&["B0", "--rows and --cols"]);
     run(GLIDER, "--rows 9").refuses(&["both --rows and --cols"]);
-}
-
-#[test]
-fn what_we_do_not_run_is_refused_by_name() {
-    for (rule, name) in [
-        ("B2-a/S12", "Hensel"),
-        ("B3/S23c", "Hensel"),
-        ("R5,C2,S33-57,B34-45", "Larger than Life"),
-        ("WireWorld", "named Golly rules"),
-        ("B3/S23:K40*,20", "Klein"),
-        ("B3/S23:T30+5,20", "shifted"),
-        ("B3/S23:T0,68", "half-infinite"),
-    ] {
-        run(format!("x = 1, y = 1, rule = {rule}\no!"), "").refuses(&[name, "line 1"]);
-        run(GLIDER, &format!("--rule '{rule}'")).refuses(&[name]);
-    }
-    run("[M2] (golly 2.0)\n#R B3/S23\n", "").refuses(&["macrocell"]);
 }
 
 #[test]

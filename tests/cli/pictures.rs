@@ -1,10 +1,12 @@
 //! Pictures, decoded and compared with the grid.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::BufReader;
 
+use crate::analyze::{ACORN, GLIDER, GUN, R_PENTOMINO, pattern};
 use crate::support::oracle::OX_RULE;
-use crate::support::{Dice, Sandbox};
+use crate::support::{Rng, Sandbox};
 
 const COLORS: [(char, [u8; 3]); 5] = [
     ('.', [0x12, 0x16, 0x1d]),
@@ -48,7 +50,7 @@ fn gif(sandbox: &Sandbox) -> Vec<(u16, Vec<u8>)> {
 
 #[test]
 fn a_png_is_the_last_generation_and_a_small_grid_is_enlarged() {
-    let start = Dice::new(1).matrix(".oOxX", 30, 64);
+    let start = Rng::new(1).matrix(".oOxX", 30, 64);
     let (sandbox, end) = (Sandbox::with_input(&start), OX_RULE.run(&start, 5, false));
     for (option, size) in [("--cell-size 3", 3), ("", 10)] {
         sandbox.sim(&format!("-i in -o out.png -g 5 -p 2 {option}")).ok();
@@ -68,29 +70,72 @@ fn a_huge_grid_is_averaged_down() {
 
 #[test]
 fn a_gif_is_the_run() {
-    let start = Dice::new(2).matrix(".oOxX", 11, 17);
+    let start = Rng::new(2).matrix(".oOxX", 11, 17);
     let sandbox = Sandbox::with_input(&start);
     sandbox.sim("-i in -o out.gif -g 5 --every 2 --delay 250 --cell-size 2 -p 3").ok();
     assert!(gif(&sandbox) == [0, 2, 4, 5].map(|step| (25, drawn(&OX_RULE.run(&start, step, false), 2))));
 }
 
+/// How many pixels aren't the background.
+fn lit(pixels: &[u8]) -> usize {
+    pixels.chunks(3).filter(|pixel| *pixel != COLORS[0].1).count()
+}
+
 #[test]
-fn a_gif_of_a_pattern_has_one_fixed_box() {
-    let sandbox = Sandbox::with_input("x = 3, y = 3\nbo$2bo$3o!");
-    sandbox.sim("-i in -o out.gif -g 8 --every 4 --cell-size 1").ok();
-    let live = |pixels: &[u8]| {
-        pixels
-            .chunks(3)
-            .enumerate()
-            .filter(|(_, pixel)| *pixel != COLORS[0].1)
-            .map(|(at, _)| (at / 19, at % 19))
-            .collect::<Vec<_>>()
-    };
-    let glider =
-        |at: usize| [(0, 1), (1, 2), (2, 0), (2, 1), (2, 2)].map(|(row, col)| (row + at, col + at)).to_vec();
-    assert_eq!(
-        gif(&sandbox).iter().map(|frame| live(&frame.1)).collect::<Vec<_>>(),
-        [glider(8), glider(9), glider(10)]
-    );
-    sandbox.sim("-i in -o out.gif -g 200 --every 100").says(&["beyond the picture"]).ok();
+fn a_gif_follows_a_spaceship() {
+    let sandbox = pattern(GLIDER);
+    sandbox.sim("-i in -o out.gif -g 400 --every 10 --cell-size 1").says(&["follows"]).ok();
+    let frames = gif(&sandbox);
+    assert!(frames.iter().all(|(_, pixels)| lit(pixels) == 5 && pixels.len() < 3 * 24 * 24));
+    assert_eq!(frames[0], frames[40]);
+}
+
+#[test]
+fn a_gif_frames_all_that_happens_less_the_ships_that_escape() {
+    let sandbox = pattern(R_PENTOMINO);
+    sandbox.sim("-i in -o out.gif -g 2000 --every 50 --cell-size 1").ok();
+    let last = gif(&sandbox).pop().unwrap().1;
+    assert_eq!(lit(&last), 116 - 6 * 5);
+    assert!(last.len() < 3 * 140 * 90, "{}", last.len());
+
+    let sandbox = pattern(GUN);
+    let [short, long] = [60, 600].map(|generations| {
+        sandbox.sim(&format!("-i in -o out.gif -g {generations} --every 5 --cell-size 1")).ok();
+        gif(&sandbox)[0].1.len()
+    });
+    assert_eq!(short, long);
+}
+
+#[test]
+fn a_sparse_pattern_stays_visible_when_it_is_scaled_down() {
+    let sandbox = pattern(ACORN);
+    sandbox.sim("-i in -o out.png -g 5206").ok();
+    let ((width, height), pixels) = png(&sandbox);
+    let bright = pixels.chunks(3).filter(|pixel| pixel[0] > 0x90).count();
+    assert!(width.max(height) < 1100 && bright > 1000 && bright == lit(&pixels), "{width} {height} {bright}");
+}
+
+#[test]
+fn a_widely_spread_pattern_is_drawn_without_its_dense_box() {
+    let sandbox = Sandbox::with_input("#Life 1.06\n0 0\n1000000000000 -1000000000000\n");
+    sandbox.sim("-i in -o out.gif -g 0").ok();
+    assert_eq!(lit(&gif(&sandbox)[0].1), 2 * 3 * 3);
+    sandbox.sim("-i in -o out.png -g 0").ok();
+    assert!(sandbox.path("out.png").metadata().unwrap().len() < 100_000);
+}
+
+#[test]
+fn no_frame_is_so_short_that_a_browser_slows_it_down() {
+    let sandbox = pattern("3o");
+    for (delay, centiseconds) in [(0, 2), (10, 2), (20, 2), (21, 3)] {
+        let ran = sandbox.sim(&format!("-i in -o out.gif -g 1 --delay {delay}")).exits(0);
+        assert_eq!((gif(&sandbox)[1].0, ran.err.contains("browsers")), (centiseconds, delay < 20));
+    }
+}
+
+#[test]
+fn each_of_many_states_has_its_own_colour() {
+    let sandbox = pattern("A");
+    sandbox.sim("-i in -o out.gif -g 254 --rule B/S/C255 --cell-size 1").ok();
+    assert_eq!(gif(&sandbox).into_iter().collect::<HashSet<_>>().len(), 255);
 }

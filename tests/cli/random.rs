@@ -1,7 +1,9 @@
 //! `sim random`.
 
+use std::collections::HashSet;
 use std::fs;
 
+use crate::support::oracle::{self, FIVE_BY_FIVE};
 use crate::support::{Sandbox, fixture};
 
 fn random(options: &str) -> String {
@@ -44,8 +46,8 @@ fn density_is_split_evenly_over_the_live_states() {
 #[test]
 fn every_format_gets_the_same_cells() {
     let sandbox = Sandbox::new();
-    for format in ["counted", "board", "rle", "cells", "life106"] {
-        sandbox.write("in", random(&format!("--rows 7 --cols 9 --seed 3 --rule life --to {format}")));
+    for format in ["counted", "board", "rle", "cells", "life106", "pgm", "pbm", "coords"] {
+        sandbox.sim(&format!("random -o in --rows 7 --cols 9 --seed 3 --rule life --to {format}")).ok();
         assert_eq!(
             sandbox.sim("-i in -o - -g 0 --to matrix").ok(),
             random("--rows 7 --cols 9 --seed 3 --rule life")
@@ -63,5 +65,41 @@ fn cover_meets_every_pair_and_says_how_many() {
     sandbox.sim("random --cover -o - --rule B2/S3V").says(&["all 10"]).ok();
     // With weights of 1 and 3, the sums 23 and -23 can't be made.
     sandbox.sim("random --cover -o - --rule cs3361-2025").says(&["all 235"]).ok();
-    sandbox.sim("random --cover -o - --rule cs3361-spring2026").refuses(&["5x5"]);
+}
+
+#[test]
+fn cover_meets_as_many_entries_of_a_5x5_rule_as_it_says() {
+    let triples = |matrix: &str| {
+        let cells = &oracle::parse(matrix);
+        let inside = (2..cells.len() - 2).flat_map(|row| (2..cells[0].len() - 2).map(move |col| (row, col)));
+        HashSet::<_>::from_iter(
+            inside.map(|(row, col)| (cells[row][col], FIVE_BY_FIVE.sums(cells, row, col, false))),
+        )
+        .len()
+    };
+    let cover =
+        |size: &str| Sandbox::new().sim(&format!("random --cover -o - --rule cs3361-spring2026 {size}"));
+    assert_eq!(triples(&cover("").says(&["all 22325 (state, sum, outer)"]).ok()), 5 * 47 * 95);
+    let part = cover("--rows 100 --cols 103");
+    let met = triples(&part.out);
+    part.says(&[&format!("100 x 103 grid meets {met} of the 22325")]).ok();
+    assert!(met > triples(&random("--rule cs3361-spring2026 --rows 100 --cols 103 --seed 1")));
+    cover("--rows 4 --cols 9").refuses(&["at least 5 rows"]);
+}
+
+#[test]
+fn a_soup_is_walled_in_unless_it_is_asked_to_be_unbounded() {
+    let sandbox = Sandbox::new();
+    let soup = "random --rule life --rows 16 --cols 16 --seed 1";
+    sandbox.sim(&format!("{soup} -o walled.rle")).says(&["walled in", "--edges unbounded"]).ok();
+    assert_eq!(sandbox.sim(&format!("{soup} -o free.rle --edges unbounded")).exits(0).err, "");
+    assert!(sandbox.read("walled.rle").contains(":P16,16") && !sandbox.read("free.rle").contains(':'));
+    let cells = |file| sandbox.sim(&format!("-i {file} -o - -g 0 --to matrix")).ok();
+    assert_eq!(cells("free.rle"), cells("walled.rle"));
+    assert_eq!(sandbox.sim(&format!("{soup} -o plain.txt")).exits(0).err, "");
+    sandbox.sim(&format!("{soup} -o plain.txt --edges unbounded")).says(&["fixed size"]).ok();
+    sandbox.sim("random --rows 16 --cols 16 --seed 1 --edges unbounded -o usual.rle").ok();
+    assert_eq!(sandbox.read("usual.rle"), sandbox.read("free.rle"));
+    sandbox.sim("random --rule R2,C0,M1,S3..5,B3..4,NM:K8*,8 -o k.rle").refuses(&["one cell deep"]);
+    sandbox.sim(&format!("{soup} -o soup.svg")).says(&["sim writes no .svg files"]).ok();
 }

@@ -68,16 +68,11 @@ fn every_course_input_is_read_whole() {
 
 #[test]
 #[ignore = "needs ../shared"]
-fn every_pattern_runs_or_is_refused_by_name() {
+fn every_pattern_runs() {
     for entry in fs::read_dir(data("patterns")).unwrap() {
         let path = entry.unwrap().path();
         let ran = sim(&path, "-g 30");
         match path.file_name().unwrap().to_str().unwrap() {
-            "bosco.rle" => ran.refuses(&["Larger than Life"]),
-            "sweet-revenge.rle" => ran.refuses(&["Hensel"]),
-            "Klein-bottle.rle" => ran.refuses(&["Klein", "LifeHistory"]),
-            "pulsars-in-tube.rle" => ran.refuses(&["half-infinite"]),
-            "nick-gotts-1.mc" => ran.refuses(&["macrocell"]),
             "handout-sample.txt" => {
                 ran.refuses(&["25 rows", "only 22", "--pad"]);
                 assert_eq!(sim(&path, "--pad").says(&["3 missing rows"]).ok().lines().count(), 27);
@@ -98,4 +93,28 @@ fn ice_nine_is_first_full_at_generation_435374() {
         !sim(&data("patterns/ice-nine.rle"), &format!("-g {generations} --to matrix")).ok().contains('0')
     };
     assert_eq!((is_full(435_373), is_full(435_374)), (false, true));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn bristols_image_after_100_generations_is_reproduced_byte_for_byte() {
+    let [start, end] = ["64x64", "64x64x100"].map(|name| data(&format!("course/bristol/{name}.pgm")));
+    let (large, sandbox) = (data("course/bristol/512x512.pgm"), Sandbox::new());
+    for workers in [1, 2, 3, 7, 16] {
+        let job = format!("$SIM --edges wrap -p {workers}");
+        sandbox.shell(&format!("{job} -i {start:?} -o out.pgm && cmp out.pgm {end:?}")).ok();
+        // The workers read this one themselves, unless it is piped.
+        sandbox
+            .shell(&format!("{job} -i {large:?} -o out && cat {large:?} | {job} -i - -o - | cmp - out"))
+            .ok();
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn swarthmores_files_run_for_the_generations_that_they_ask() {
+    assert_eq!(sim(&data("course/swarthmore/oscillator.txt"), "").ok(), "20\n20\n19\n3\n8 9\n9 9\n10 9\n");
+    // Two blinkers and a block, all across the edges.
+    let expected = "15\n15\n11\n10\n2 0\n3 0\n4 0\n9 0\n9 14\n10 0\n10 14\n14 4\n14 5\n14 6\n";
+    assert_eq!(sim(&data("course/swarthmore/testedges.txt"), "--edges wrap -p 3").ok(), expected);
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::support::oracle::OX;
-use crate::support::{Dice, Ran, Sandbox, fixture, run};
+use crate::support::{Ran, Rng, Sandbox, fixture, run};
 
 /// Runs `sim rules` on a two-state rule whose dead cell is born when `condition` holds.
 fn born_when(condition: &str, options: &str) -> Ran {
@@ -20,7 +20,7 @@ fn every_rule_prints_as_a_file_that_runs_the_same() {
     let sandbox = Sandbox::new();
     let list = sandbox.sim("rules").ok();
     let built_in: Vec<&str> = list.lines().skip(1).map(|line| line.split(' ').next().unwrap()).collect();
-    assert_eq!(built_in.len(), 9);
+    assert_eq!(built_in.len(), 22);
     for rule in built_in.into_iter().chain(["B36/S23", "B2/S34H", "B/S012345678", "1/12/5V", "345/2/90"]) {
         let printed = sandbox.sim(&format!("rules {rule}")).exits(0);
         assert_eq!(printed.err, "", "{rule}");
@@ -41,7 +41,11 @@ fn the_table_of_ox_is_the_handouts() {
 #[test]
 fn rule_strings_have_many_spellings() {
     for (spellings, meaning) in [
-        ("b36/s23 b36s23 S23/B36 23/36 B63/S32 23/36/2", "B36/S23"),
+        (
+            "HighLife B36/23 23/B36 S23/36 36/S23 B36_S23 B3ceaiknjqry6/S2-3 b36/s23 b36s23 S23/B36 23/36 B63/S32 23/36/2",
+            "B36/S23",
+        ),
+        ("daynight 'Day&Night' day-and-night", "B3678/S34678"),
         ("B234 /234 b234/s", "B234/S"),
         ("B2/S345/C4 345/2/4 B2/S345/4", "345/2/4"),
         ("b2/s13v 13/2V", "B2/S13V"),
@@ -125,7 +129,7 @@ fn a_mistake_in_a_rule_file_is_shown_at_its_place() {
 
 #[test]
 fn a_rule_too_large_for_vectors_runs_cell_by_cell_and_a_pattern_file_warns_of_losing_it() {
-    let sandbox = Sandbox::with_input(Dice::new(1).matrix(".Fa", 30, 70));
+    let sandbox = Sandbox::with_input(Rng::new(1).matrix(".Fa", 30, 70));
     let small = fs::read_to_string(fixture("embers.toml")).unwrap();
     // Forty times the weights, and conditions to match, make the same rule.
     let large = small

@@ -1,12 +1,15 @@
 //! `sim scale`. Times are never asserted, only what is worked out from them.
 
+mod load;
+mod settings;
+
 use std::os::unix::process::ExitStatusExt;
 
 use nix::sys::signal::Signal;
 use serde_json::Value;
 
 use crate::support::process::{Background, wait_until};
-use crate::support::{Dice, SIM, Sandbox, assert_has};
+use crate::support::{Rng, SIM, Sandbox, assert_has};
 
 fn assert_near(actual: &Value, expected: f64) {
     assert!(
@@ -53,7 +56,7 @@ fn the_figures_follow_from_the_runs_and_oversubscribed_settings_stay_out_of_the_
 
 #[test]
 fn weak_scaling_grows_the_rows_and_lists_are_compared() {
-    let sandbox = Sandbox::with_input(Dice::new(1).matrix(".oOxX", 10, 20));
+    let sandbox = Sandbox::with_input(Rng::new(1).matrix(".oOxX", 10, 20));
     sandbox
         .sim("scale -i in -p 3 --weak --transport shm,pipe --halo-depth 1,2 --runs 3 --warmup 0 --json j")
         .exits(0)
@@ -101,9 +104,17 @@ fn a_commands_time_counts_only_if_its_result_is_right() {
 }
 
 #[test]
+fn a_format_that_is_only_read_serves_as_input() {
+    let sandbox = Sandbox::with_input("[M2]\n#R B3/S23\n.*$..*$***$\n");
+    sandbox.sim("scale -i in --rows 20 --cols 20 -p 1,2 --runs 1 --json j").exits(0);
+    assert_eq!(sandbox.json("j")["settings"][1]["runs"].as_array().unwrap().len(), 1);
+}
+
+#[test]
 fn ctrl_c_keeps_what_was_measured() {
     let sandbox = Sandbox::new();
-    sandbox.write("mine", "test -e once && touch twice && sleep 1000; touch once; $SIM -i $1 -o $2");
+    let script = "cd $(dirname $(realpath $0)); test -e once && touch twice && sleep 1000; touch once; $SIM -i $1 -o $2";
+    sandbox.write("mine", script);
     let arguments = "scale --rows 9 --cols 9 -p 1 --warmup 0 --json j --plot p.svg --workdir work --command 'sh mine {input} {output}'";
     let run = Background::start(&mut sandbox.program(SIM, arguments));
     wait_until("the second round has begun", || sandbox.path("twice").exists());

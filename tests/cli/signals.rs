@@ -1,15 +1,17 @@
 //! Real signals, to the coordinator and to its workers.
 
+use std::os::fd::AsFd;
 use std::os::unix::process::ExitStatusExt;
 
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::signal::Signal::{SIGCONT, SIGHUP, SIGINT, SIGKILL, SIGSTOP, SIGTERM, SIGUSR1};
 use nix::sys::signal::{kill, killpg};
 
 use crate::support::process::{self, Background, wait_until};
-use crate::support::{Dice, SIM, Sandbox};
+use crate::support::{Rng, SIM, Sandbox};
 
 fn setting() -> Sandbox {
-    let sandbox = Sandbox::with_input(Dice::new(1).matrix(".oOxX", 300, 200));
+    let sandbox = Sandbox::with_input(Rng::new(1).matrix(".oOxX", 300, 200));
     sandbox.write("out", "old");
     sandbox
 }
@@ -41,17 +43,77 @@ fn the_worker_that_dies_is_named_and_not_its_neighbours() {
 }
 
 #[test]
-fn a_death_is_noticed_while_the_coordinator_is_stuck_on_its_reader() {
-    let sandbox = Sandbox::with_input(Dice::new(2).matrix(".oOxX", 1000, 1000));
-    let run = Background::start(&mut sandbox.program(SIM, "-i in -o - -p 2 -g 0"));
-    let victim = run.workers(2)[1];
-    let has_written = || {
-        std::fs::read_to_string(format!("/proc/{}/wchan", run.pid))
-            .is_ok_and(|call| call.contains("pipe") || call == "0")
-    };
-    wait_until("the pipe is full", has_written);
-    kill(victim, SIGKILL).unwrap();
-    run.finish().exits(3).says(&["SIGKILL"]);
+fn a_death_or_a_signal_is_noticed_while_the_coordinator_is_stuck_on_its_reader() {
+    let sandbox = Sandbox::with_input(Rng::new(2).matrix(".oOxX", 2000, 1000));
+    for hits_a_worker in [true, false] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        let run = Background::start(
+            sandbox.program(SIM, "-i in -o - -p 2 -g 0").stdout(writer.try_clone().unwrap()),
+        );
+        let victim = run.workers(2)[1];
+        let has_room =
+            || poll(&mut [PollFd::new(writer.as_fd(), PollFlags::POLLOUT)], PollTimeout::ZERO) != Ok(0);
+        wait_until("the pipe is full", || !has_room());
+        if hits_a_worker {
+            kill(victim, SIGKILL).unwrap();
+            run.finish().exits(3).says(&["SIGKILL"]);
+        } else {
+            run.signal(SIGTERM);
+            assert_eq!(run.finish().status.signal(), Some(SIGTERM as i32));
+        }
+        drop(reader);
+    }
+}
+
+#[test]
+fn a_signal_ends_a_coordinator_that_waits_for_its_input() {
+    let sandbox = setting();
+    let (reader, _writer) = std::io::pipe().unwrap();
+    let run = Background::start(sandbox.program(SIM, "-i - -o out -p 2").stdin(reader));
+    wait_until("it waits", || process::state(run.pid).is_some_and(|state| state == "S"));
+    run.signal(SIGINT);
+    assert_eq!(run.finish().status.signal(), Some(SIGINT as i32));
+    assert_untouched(&sandbox);
+}
+
+/// Starts many workers, and calls `disturb` while only some of them exist.
+fn during_start_up(sandbox: &Sandbox, generations: u64, disturb: impl Fn(&Background) -> bool) -> Background {
+    let mut caught = None;
+    wait_until("a run is caught as it starts", || {
+        let run =
+            Background::start(&mut sandbox.program(SIM, &format!("-i in -o out -p 256 -g {generations}")));
+        while run.children().is_empty() && process::is_alive(run.pid) {}
+        caught = (disturb(&run) && (1..256).contains(&run.children().len())).then_some(run);
+        caught.is_some()
+    });
+    caught.unwrap()
+}
+
+#[test]
+fn ctrl_z_during_start_up_stops_the_coordinator_and_fg_carries_on() {
+    let sandbox = setting();
+    let expected = sandbox.sim("-i in -o - -g 3").ok();
+    for _ in 0..4 {
+        // SIGSTOP acts as Ctrl-Z does, and whoever runs the tests cannot have left it ignored.
+        let run = during_start_up(&sandbox, 3, |run| killpg(run.pid, SIGSTOP).is_ok());
+        wait_until("it has stopped", || process::state(run.pid).is_some_and(|state| state == "T"));
+        killpg(run.pid, SIGCONT).unwrap();
+        run.finish().ok();
+        assert!(sandbox.read("out") == expected);
+    }
+}
+
+#[test]
+fn a_new_worker_that_is_stopped_does_not_make_the_coordinator_deaf() {
+    let sandbox = setting();
+    for _ in 0..4 {
+        let stop_the_newest =
+            |run: &Background| run.children().last().is_some_and(|&worker| kill(worker, SIGSTOP).is_ok());
+        let run = during_start_up(&sandbox, 1_000_000_000_000, stop_the_newest);
+        run.signal(SIGTERM);
+        assert_eq!(run.finish().status.signal(), Some(SIGTERM as i32));
+        assert_untouched(&sandbox);
+    }
 }
 
 #[test]

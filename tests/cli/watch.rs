@@ -6,13 +6,15 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex};
 
+use nix::fcntl::{FcntlArg, FdFlag, fcntl};
 use nix::pty::openpty;
 use nix::sys::signal::{Signal, kill};
 use nix::sys::termios::{LocalFlags, tcgetattr};
 use nix::unistd::Pid;
 
+use crate::analyze::{ACORN, GLIDER, GUN, R_PENTOMINO, pattern};
 use crate::support::process::wait_until;
-use crate::support::{Dice, SIM, Sandbox};
+use crate::support::{Rng, SIM, Sandbox};
 
 const BLINKER: &str = "3\n3\n010\n010\n010\n";
 
@@ -31,6 +33,7 @@ impl Terminal {
 
     fn run_with(sandbox: &Sandbox, variables: &str, arguments: &str) -> Terminal {
         let pty = openpty(None, None).unwrap();
+        fcntl(&pty.master, FcntlArg::F_SETFD(FdFlag::FD_CLOEXEC)).unwrap();
         let (keyboard, device) = (File::from(pty.master), File::from(pty.slave));
         let screen =
             Arc::new(Mutex::new(vt100::Parser::new(12.try_into().unwrap(), 80.try_into().unwrap(), 0)));
@@ -119,14 +122,56 @@ fn into_a_pipe_it_prints_whole_frames_and_ends_with_its_reader() {
 }
 
 #[test]
-fn it_pads_missing_rows_and_says_when_a_pattern_touches_its_box() {
+fn it_pads_missing_rows() {
     assert_eq!(
         Sandbox::with_input("3 2 11").sim("watch in -g 0").says(&["2 missing rows"]).ok(),
         "**\n..\n..\n"
     );
-    let glider = Sandbox::with_input("x = 3, y = 3\nbo$2bo$3o!");
-    glider.sim("watch in -g 200 --delay 0").says(&["touches the edge"]).ok();
-    assert_eq!(glider.sim("watch in -g 20 --delay 0").exits(0).err, "");
+}
+
+#[test]
+fn a_files_own_number_of_generations_is_the_default() {
+    let sandbox = Sandbox::with_input("3\n3\n2\n3\n0 1\n1 1\n2 1\n");
+    let frames = |options| {
+        sandbox.sim(&format!("watch in --from coords --delay 0 {options}")).ok().split("\n\n").count()
+    };
+    assert_eq!((frames(""), frames("-g 5")), (3, 6));
+}
+
+#[test]
+fn plain_frames_follow_a_spaceship_and_let_a_guns_gliders_go() {
+    let ran = pattern(GLIDER).sim("watch in -g 200 --delay 0").says(&["spaceship, c/4 diagonal"]).exits(0);
+    let frames: Vec<&str> = ran.out.split("\n\n").collect();
+    assert_eq!(frames.len(), 201);
+    assert!(frames.iter().all(|frame| frame.matches('*').count() == 5 && frame.lines().count() == 11));
+    let frames = pattern(GUN).sim("watch in -g 300 --delay 0").says(&["unsettled", "growing"]).ok();
+    assert!(frames.split("\n\n").all(|frame| frame.lines().count() < 30));
+}
+
+#[test]
+fn patterns_run_on_the_true_plane_and_get_the_verdict_of_analyze() {
+    for (runs, last, status) in [
+        (GLIDER, 400, "generation 400  spaceship, c/4 diagonal  * 5"),
+        (R_PENTOMINO, 1150, "generation 1150  settled at 1103  * 116"),
+    ] {
+        let sandbox = pattern(runs);
+        let mut terminal =
+            Terminal::run_with(&sandbox, "NO_COLOR=1", &format!("watch in --delay 0 -g {last}"));
+        assert!(terminal.ends().success());
+        terminal.shows(status);
+        terminal.shows(if runs == GLIDER { ".***." } else { "zoom 1:4" });
+    }
+}
+
+#[test]
+fn a_small_pattern_and_a_board_that_nearly_fits_open_in_symbols() {
+    let sandbox = pattern(ACORN);
+    Terminal::run(&sandbox, "watch in --delay 600000").shows("..**..***..");
+    let sandbox = Sandbox::with_input(format!("{}\n", "011".repeat(26)).repeat(12));
+    let mut terminal = Terminal::run(&sandbox, "watch in --rule life --delay 600000");
+    terminal.shows(&".**".repeat(26));
+    terminal.press("j", "at 3,1");
+    terminal.press("f", "at 2,1");
 }
 
 #[test]
@@ -138,7 +183,7 @@ fn keys_step_pause_change_speed_and_quit() {
     assert!(terminal.look(|screen| screen.contents().starts_with(".*.\n.*.\n.*.")
         && screen.cell(0, 1).unwrap().fgcolor() != vt100::Color::Default));
     terminal.press("n", "...\n***\n...");
-    terminal.press("n", "generation 2  period 2  paused");
+    terminal.press("n", "generation 2  oscillator, period 2  paused");
     terminal.press("+", "300000 ms");
     terminal.press(&"+".repeat(20), " 0 ms");
     terminal.keyboard.write_all(b" ").unwrap();
@@ -165,7 +210,7 @@ fn the_last_frame_stays_with_the_fate_of_the_board() {
 
 #[test]
 fn a_large_grid_zooms_pans_and_follows_the_window() {
-    let start = Dice::new(1).matrix(".oOxX", 100, 200);
+    let start = Rng::new(1).matrix(".oOxX", 100, 200);
     let sandbox = Sandbox::with_input(&start);
     let mut terminal = Terminal::run_with(&sandbox, "NO_COLOR=1", "watch in --delay 600000");
     terminal.shows("zoom 1:8");
@@ -181,7 +226,7 @@ fn a_large_grid_zooms_pans_and_follows_the_window() {
 #[test]
 fn the_terminal_is_restored_after_ctrl_c_and_after_a_signal() {
     let sandbox = Sandbox::with_input(BLINKER);
-    for signal in [Signal::SIGINT, Signal::SIGTERM] {
+    for signal in [Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP, Signal::SIGUSR1, Signal::SIGALRM] {
         let mut terminal = Terminal::run(&sandbox, "watch in --delay 1");
         terminal.shows("period 2");
         match signal {
@@ -190,6 +235,40 @@ fn the_terminal_is_restored_after_ctrl_c_and_after_a_signal() {
         }
         assert_eq!(terminal.ends().signal(), Some(signal as i32));
     }
+}
+
+#[test]
+fn the_terminal_is_given_back_while_it_is_stopped() {
+    let sandbox = Sandbox::with_input(BLINKER);
+    let mut terminal = Terminal::run(&sandbox, "watch in --delay 600000");
+    terminal.shows("generation 0");
+    terminal.press("\x1a", "");
+    wait_until("the screen is restored", || terminal.look(|screen| !screen.alternate_screen()));
+    assert!(tcgetattr(&terminal.keyboard).unwrap().local_flags.contains(LocalFlags::ICANON));
+    wait_until("it goes on", || {
+        kill(Pid::from_raw(terminal.child.id() as i32), Signal::SIGCONT).unwrap();
+        terminal.look(|screen| screen.alternate_screen())
+    });
+    terminal.press("n", "generation 1");
+}
+
+#[test]
+fn it_ends_when_its_terminal_is_closed() {
+    let (sandbox, pty) = (Sandbox::with_input(BLINKER), openpty(None, None).unwrap());
+    fcntl(&pty.master, FcntlArg::F_SETFD(FdFlag::FD_CLOEXEC)).unwrap();
+    let end = || Stdio::from(pty.slave.try_clone().unwrap());
+    let mut command =
+        sandbox.program("setsid", &format!("--ctty env TERM=xterm '{SIM}' watch in --delay 600000"));
+    let mut child = command.stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
+    let (mut window, mut seen) = (File::from(pty.master), Vec::new());
+    while !String::from_utf8_lossy(&seen).contains("q quit") {
+        let mut bytes = [0; 4096];
+        let len = window.read(&mut bytes).unwrap();
+        seen.extend(&bytes[..len]);
+    }
+    drop(window);
+    wait_until("it ends", || child.try_wait().unwrap().is_some());
+    assert!(!child.wait().unwrap().success());
 }
 
 #[test]

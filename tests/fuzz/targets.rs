@@ -1,71 +1,45 @@
-//! What the fuzz targets check. `sim` has no library, so its parsers are compiled in from its source.
-#![allow(dead_code, unused_imports)]
+//! What the fuzz targets check.
 
-#[path = "../../src/console.rs"]
-mod console;
-#[path = "../../src/error.rs"]
-mod error;
-#[path = "../../src/format/mod.rs"]
-mod format;
-#[path = "../../src/grid.rs"]
-mod grid;
-#[path = "../../src/place.rs"]
-mod place;
-#[path = "../../src/rule/mod.rs"]
-mod rule;
-#[path = "../../src/system/mod.rs"]
-mod system;
-#[path = "../../src/wording.rs"]
-mod wording;
+use sim::internal::format::{self, Format, Input, ReadOptions};
+use sim::internal::rule::{self, Lookup, RuleChoice};
+use sim::internal::text::Text;
 
-use format::{Format, Input, ReadOptions};
-use place::Text;
-use rule::RuleChoice;
-
-/// Reading never panics, and whatever is read is written and read back with the same cells.
-/// The first byte picks the options.
-pub fn grid(data: &[u8]) {
-    let Some((&choice, bytes)) = data.split_first() else { return };
-    // Under a limit, a huge grid is refused at once rather than filled slowly.
-    let _ = nix::sys::resource::setrlimit(nix::sys::resource::Resource::RLIMIT_DATA, 400 << 20, 400 << 20);
-    let formats = [
-        Format::Matrix,
-        Format::Counted,
-        Format::Board,
-        Format::Rle,
-        Format::Cells,
-        Format::Life105,
-        Format::Life106,
-    ];
+/// Reading never panics, and whatever is read is written and read back with the same cells and comments.
+/// The first byte picks the options. Returns the format, if the rest was read.
+pub fn grid(data: &[u8]) -> Option<Format> {
+    let (&choice, bytes) = data.split_first()?;
     let options = ReadOptions {
-        format: formats.get(usize::from(choice & 15)).copied(),
-        pad: choice & 16 != 0,
+        format: Format::ALL.get(usize::from(choice & 31)).copied(),
+        pad: choice & 32 != 0,
+        rows: (choice & 64 != 0).then_some(9),
+        cols: (choice & 64 != 0).then_some(12),
         ..ReadOptions::default()
     };
-    let Ok(Input { scene, cells, .. }) = Input::parse(Text { name: "in", bytes }, "", &options) else {
-        return;
-    };
-    if cells.cells.len() > 1 << 16 {
-        return;
-    }
-    for format in
-        [scene.format, Format::Rle].into_iter().filter(|&format| format::check_output(format, &scene).is_ok())
-    {
+    let Input { metadata, cells, .. } = Input::parse(Text { name: "in", bytes }, "", &options).ok()?;
+    let is_worth_writing =
+        |&format: &Format| cells.cells().len() <= 1 << 16 && format::check_output(format, &metadata).is_ok();
+    for format in [metadata.format, Format::Rle].into_iter().filter(is_worth_writing) {
         let mut written = Vec::new();
-        format::write_grid(&mut written, format, &scene, &cells, 0).unwrap();
-        let options =
-            ReadOptions { format: (!format.is_pattern()).then_some(format), ..ReadOptions::default() };
+        format::write_grid(&mut written, format, &metadata, &cells, 0).unwrap();
+        let options = if format.is_pattern() {
+            ReadOptions::default()
+        } else {
+            ReadOptions::like(&metadata, Some(format))
+        };
         let again = Input::parse(Text { name: "out", bytes: &written }, "", &options).unwrap();
-        assert_eq!(
-            (again.cells, again.scene.space, again.scene.rule.table),
-            (cells.clone(), scene.space, scene.rule.table.clone())
-        );
+        assert_eq!((&again.cells, again.metadata.topology), (&cells, metadata.topology));
+        assert_eq!(again.metadata.rule.transition, metadata.rule.transition);
+        assert_eq!(again.metadata.about.comments.len(), metadata.about.comments.len());
     }
+    Some(metadata.format)
 }
 
-/// Rule strings, conditions and rule files never panic, and a rule's printed file is the same rule.
+/// Rule strings, conditions and rule files of both kinds never panic, and a rule's printed file is the same rule.
 pub fn rule(data: &[u8]) {
     let compile = |bytes: &[u8]| rule::compile(Text { name: "rule", bytes }, "rule");
+    let golly_file = [b"@RULE r\n", data].concat();
+    let _ = Lookup { embedded: Some((Text { name: "in", bytes: &golly_file }, 0)), ..Lookup::default() }
+        .find("r");
     let text = String::from_utf8_lossy(data);
     let in_a_file = format!(
         "[[states]]\nsymbol = '.'\nweight = 0\nnext = [{{ when = '{text}', to = '#' }}]\n[[states]]\nsymbol = '#'\nweight = -2"
@@ -74,7 +48,7 @@ pub fn rule(data: &[u8]) {
         .then(|| RuleChoice::from_argument(&text).map(|choice| choice.rule));
     for rule in [compile(data), compile(in_a_file.as_bytes())].into_iter().chain(from_string).flatten() {
         if let Ok(file) = rule.to_file() {
-            assert_eq!(compile(file.as_bytes()).unwrap().table, rule.table);
+            assert_eq!(compile(file.as_bytes()).unwrap().transition, rule.transition);
         }
     }
 }

@@ -1,23 +1,20 @@
-//! Everything that runs inside a worker process of `sim`.
+//! Everything that runs inside a worker of `sim`.
 //!
-//! This crate is a part of the `sim` program and offers no public Rust API: any item may change in
-//! any release. What stays stable is the command line and the files.
+//! This crate is a part of the `sim` crate and offers no public API of its own: any item may change
+//! in any release.
 //!
-//! A worker [`serve`]s the coordinator's orders ([`protocol`]) on one [`band`] of the grid. The
-//! `schedule` decides which rows step when, a [`kernel`] steps them by the rule's [`table`], and a
-//! [`halo`] transport trades edge rows with the two neighbours. [`mod@reference`] says what all of
-//! that must compute.
+//! A worker [`serve`]s the coordinator's requests ([`protocol`]) on one [`band`] of the grid. A
+//! [`kernel`] steps the band's rows, and a [`halo`] transport exchanges edge rows with the two
+//! neighbours. The [`model`] says what all of that must compute.
+//!
+//! Start with `band/lockstep.rs`.
 
 pub mod band;
 pub mod halo;
 pub mod kernel;
-pub mod layout;
-pub mod pace;
-pub mod platform;
+pub mod model;
+pub mod os;
 pub mod protocol;
-pub mod reference;
-pub mod rows;
-mod schedule;
 pub mod serve;
-mod strip;
-pub mod table;
+mod step;
+pub mod trace;

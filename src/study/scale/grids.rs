@@ -2,80 +2,92 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::console::Console;
 use crate::error::{Result, refuse};
-use crate::format::{self, Output, ReadOptions, Scene, Source, Space, Writer};
+use crate::format::{self, Metadata, ReadOptions, Remarks, Source, Writer};
+use crate::grid::random::{Odds, Rng};
 use crate::grid::{self, Grid};
-use crate::random::{Dice, Odds};
+use crate::os::Output;
 use crate::rule::builtin;
 use crate::study::workdir::Workdir;
 
 enum Origin {
-    File(PathBuf, Grid),
+    /// With its path, unless the options gave the grid another size than the file's, or its format is only read.
+    File(Option<PathBuf>, Grid),
     Seed(u64),
 }
 
 pub struct Grids {
     pub name: String,
-    pub scene: Scene,
+    pub metadata: Metadata,
     pub rows: usize,
     pub cols: usize,
     origin: Origin,
 }
 
 impl Grids {
-    pub fn from_file(path: &Path, options: &ReadOptions, console: Console) -> Result<Grids> {
+    pub fn from_file(path: &Path, options: &ReadOptions) -> Result<(Grids, Remarks)> {
         let source = Source::open(path)?;
         if path == Path::new("-") || !path.is_file() {
             refuse!("{} is read once for every run, so it must be a regular file", source.name);
         }
-        let input = source.read(options)?;
-        input.remarks.tell(console);
-        if input.scene.space == Space::Plane {
-            refuse!(
-                "{}: an experiment needs a grid of a fixed size\nhelp: bound the pattern first, with `sim -g 0 --rows N --cols N`",
-                source.name
-            );
+        let mut input = source.read(options)?;
+        if !input.metadata.topology.is_bounded() {
+            refuse!("{}: an experiment needs a grid of a fixed size",
+                source.name; help: "bound the pattern with --rows N --cols N");
         }
         let Grid { rows, cols, .. } = input.cells;
-        Ok(Grids {
+        let can_serve = options.rows.is_none() && input.metadata.format == input.metadata.format.written();
+        input.metadata.format = input.metadata.format.written();
+        let grids = Grids {
             name: source.name,
-            scene: input.scene,
+            metadata: input.metadata,
             rows,
             cols,
-            origin: Origin::File(path.into(), input.cells),
-        })
+            origin: Origin::File(can_serve.then(|| path.into()), input.cells),
+        };
+        Ok((grids, input.remarks))
     }
 
     pub fn random(options: &ReadOptions, rows: usize, cols: usize, seed: u64) -> Grids {
         Grids {
             name: format!("random, seed {seed}"),
-            scene: options.new_scene(builtin::ox),
+            metadata: options.new_metadata(builtin::ox),
             rows,
             cols,
             origin: Origin::Seed(seed),
         }
     }
 
-    /// A file with `times` the rows. The user's rows repeat, and random ones go on.
-    pub fn file(&self, times: usize, workdir: &Workdir) -> Result<PathBuf> {
-        let (rows, path) = (self.rows * times, workdir.path(&format!("input-{times}.txt")));
-        let mut dice = match &self.origin {
-            Origin::File(path, _) if times == 1 => return Ok(path.clone()),
-            Origin::File(..) => Dice::new(0),
-            Origin::Seed(seed) => Dice::new(*seed),
+    /// The user's own file, if it can serve as the one with `times` the rows.
+    pub fn original(&self, times: usize) -> Option<&Path> {
+        match &self.origin {
+            Origin::File(path, _) if times == 1 => path.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// Writes a file with `times` the rows. The user's rows repeat, and random ones go on.
+    pub fn write(&self, times: usize, workdir: &Workdir) -> Result<PathBuf> {
+        let (rows, path) =
+            (self.rows * times, workdir.path(&format!("input-{}x{}.txt", self.rows * times, self.cols)));
+        let mut rng = match &self.origin {
+            Origin::File(..) => Rng::new(0),
+            Origin::Seed(seed) => Rng::new(*seed),
         };
         grid::check_sides(rows, self.cols)?;
-        format::check_output(self.scene.format, &self.scene)?;
-        let (output, mut cells) =
-            (Output::create(&path, &workdir.interrupts)?, Grid::new(1, self.cols)?.cells);
-        output.reserve_for(self.scene.format, &self.scene, rows, self.cols)?;
+        format::check_output(self.metadata.format, &self.metadata)?;
+        let (mut output, mut cells) =
+            (Output::create(&path, &workdir.cancel)?, Grid::new(1, self.cols)?.cells);
+        format::reserve(&mut output, self.metadata.format, &self.metadata, (rows, self.cols))?;
         output.save(|out| {
-            let mut writer = Writer::bounded(out, self.scene.format, &self.scene, (rows, self.cols), 0)?;
+            let mut writer =
+                Writer::bounded(out, self.metadata.format, &self.metadata, (rows, self.cols), 0)?;
             for row in 0..rows {
                 match &self.origin {
                     Origin::File(_, grid) => cells.copy_from_slice(grid.row(row % grid.rows)),
-                    Origin::Seed(_) => dice.fill(Odds::new(self.scene.rule.table.states(), None), &mut cells),
+                    Origin::Seed(_) => {
+                        rng.fill(Odds::new(self.metadata.rule.transition.states(), None), &mut cells)
+                    }
                 }
                 writer.row(&cells)?;
             }

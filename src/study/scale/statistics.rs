@@ -1,4 +1,4 @@
-//! The arithmetic of scaling.
+//! The arithmetic of scaling. `workers` counts in multiples of the baseline.
 
 pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
@@ -19,22 +19,18 @@ pub fn deviation(values: &[f64]) -> Option<f64> {
 }
 
 /// The serial fraction at which Amdahl's law gives this speed-up. It is negative for a superlinear one.
-pub fn karp_flatt(workers: usize, speedup: f64) -> Option<f64> {
+pub fn karp_flatt(workers: f64, speedup: f64) -> Option<f64> {
     amdahl_fraction(&[(workers, speedup)])
 }
 
 /// The least-squares `f` in `1/speedup = f + (1 - f)/workers`.
-pub fn amdahl_fraction(points: &[(usize, f64)]) -> Option<f64> {
-    slope(
-        points
-            .iter()
-            .map(|&(workers, speedup)| (1.0 - 1.0 / workers as f64, 1.0 / speedup - 1.0 / workers as f64)),
-    )
+pub fn amdahl_fraction(points: &[(f64, f64)]) -> Option<f64> {
+    slope(points.iter().map(|&(workers, speedup)| (1.0 - 1.0 / workers, 1.0 / speedup - 1.0 / workers)))
 }
 
 /// The least-squares `f` in `scaled speedup = workers - f (workers - 1)`.
-pub fn gustafson_fraction(points: &[(usize, f64)]) -> Option<f64> {
-    slope(points.iter().map(|&(workers, speedup)| (workers as f64 - 1.0, workers as f64 - speedup)))
+pub fn gustafson_fraction(points: &[(f64, f64)]) -> Option<f64> {
+    slope(points.iter().map(|&(workers, speedup)| (workers - 1.0, workers - speedup)))
 }
 
 /// Of the best line through the origin.
@@ -60,16 +56,16 @@ mod tests {
 
     #[test]
     fn karp_flatt_matches_worked_examples() {
-        assert_near(karp_flatt(4, 2.5), 0.2);
-        assert_near(karp_flatt(2, 2.5), -0.2);
-        assert_eq!(karp_flatt(1, 1.0), None);
+        assert_near(karp_flatt(4.0, 2.5), 0.2);
+        assert_near(karp_flatt(2.0, 2.5), -0.2);
+        assert_eq!(karp_flatt(1.0, 1.0), None);
     }
 
     #[test]
     fn the_fits_match_worked_examples() {
         // x = 1/2, 3/4 and y = 1/8, 1/4: f = (1/16 + 3/16) / (1/4 + 9/16).
-        assert_near(amdahl_fraction(&[(1, 1.0), (2, 1.6), (4, 2.0)]), 4.0 / 13.0);
+        assert_near(amdahl_fraction(&[(1.0, 1.0), (2.0, 1.6), (4.0, 2.0)]), 4.0 / 13.0);
         // x = 1, 3 and y = 0.1, 0.6: f = 1.9 / 10.
-        assert_near(gustafson_fraction(&[(2, 1.9), (4, 3.4)]), 0.19);
+        assert_near(gustafson_fraction(&[(2.0, 1.9), (4.0, 3.4)]), 0.19);
     }
 }

@@ -1,14 +1,18 @@
-//! An experiment's results as text, Markdown and CSV.
+//! The results as text and Markdown.
 
-use super::summary::{Fit, Row, Split, Summary, Timing};
-use crate::study::sheet::{Cell, Sheet, markdown_text};
+use super::row::{Flag, Row, Split, Timing};
+use super::summary::Summary;
+use crate::study::table::{Cell, Table, markdown_text};
+use crate::wording::printable;
 
-const FLAG_MEANINGS: [(&str, &str); 5] = [
-    ("oversubscribed", "more workers than CPUs; left out of the fit"),
-    ("short", "under 0.1 s, too short to mean much; use a larger grid or more generations"),
-    ("noisy", "the spread is over a tenth of the median; use more --runs or a quieter machine"),
-    ("single-run", "one run has no spread"),
-    ("superlinear", "efficiency over 100%, in the whole run or in stepping; shown as measured"),
+const FLAG_MEANINGS: [(Flag, &str); 7] = [
+    (Flag::Oversubscribed, "more workers than CPUs; left out of the fit"),
+    (Flag::Short, "under 0.1 s, too short to mean much; use a larger grid or more generations"),
+    (Flag::Noisy, "the spread is over a tenth of the median; use more --runs or a quieter machine"),
+    (Flag::SingleRun, "one run has no spread"),
+    (Flag::Superlinear, "efficiency over 100%, in the whole run or in stepping; shown as measured"),
+    (Flag::SharedCores, "more workers than physical cores; a core's second thread adds far less than a core"),
+    (Flag::Busy, "other work kept CPUs busy, so the time may be too long; measure again on a quiet machine"),
 ];
 
 type Cells = Vec<(&'static str, Cell)>;
@@ -32,91 +36,80 @@ fn timing_cells(timing: &Timing) -> Cells {
 
 impl Summary<'_> {
     /// A table of the rows for which `figures` has any.
-    fn sheet(&self, figures: impl Fn(&Row) -> Option<Cells>) -> Sheet {
+    fn table(&self, figures: impl Fn(&Row) -> Option<Cells>) -> Table {
         let line = |row: &Row| {
             let mut cells = vec![
-                ("setting", Cell::text(self.experiment.label(&row.setting.series))),
+                ("setting", Cell::text(row.label())),
                 ("-p", Cell::count(row.setting.processes)),
                 ("workers", Cell::count(row.workers)),
             ];
             cells.extend(figures(row)?);
             Some(cells)
         };
-        Sheet(self.settings.iter().filter_map(line).collect())
+        Table(self.rows().filter_map(line).collect())
     }
 
-    fn sections(&self) -> impl Iterator<Item = (&'static str, Sheet)> {
-        let whole = self.sheet(|row| {
-            let is_beside = |other: &&Row| {
-                other.setting.series.program != row.setting.series.program
-                    && other.setting.processes == row.setting.processes
+    fn sections(&self) -> impl Iterator<Item = (&'static str, Table)> {
+        let whole = self.table(|row| {
+            let is_beside = |ours: &&Row| {
+                let job = |row: &Row| (row.setting.series.size, row.setting.processes);
+                row.setting.series.is_command()
+                    && !ours.setting.series.is_command()
+                    && std::ptr::eq(ours.experiment, row.experiment)
+                    && job(ours) == job(row)
             };
-            let ours =
-                self.settings.iter().find(is_beside).filter(|_| row.setting.series.transport.is_none());
+            let ours = self.rows().find(is_beside);
             let mut cells = timing_cells(row.whole.as_ref()?);
             cells.push(("sim s", Cell::decimal(ours.and_then(|ours| Some(ours.whole.as_ref()?.median)), 3)));
-            cells.push(("flags", Cell::text(row.flags.join(" "))));
+            cells.push(("other CPUs", Cell::decimal(row.other_cpus.filter(|_| row.is(Flag::Busy)), 1)));
+            cells.push(("flags", Cell::text(row.flag_names())));
             Some(cells)
         });
-        let split = self.sheet(|row| {
+        let split = self.table(|row| {
             let parts =
                 Split::NAMES.into_iter().zip(row.split?.parts().map(|seconds| Cell::decimal(seconds, 3)));
             Some(parts.chain([("imbalance", Cell::percent(row.imbalance))]).collect())
         });
-        let stepping = self.sheet(|row| row.stepping.as_ref().map(timing_cells));
+        let stepping = self.table(|row| row.stepping.as_ref().map(timing_cells));
         [("The whole run", whole), ("Stepping alone", stepping), ("Where the time goes, in seconds", split)]
             .into_iter()
-            .filter(|(_, sheet)| !sheet.0.is_empty())
+            .filter(|(_, table)| !table.0.is_empty())
     }
 
     fn preamble(&self) -> Vec<String> {
-        let experiment = self.experiment;
-        let mut lines =
-            vec![format!("Input: {}", experiment.input), format!("Machine: {}", experiment.machine())];
-        lines.extend(experiment.command.iter().map(|command| format!("Command: {command}")));
-        lines.extend(
-            (!experiment.complete).then(|| "Interrupted: these are the runs that had finished.".into()),
-        );
+        let mut lines = Vec::new();
+        for experiment in self.experiments() {
+            let own = [
+                Some(experiment.title()).filter(|title| *title != self.title()),
+                Some(format!("Input: {}", experiment.input)),
+                Some(format!("Machine: {}", experiment.machine())),
+                experiment.command.as_ref().map(|command| format!("Command: {command}")),
+                (experiment.baseline > 1).then(|| format!("Baseline: -p {}", experiment.baseline)),
+                (!experiment.complete).then(|| "Interrupted: these are the runs that had finished.".into()),
+            ];
+            let name = experiment.name.as_deref().unwrap_or_default();
+            lines.extend(own.into_iter().flatten().map(|line| printable(&named(name, line))));
+        }
         lines
     }
 
     fn remarks(&self) -> Vec<String> {
-        let named = |series, text: String| match self.experiment.label(series) {
-            label if label.is_empty() => text,
-            label => format!("{label}: {text}"),
-        };
-        let fitted = |fit: &Fit| {
-            let law = if self.experiment.weak { "Gustafson" } else { "Amdahl" };
-            let stepping = fit.stepping_serial_fraction.filter(|&fraction| fraction <= 1.0);
-            let stepping =
-                stepping.map(|fraction| format!(" ({fraction:.3} for stepping alone)")).unwrap_or_default();
-            match fit.serial_fraction {
-                Some(fraction) if fraction > 1.0 => {
-                    format!("More workers made it slower, which no serial fraction in {law}'s law explains. ")
-                }
-                Some(fraction) => format!("{law}'s law fits a serial fraction of {fraction:.3}{stepping}. "),
-                None => String::new(),
-            }
-        };
-        let fits = self.fits.iter().map(|fit| named(fit.series, fitted(fit) + &fit.conclusion));
-        let failures = self.settings.iter().map(|row| row.setting).filter_map(|setting| {
-            Some(named(
-                &setting.series,
-                format!("-p {} failed, and has no time: {}", setting.processes, setting.failure.as_ref()?),
-            ))
+        let fits = self.series().map(|(rows, fit)| named(&rows[0].label(), fit.finding() + &fit.conclusion));
+        let failures = self.rows().filter_map(|row| {
+            let why: Vec<String> = row.setting.failure.as_ref()?.lines().map(printable).collect();
+            let line = format!("-p {} failed, and has no time: {}", row.setting.processes, why.join("\n"));
+            Some(named(&row.label(), line))
         });
-        let is_used = |(flag, _): &&(&str, &str)| self.settings.iter().any(|row| row.flags.contains(flag));
-        fits.chain(failures)
-            .chain(FLAG_MEANINGS.iter().filter(is_used).map(|(flag, meaning)| format!("{flag}: {meaning}")))
-            .collect()
+        let used = FLAG_MEANINGS.into_iter().filter(|&(flag, _)| self.rows().any(|row| row.is(flag)));
+        fits.chain(failures).chain(used.map(|(flag, meaning)| named(flag.into(), meaning.into()))).collect()
     }
 
     pub fn text(&self) -> String {
         let sections: String =
-            self.sections().map(|(title, sheet)| format!("\n{title}\n{}", sheet.aligned())).collect();
+            self.sections().map(|(title, table)| format!("\n{title}\n{}", table.aligned())).collect();
         format!(
             "{}\n{}\n{sections}\n{}\n",
-            self.experiment.title(),
+            self.title(),
             self.preamble().join("\n"),
             self.remarks().join("\n")
         )
@@ -127,87 +120,16 @@ impl Summary<'_> {
             lines.iter().map(|line| format!("- {}\n", markdown_text(line))).collect::<String>()
         };
         let sections: String =
-            self.sections().map(|(title, sheet)| format!("\n## {title}\n\n{}", sheet.markdown())).collect();
+            self.sections().map(|(title, table)| format!("\n## {title}\n\n{}", table.markdown())).collect();
         format!(
             "# {}\n\n{}{sections}\n{}",
-            markdown_text(&self.experiment.title()),
+            markdown_text(&self.title()),
             list(self.preamble()),
             list(self.remarks())
         )
     }
+}
 
-    /// One row a setting. Scripts depend on these columns: add at the end, and never change one.
-    pub fn csv(&self) -> Sheet {
-        const WHOLE: [&str; 8] = [
-            "median_seconds",
-            "min_seconds",
-            "max_seconds",
-            "stddev_seconds",
-            "cell_updates_per_second",
-            "speedup",
-            "efficiency",
-            "karp_flatt",
-        ];
-        const STEPPING: [&str; 8] = [
-            "step_median_seconds",
-            "step_min_seconds",
-            "step_max_seconds",
-            "step_stddev_seconds",
-            "step_cell_updates_per_second",
-            "step_speedup",
-            "step_efficiency",
-            "step_karp_flatt",
-        ];
-        const SPLIT: [&str; 5] =
-            ["startup_seconds", "read_seconds", "compute_seconds", "wait_seconds", "write_seconds"];
-        let figures = |timing: &Option<Timing>| match timing {
-            Some(it) => [
-                Some(it.median),
-                Some(it.min),
-                Some(it.max),
-                it.stddev,
-                Some(it.cell_updates_per_second),
-                it.speedup,
-                it.efficiency,
-                it.karp_flatt,
-            ],
-            None => [None; 8],
-        };
-        let line = |row: &Row| {
-            let (experiment, setting, series) = (self.experiment, row.setting, &row.setting.series);
-            let mut cells = vec![
-                ("input", Cell::text(&experiment.input)),
-                (
-                    "program",
-                    Cell::text(
-                        experiment
-                            .command
-                            .as_deref()
-                            .filter(|_| series.transport.is_none())
-                            .unwrap_or(series.program),
-                    ),
-                ),
-                ("transport", Cell::text(series.transport.unwrap_or_default())),
-                ("halo_depth", Cell::count(series.halo_depth)),
-                ("kernel", Cell::text(series.kernel.unwrap_or_default())),
-                ("processes", Cell::count(setting.processes)),
-                ("workers", Cell::count(row.workers)),
-                ("rows", Cell::count(setting.rows)),
-                ("cols", Cell::count(setting.cols)),
-                ("generations", Cell::count(experiment.generations as usize)),
-                ("runs", Cell::count(setting.runs.len())),
-            ];
-            let names = WHOLE.into_iter().chain(STEPPING).chain(SPLIT).chain(["imbalance"]);
-            let split = row.split.map_or([None; 5], |split| split.parts().map(Some));
-            let values = figures(&row.whole)
-                .into_iter()
-                .chain(figures(&row.stepping))
-                .chain(split)
-                .chain([row.imbalance]);
-            cells.extend(names.zip(values.map(|value| Cell::decimal(value, 6))));
-            cells.push(("flags", Cell::text(row.flags.join(" "))));
-            cells
-        };
-        Sheet(self.settings.iter().map(line).collect())
-    }
+fn named(name: &str, text: String) -> String {
+    if name.is_empty() { text } else { format!("{name}: {text}") }
 }

@@ -4,9 +4,11 @@ pub mod oracle;
 pub mod process;
 
 use std::fs;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
+use nix::sys::signal::{SigHandler, Signal, signal};
 use proptest::test_runner::{Config, RngSeed};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
@@ -32,11 +34,11 @@ pub fn seeded(cases: u32) -> Config {
     }
 }
 
-pub struct Dice(ChaCha8Rng);
+pub struct Rng(ChaCha8Rng);
 
-impl Dice {
-    pub fn new(seed: u64) -> Dice {
-        Dice(ChaCha8Rng::seed_from_u64(seed))
+impl Rng {
+    pub fn new(seed: u64) -> Rng {
+        Rng(ChaCha8Rng::seed_from_u64(seed))
     }
 
     pub fn below(&mut self, limit: usize) -> usize {
@@ -102,6 +104,17 @@ impl Sandbox {
             .current_dir(self.path(""))
             .env("SIM", SIM)
             .env_remove("NO_COLOR");
+        // Under `nohup`, or in a script's background, the tests inherit signals that are ignored.
+        #[allow(unsafe_code)]
+        // SAFETY: setting a signal's default action is safe after a fork.
+        unsafe {
+            command.pre_exec(|| {
+                for kind in [Signal::SIGHUP, Signal::SIGINT, Signal::SIGQUIT] {
+                    signal(kind, SigHandler::SigDfl)?;
+                }
+                Ok(())
+            })
+        };
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -6,7 +6,7 @@ use mpi::request::{WaitGuard, scope};
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, Destination, Source};
 
-use super::{Halo, Parcel, Parcels};
+use super::transport::{HaloMessage, HaloMessages, Transport};
 
 /// The tags of rows that travel north and south. They tell the two apart when a worker has the same
 /// neighbour on both sides. Control messages use higher tags.
@@ -16,7 +16,6 @@ pub const LARGEST_SEND: usize = 1 << 30;
 
 /// Worker `n` is rank `n`. MPI must stay initialised while this lives.
 pub struct Mpi {
-    world: SimpleCommunicator,
     neighbours: [i32; 2],
 }
 
@@ -25,19 +24,20 @@ impl Mpi {
     pub fn new(workers: usize) -> Mpi {
         let (world, workers) = (SimpleCommunicator::world(), workers as i32);
         let neighbours = [(world.rank() + workers - 1) % workers, (world.rank() + 1) % workers];
-        Mpi { world, neighbours }
+        Mpi { neighbours }
     }
 }
 
-impl Halo for Mpi {
-    /// It sees both parcels through, as a request can't outlive the loan of its rows.
-    fn exchange(&mut self, parcels: &mut Parcels) -> io::Result<()> {
+impl Transport for Mpi {
+    /// It sees both messages through, as a request can't outlive the loan of its rows.
+    fn exchange(&mut self, messages: &mut HaloMessages) -> io::Result<()> {
+        let world = SimpleCommunicator::world();
         scope(|scope| {
             // Every transfer starts before any is waited for, which happens as the guards drop.
             let (mut receipts, mut dispatches) = (Vec::new(), Vec::new());
-            for (side, parcel) in parcels.iter_mut().enumerate() {
-                let Some(Parcel { outgoing, incoming, .. }) = parcel else { continue };
-                let neighbour = self.world.process_at_rank(self.neighbours[side]);
+            for (side, message) in messages.iter_mut().enumerate() {
+                let Some(HaloMessage { outgoing, incoming, .. }) = message else { continue };
+                let neighbour = world.process_at_rank(self.neighbours[side]);
                 for piece in incoming.chunks_mut(LARGEST_SEND) {
                     receipts.push(WaitGuard::from(neighbour.immediate_receive_into_with_tag(
                         scope,
@@ -54,7 +54,7 @@ impl Halo for Mpi {
                 }
             }
         });
-        parcels.iter_mut().flatten().for_each(Parcel::mark_through);
+        messages.iter_mut().flatten().for_each(HaloMessage::mark_through);
         Ok(())
     }
 }

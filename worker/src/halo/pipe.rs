@@ -6,12 +6,12 @@ use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 
 use nix::errno::Errno;
-use nix::fcntl::OFlag;
-use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
-use nix::unistd::{pipe2, read, write};
+use nix::poll::{PollFd, PollFlags, poll};
+use nix::unistd::{read, write};
 
-use super::{Halo, Parcel, Parcels, Patience, is_any_through};
-use crate::platform;
+use super::transport::{HaloMessage, HaloMessages, Transport, is_any_through};
+use super::wait::{LONGEST_SLEEP, WaitPolicy, Waiter};
+use crate::os;
 
 /// Each turn is a system call or two, so this is about 50 microseconds.
 const SPINS: u32 = 200;
@@ -23,27 +23,19 @@ pub struct Link {
 }
 
 impl Link {
-    /// Both workers' ends, for parcels of `parcel_len` bytes.
-    fn pair(parcel_len: usize) -> io::Result<(Link, Link)> {
-        const USUAL_CAPACITY: usize = 64 << 10;
-        let pipe = || {
-            let (reader, writer) = pipe2(OFlag::O_CLOEXEC | OFlag::O_NONBLOCK)?;
-            if parcel_len > USUAL_CAPACITY {
-                platform::widen_pipe(&writer, 4 * USUAL_CAPACITY);
-            }
-            io::Result::Ok((reader, writer))
-        };
-        let (there, back) = (pipe()?, pipe()?);
+    /// Both workers' ends, for messages of `message_len` bytes.
+    fn pair(message_len: usize) -> io::Result<(Link, Link)> {
+        let (there, back) = (os::halo_pipe(message_len)?, os::halo_pipe(message_len)?);
         Ok((Link { incoming: back.0, outgoing: there.1 }, Link { incoming: there.0, outgoing: back.1 }))
     }
 
     /// Moves what can move now, and says whether anything did.
-    fn advance(&self, parcel: &mut Parcel) -> io::Result<bool> {
-        let sent = if parcel.is_sending() { moved(write(&self.outgoing, parcel.unsent()))? } else { 0 };
+    fn advance(&self, message: &mut HaloMessage) -> io::Result<bool> {
+        let sent = if message.is_sending() { moved(write(&self.outgoing, message.unsent()))? } else { 0 };
         let received =
-            if parcel.is_receiving() { moved(read(&self.incoming, parcel.unfilled()))? } else { 0 };
-        parcel.moved.sent += sent;
-        parcel.moved.received += received;
+            if message.is_receiving() { moved(read(&self.incoming, message.unfilled()))? } else { 0 };
+        message.moved.sent += sent;
+        message.moved.received += received;
         Ok(sent + received > 0)
     }
 }
@@ -54,12 +46,12 @@ pub struct Chain {
     /// The next worker's northern link, and the last worker's southern one.
     loose_ends: Option<(Link, Link)>,
     workers_left: usize,
-    parcel_len: usize,
+    message_len: usize,
 }
 
 impl Chain {
-    pub fn new(workers: usize, parcel_len: usize) -> io::Result<Chain> {
-        Ok(Chain { loose_ends: Some(Link::pair(parcel_len)?), workers_left: workers, parcel_len })
+    pub fn new(workers: usize, message_len: usize) -> io::Result<Chain> {
+        Ok(Chain { loose_ends: Some(Link::pair(message_len)?), workers_left: workers, message_len })
     }
 }
 
@@ -72,7 +64,7 @@ impl Iterator for Chain {
         if self.workers_left == 0 {
             return Some(Ok([north, last_south]));
         }
-        Some(Link::pair(self.parcel_len).map(|(south, next_north)| {
+        Some(Link::pair(self.message_len).map(|(south, next_north)| {
             self.loose_ends = Some((next_north, last_south));
             [north, south]
         }))
@@ -89,35 +81,42 @@ fn moved(result: nix::Result<usize>) -> io::Result<usize> {
 
 pub struct Pipes {
     /// North and south.
-    pub links: [Link; 2],
-    pub patience: Patience,
+    links: [Link; 2],
+    waiter: Waiter,
 }
 
-impl Halo for Pipes {
-    fn exchange(&mut self, parcels: &mut Parcels) -> io::Result<()> {
+impl Pipes {
+    pub fn new(links: [Link; 2], policy: WaitPolicy) -> Pipes {
+        Pipes { links, waiter: Waiter::new(policy, SPINS) }
+    }
+}
+
+impl Transport for Pipes {
+    fn exchange(&mut self, messages: &mut HaloMessages) -> io::Result<()> {
         let (mut idle_turns, mut awaited) = (0, Vec::new());
         loop {
             awaited.clear();
-            for (link, parcel) in self.links.iter().zip(&mut *parcels) {
-                let Some(parcel) = parcel else { continue };
-                if link.advance(parcel)? {
+            for (link, message) in self.links.iter().zip(&mut *messages) {
+                let Some(message) = message else { continue };
+                if link.advance(message)? {
                     idle_turns = 0;
                 }
-                if parcel.is_sending() {
+                if message.is_sending() {
                     awaited.push(PollFd::new(link.outgoing.as_fd(), PollFlags::POLLOUT));
                 }
-                if parcel.is_receiving() {
+                if message.is_receiving() {
                     awaited.push(PollFd::new(link.incoming.as_fd(), PollFlags::POLLIN));
                 }
             }
-            if is_any_through(parcels) {
+            if is_any_through(messages) {
                 return Ok(());
-            } else if self.patience.linger(idle_turns, SPINS) {
+            } else if self.waiter.linger(idle_turns) {
                 idle_turns += 1;
-            } else if let Err(error) = poll(&mut awaited, PollTimeout::NONE)
-                && error != Errno::EINTR
-            {
-                return Err(error.into());
+            } else {
+                return match poll(&mut awaited, LONGEST_SLEEP.as_millis() as u16) {
+                    Ok(_) | Err(Errno::EINTR) => Ok(()),
+                    Err(error) => Err(error.into()),
+                };
             }
         }
     }

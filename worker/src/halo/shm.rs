@@ -1,15 +1,18 @@
 //! Halo rows through shared memory: the mailboxes of [`super::ring`], laid out in one mapping.
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::atomic::{AtomicU32, Ordering, fence};
 
-use memmap2::MmapRaw;
+use memmap2::{MmapOptions, MmapRaw};
+use serde::{Deserialize, Serialize};
 
-use super::ring::{Mailbox, Post, Word};
-use super::{Halo, Parcels, Patience};
-use crate::platform;
+use super::ring::{Endpoint, Mailbox, Word};
+use super::transport::{HaloMessages, Transport};
+use super::wait::{LONGEST_SLEEP, WaitPolicy, Waiter};
+use crate::os::{self, Wakeups};
 
 /// Each of a mailbox's five words has a pair of cache lines, as processors fetch lines in pairs.
 const WORD_SPACING: usize = 128;
@@ -17,11 +20,23 @@ const HEADER: usize = 5 * WORD_SPACING;
 /// About 50 microseconds, which is what going to sleep and being woken can cost.
 const SPINS: u32 = 2000;
 
-/// Creates the memory for `workers` mailboxes whose rings suit parcels of `parcel_len` bytes.
-pub fn create(workers: usize, parcel_len: usize) -> io::Result<OwnedFd> {
-    // A worker can be one exchange ahead of its neighbour. Longer parcels pass in pieces.
-    let capacity = (2 * parcel_len).clamp(1 << 10, 256 << 10).next_power_of_two();
-    platform::shared_memory(workers * (HEADER + 2 * capacity))
+/// The size of a ring. A worker can be one exchange ahead of its neighbour, and longer messages pass in pieces.
+/// It holds more of short ones, so that it seldom seems full.
+fn capacity(message_len: usize) -> usize {
+    (8 * message_len).clamp(1 << 10, 8 << 10).max(2 * message_len).min(256 << 10).next_power_of_two()
+}
+
+/// Creates the memory for `workers` mailboxes whose rings suit messages of `message_len` bytes.
+pub fn create(workers: usize, message_len: usize) -> io::Result<OwnedFd> {
+    os::shared_memory(workers * (HEADER + 2 * capacity(message_len)))
+}
+
+/// One worker's place in the memory, and what [`create`] was told.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct ShmPlace {
+    pub index: usize,
+    pub workers: usize,
+    pub message_len: usize,
 }
 
 pub struct Shm {
@@ -29,40 +44,38 @@ pub struct Shm {
     index: usize,
     workers: usize,
     capacity: usize,
-    patience: Patience,
+    wakeups: Wakeups,
+    waiter: Waiter,
+    known_taken: [Cell<u32>; 2],
 }
 
 impl Shm {
-    /// Joins the memory from [`create`] as worker `index` of `workers`.
-    pub fn join(memory: &OwnedFd, index: usize, workers: usize, patience: Patience) -> io::Result<Shm> {
-        let memory = MmapRaw::map_raw(memory)?;
-        let capacity = memory.len().checked_div(workers).unwrap_or(0).saturating_sub(HEADER) / 2;
-        if index >= workers || capacity < WORD_SPACING || !capacity.is_power_of_two() {
-            return Err(io::Error::other("the shared memory has the wrong size"));
-        }
-        Ok(Shm { memory, index, workers, capacity, patience })
-    }
-
-    fn mailbox(&self, worker: usize) -> SharedMailbox<'_> {
-        SharedMailbox {
-            memory: &self.memory,
-            start: worker % self.workers * (HEADER + 2 * self.capacity),
-            capacity: self.capacity,
-        }
+    pub fn join(memory: &OwnedFd, place: ShmPlace, wakeups: Wakeups, policy: WaitPolicy) -> io::Result<Shm> {
+        let (ShmPlace { index, workers, .. }, capacity) = (place, capacity(place.message_len));
+        let memory = MmapOptions::new().len(workers * (HEADER + 2 * capacity)).map_raw(memory)?;
+        let (waiter, known_taken) = (Waiter::new(policy, SPINS), Default::default());
+        Ok(Shm { memory, index, workers, capacity, wakeups, waiter, known_taken })
     }
 }
 
-impl Halo for Shm {
-    fn exchange(&mut self, parcels: &mut Parcels) -> io::Result<()> {
-        let (north, south) = (self.mailbox(self.index + self.workers - 1), self.mailbox(self.index + 1));
-        let post = Post { own: &self.mailbox(self.index), neighbours: [&north, &south] };
-        post.exchange(parcels, |idle_turns| self.patience.linger(idle_turns, SPINS));
+impl Transport for Shm {
+    fn exchange(&mut self, messages: &mut HaloMessages) -> io::Result<()> {
+        let Shm { ref memory, ref wakeups, index, workers, capacity, .. } = *self;
+        let [own, north, south] = [index, index + workers - 1, index + 1].map(|worker| SharedMailbox {
+            memory,
+            wakeups,
+            start: worker % workers * (HEADER + 2 * capacity),
+            capacity,
+        });
+        let endpoint = Endpoint { own: &own, neighbours: [&north, &south], known_taken: &self.known_taken };
+        endpoint.exchange(messages, |idle_turns| self.waiter.linger(idle_turns));
         Ok(())
     }
 }
 
 struct SharedMailbox<'a> {
     memory: &'a MmapRaw,
+    wakeups: &'a Wakeups,
     start: usize,
     capacity: usize,
 }
@@ -88,8 +101,16 @@ impl SharedMailbox<'_> {
 impl Mailbox for SharedMailbox<'_> {
     type Word = AtomicU32;
 
-    fn bell(&self) -> &AtomicU32 {
+    fn futex_word(&self) -> &AtomicU32 {
         self.word(0)
+    }
+
+    fn sleep(&self, expected: u32) {
+        self.wakeups.sleep(self.futex_word(), expected, LONGEST_SLEEP);
+    }
+
+    fn wake(&self, side: usize) {
+        self.wakeups.wake(self.futex_word(), side);
     }
 
     fn written(&self, side: usize) -> &AtomicU32 {
@@ -104,13 +125,13 @@ impl Mailbox for SharedMailbox<'_> {
         self.capacity
     }
 
-    fn write(&self, side: usize, at: usize, bytes: &[u8]) {
-        // SAFETY: the bytes are in the mapping, and the counters keep the reader away from them.
+    unsafe fn write(&self, side: usize, at: usize, bytes: &[u8]) {
+        // SAFETY: the bytes are in the mapping, and the caller keeps the reader away from them.
         unsafe { self.ring(side, at, bytes.len()).copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
     }
 
-    fn read(&self, side: usize, at: usize, bytes: &mut [u8]) {
-        // SAFETY: the bytes are in the mapping, and the counters keep the writer away from them.
+    unsafe fn read(&self, side: usize, at: usize, bytes: &mut [u8]) {
+        // SAFETY: the bytes are in the mapping, and the caller keeps the writer away from them.
         unsafe { self.ring(side, at, bytes.len()).copy_to_nonoverlapping(bytes.as_mut_ptr(), bytes.len()) };
     }
 }
@@ -126,14 +147,6 @@ impl Word for AtomicU32 {
 
     fn swap(&self, value: u32, order: Ordering) -> u32 {
         AtomicU32::swap(self, value, order)
-    }
-
-    fn sleep(&self, expected: u32) {
-        platform::sleep_on(self, expected);
-    }
-
-    fn wake(&self) {
-        platform::wake(self);
     }
 
     fn fence() {

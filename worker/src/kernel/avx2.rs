@@ -2,8 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::Routine;
-use super::vector::{Bitwise, ByteTable, Bytewise, Lanes};
+use super::vector::{Bitwise, ByteTable, Bytewise, EACH_BIT, Lanes, Routine};
 
 /// Proof that the CPU has the instructions.
 #[derive(Clone, Copy)]
@@ -89,6 +88,7 @@ impl Bitwise for Avx2 {
 impl Bytewise for Avx2 {
     /// Two chains of eight chunks.
     type Table = [__m256i; 16];
+    const SHORT_LOOK_UPS: bool = true;
 
     #[inline(always)]
     fn add(self, a: __m256i, b: __m256i) -> __m256i {
@@ -112,6 +112,38 @@ impl Bytewise for Avx2 {
     fn max(self, a: __m256i, b: __m256i) -> __m256i {
         // SAFETY: `self` proves that the CPU has the instructions.
         unsafe { _mm256_max_epu8(a, b) }
+    }
+
+    #[inline(always)]
+    fn if_top_bit(self, a: __m256i, yes: __m256i, no: __m256i) -> __m256i {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe { _mm256_blendv_epi8(no, yes, a) }
+    }
+
+    #[inline(always)]
+    fn total(self, a: __m256i) -> u64 {
+        // SAFETY: `self` proves that the CPU has the instruction, and any bits are valid in both types.
+        unsafe { std::mem::transmute::<__m256i, [u64; 4]>(_mm256_sad_epu8(a, self.splat(0))).iter().sum() }
+    }
+
+    #[inline(always)]
+    fn top_bits(self, a: __m256i) -> u64 {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe { u64::from(_mm256_movemask_epi8(a) as u32) }
+    }
+
+    #[inline(always)]
+    fn spread_bits(self, bits: u64) -> __m256i {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe {
+            const ONES: i64 = 0x0101_0101_0101_0101;
+            let bytes = _mm256_shuffle_epi8(
+                _mm256_set1_epi32(bits as i32),
+                _mm256_setr_epi64x(0, ONES, 2 * ONES, 3 * ONES),
+            );
+            let own_bit = _mm256_set1_epi64x(EACH_BIT as i64);
+            _mm256_cmpeq_epi8(self.and(bytes, own_bit), own_bit)
+        }
     }
 
     #[inline(always)]

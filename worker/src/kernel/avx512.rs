@@ -2,8 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::Routine;
-use super::vector::{Bitwise, ByteTable, Bytewise, Count, Lanes};
+use super::vector::{Bitwise, ByteTable, Bytewise, Count, Lanes, Routine};
 
 /// Proof that the CPU has the instructions.
 #[derive(Clone, Copy)]
@@ -151,6 +150,24 @@ impl Bytewise for Avx512 {
     fn max(self, a: __m512i, b: __m512i) -> __m512i {
         // SAFETY: `self` proves that the CPU has the instructions.
         unsafe { _mm512_max_epu8(a, b) }
+    }
+
+    #[inline(always)]
+    fn total(self, a: __m512i) -> u64 {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe { _mm512_reduce_add_epi64(_mm512_sad_epu8(a, self.splat(0))) as u64 }
+    }
+
+    #[inline(always)]
+    fn top_bits(self, a: __m512i) -> u64 {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe { _mm512_movepi8_mask(a) }
+    }
+
+    #[inline(always)]
+    fn spread_bits(self, bits: u64) -> __m512i {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe { _mm512_movm_epi8(bits) }
     }
 
     #[inline(always)]

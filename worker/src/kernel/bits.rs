@@ -1,8 +1,8 @@
 //! Two-state rules, a bit a cell: neighbours are counted by adders made of logic gates.
 
 use super::vector::{Bitwise, Count};
+use super::vector::{HEXAGONAL, MOORE, VON_NEUMANN};
 use super::walk::Stencil;
-use super::{HEXAGONAL, MOORE, VON_NEUMANN};
 
 #[derive(Clone, Copy)]
 pub struct BitRow<V> {
@@ -40,13 +40,21 @@ impl<L: Bitwise> Stencil<L, 3> for Life {
 }
 
 /// Any two-state rule: the bits of the count steer a tree of choices among the rule's answers.
-pub struct Counting<L: Bitwise, const WINDOW: u8> {
+pub struct Counting<L: Bitwise, const WINDOW: u8, const FOLDED: bool = false> {
     /// All ones or all zeros, for each number of live neighbours.
     born: [L::Vector; 9],
     survives: [L::Vector; 9],
 }
 
-impl<L: Bitwise, const WINDOW: u8> Counting<L, WINDOW> {
+impl<L: Bitwise> Counting<L, MOORE, true> {
+    /// For a table that is a constant, which lets the compiler fold most of the choices away.
+    #[inline(always)]
+    pub fn folded(lanes: L, (born, survives): (u16, u16)) -> Self {
+        Counting::new(lanes, born, survives)
+    }
+}
+
+impl<L: Bitwise, const WINDOW: u8, const FOLDED: bool> Counting<L, WINDOW, FOLDED> {
     /// Bit `n` of `born` and `survives` is the answer for `n` live neighbours.
     #[inline(always)]
     pub fn new(lanes: L, born: u16, survives: u16) -> Self {
@@ -58,22 +66,32 @@ impl<L: Bitwise, const WINDOW: u8> Counting<L, WINDOW> {
         rule
     }
 
+    /// The compiler sees through plain gates, but not through an instruction set's own way to choose.
+    #[inline(always)]
+    fn choose(lanes: L, condition: L::Vector, yes: L::Vector, no: L::Vector) -> L::Vector {
+        if FOLDED {
+            lanes.or(lanes.and(yes, condition), lanes.and_not(no, condition))
+        } else {
+            lanes.choose(condition, yes, no)
+        }
+    }
+
     /// The answer where the live cells, the cell itself included, number `EVEN` or one more.
     #[inline(always)]
     fn answer<const EVEN: usize>(&self, lanes: L, cell: L::Vector, ones: L::Vector) -> L::Vector {
         let even = match EVEN {
             0 => self.born[0],
-            _ => lanes.choose(cell, self.survives[EVEN - 1], self.born[EVEN]),
+            _ => Self::choose(lanes, cell, self.survives[EVEN - 1], self.born[EVEN]),
         };
         let odd = match EVEN {
             8 => self.survives[8],
-            _ => lanes.choose(cell, self.survives[EVEN], self.born[EVEN + 1]),
+            _ => Self::choose(lanes, cell, self.survives[EVEN], self.born[EVEN + 1]),
         };
-        lanes.choose(ones, odd, even)
+        Self::choose(lanes, ones, odd, even)
     }
 }
 
-impl<L: Bitwise, const WINDOW: u8> Stencil<L, 3> for Counting<L, WINDOW> {
+impl<L: Bitwise, const WINDOW: u8, const FOLDED: bool> Stencil<L, 3> for Counting<L, WINDOW, FOLDED> {
     type Row = BitRow<L::Vector>;
 
     #[inline(always)]
@@ -97,13 +115,21 @@ impl<L: Bitwise, const WINDOW: u8> Stencil<L, 3> for Counting<L, WINDOW> {
         let Count { ones: fours, twos: eights } = lanes.count_two(carry, high.twos);
 
         let (cell, ones) = (level.cells[1], low.ones);
-        let under_four =
-            lanes.choose(twos, self.answer::<2>(lanes, cell, ones), self.answer::<0>(lanes, cell, ones));
-        let from_four =
-            lanes.choose(twos, self.answer::<6>(lanes, cell, ones), self.answer::<4>(lanes, cell, ones));
-        let under_eight = lanes.choose(fours, from_four, under_four);
+        let under_four = Self::choose(
+            lanes,
+            twos,
+            self.answer::<2>(lanes, cell, ones),
+            self.answer::<0>(lanes, cell, ones),
+        );
+        let from_four = Self::choose(
+            lanes,
+            twos,
+            self.answer::<6>(lanes, cell, ones),
+            self.answer::<4>(lanes, cell, ones),
+        );
+        let under_eight = Self::choose(lanes, fours, from_four, under_four);
         match WINDOW {
-            MOORE => lanes.choose(eights, self.answer::<8>(lanes, cell, ones), under_eight),
+            MOORE => Self::choose(lanes, eights, self.answer::<8>(lanes, cell, ones), under_eight),
             _ => under_eight,
         }
     }

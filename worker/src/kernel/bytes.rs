@@ -1,13 +1,14 @@
 //! 3x3 rules with more than two states, a byte a cell, with the rule's table in registers.
 //!
-//! [`super::recipe`] and [`super::flags`] explain the tables and build them.
+//! [`super::method`] and [`super::flags`] explain the tables and build them.
 
 use super::flags::FlagTables;
+use super::method::{ClassTables, DecayTables, NibbleTables};
 use super::range_table::LoadedRange;
-use super::recipe::{ClassTables, DecayTables, NibbleTables};
 use super::vector::Bytewise;
+use super::vector::HEXAGONAL;
+use super::vector::VON_NEUMANN;
 use super::walk::Stencil;
-use super::{HEXAGONAL, VON_NEUMANN};
 
 #[derive(Clone, Copy)]
 pub struct ByteRow<V> {
@@ -61,21 +62,25 @@ impl<L: Bytewise, const SUMS: usize, const NEXT: usize> Stencil<L, 3> for Classe
     }
 }
 
-/// Five short look-ups, for sums within `LEN` of 0.
-pub struct Flags<L: Bytewise, const LEN: usize> {
-    lightest: L::Vector,
-    flags: [L::Table; 2],
+/// Three short look-ups, and one for each of the `CHUNKS` of flags.
+pub struct Flags<L: Bytewise, const CHUNKS: usize> {
+    bias: L::Vector,
+    flags: [L::Table; CHUNKS],
     asks: L::Table,
     offset: L::Table,
     next: L::Table,
 }
 
-impl<L: Bytewise, const LEN: usize> Flags<L, LEN> {
+impl<L: Bytewise, const CHUNKS: usize> Flags<L, CHUNKS> {
     #[inline(always)]
     pub fn new(lanes: L, tables: &FlagTables) -> Self {
+        let mut flags = [lanes.table(&[0; 256]); CHUNKS];
+        for (chunk, bytes) in flags.iter_mut().zip(&tables.flags) {
+            *chunk = lanes.table(bytes);
+        }
         Flags {
-            lightest: lanes.splat(tables.lightest),
-            flags: [lanes.table(&tables.flags[0]), lanes.table(&tables.flags[1])],
+            bias: lanes.splat(tables.bias),
+            flags,
             asks: lanes.table(&tables.asks),
             offset: lanes.table(&tables.offset),
             next: lanes.table(&tables.next),
@@ -83,26 +88,26 @@ impl<L: Bytewise, const LEN: usize> Flags<L, LEN> {
     }
 }
 
-impl<L: Bytewise, const LEN: usize> Stencil<L, 3> for Flags<L, LEN> {
+impl<L: Bytewise, const CHUNKS: usize> Stencil<L, 3> for Flags<L, CHUNKS> {
     type Row = ByteRow<L::Vector>;
 
     #[inline(always)]
     unsafe fn read(&self, lanes: L, at: *const u8) -> Self::Row {
         // SAFETY: the contracts are the same.
-        let weights = unsafe { lanes.load_three(at) };
-        add_row(lanes, weights[1], weights)
+        let [west, weight, east] = unsafe { lanes.load_three(at) };
+        let biased = lanes.add(weight, self.bias);
+        add_row(lanes, biased, [west, biased, east])
     }
 
     #[inline(always)]
     fn next(&self, lanes: L, rows: &[Self::Row; 3]) -> L::Vector {
-        let (sum, minus_one) = (moore_sum(lanes, rows), lanes.splat(0xff));
-        // One of the two is negative, or both, and on AVX2 so looks up nothing.
-        let (up, down) = (lanes.add(sum, minus_one), lanes.xor(sum, minus_one));
-        let [positive, negative] = &self.flags;
-        let flags = lanes.or(lanes.look_up::<LEN>(positive, up), lanes.look_up::<LEN>(negative, down));
-        let slot = lanes.sub(rows[1].code, self.lightest);
-        let answers = lanes.and(flags, lanes.look_up::<16>(&self.asks, slot));
-        lanes.look_up::<16>(&self.next, lanes.add(answers, lanes.look_up::<16>(&self.offset, slot)))
+        let (mut index, mut flags, state) = (moore_sum(lanes, rows), lanes.splat(0), rows[1].code);
+        for chunk in &self.flags {
+            flags = lanes.xor(flags, lanes.look_up::<16>(chunk, index));
+            index = lanes.add(index, lanes.splat(16));
+        }
+        let answers = lanes.and(flags, lanes.look_up::<16>(&self.asks, state));
+        lanes.look_up::<16>(&self.next, lanes.add(answers, lanes.look_up::<16>(&self.offset, state)))
     }
 }
 

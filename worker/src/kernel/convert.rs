@@ -1,8 +1,8 @@
 //! Turns a row of symbols, or of state numbers, into a band's codes, and back.
 
-use super::vector::{ByteTable, Bytewise};
-use super::{Kernel, Routine};
-use crate::layout::{LINE, Packing};
+use super::layout::{LINE, Packing};
+use super::prepared::Kernel;
+use super::vector::{ByteTable, Bytewise, Routine};
 
 /// The bytes that stand for the states outside a band, and what they translate to.
 pub struct Alphabet {
@@ -42,7 +42,7 @@ impl Dictionary {
 impl Kernel {
     /// `letters[state]` is the byte for that state.
     pub fn alphabet(&self, letters: &[u8]) -> Alphabet {
-        let codes = self.table.each_state().map(|state| self.recipe.code(&self.table, state));
+        let codes = self.transition().each_state().map(|state| self.method.code(self.transition(), state));
         let letters = letters.iter().copied();
         Alphabet {
             to_code: Dictionary::new(&letters.clone().zip(codes.clone()).collect::<Vec<_>>()),
@@ -139,6 +139,7 @@ impl<const CHECK: bool> Translate<'_, CHECK> {
                 unknown = lanes.or(unknown, strange);
             }
         }
+        const { assert!(L::BYTES <= LINE) };
         let mut flags = [0; LINE];
         // SAFETY: no vector is longer than a line.
         unsafe { lanes.store(flags.as_mut_ptr(), unknown) };

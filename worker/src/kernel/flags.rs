@@ -11,31 +11,35 @@
 //! The last look-up heeds only the low four bits of its index, and gives 0, the background, if the top
 //! bit is set. So the flags that pick an outcome are the low four. A flag for dying may be a high one:
 //! the offset carries it into the top bit.
+//!
+//! The flags take one look-up for each *chunk* of 16 sums, from the top down. The sum is moved so that the
+//! highest is 128, and 16 more is added for each chunk, so a chunk gives 0 for the sums above its own. Each
+//! holds its difference from the chunk above, and the answers are XORed. The highest sum has no flags.
+//! One long `look_up` counts from the bottom up, and would cost an addition more: it needs the sum moved by
+//! an odd amount, and the `bias` comes into it twice.
 
-use super::recipe::{byte_table, distinct_weights};
+use super::tables::{byte_table, distinct_weights};
 use super::vector::ByteTable;
-use crate::table::Table;
+use crate::model::{SumTable, span};
 
-/// The code is the weight. A state's entry in `asks` and `offset` is at its weight less the lightest.
+/// The code is the weight.
 pub struct FlagTables {
-    pub lightest: u8,
-    /// For the sums from 1 up, and from -1 down. A sum of 0 has no flags.
-    pub flags: [ByteTable; 2],
-    /// The entries in use in the longer of the two.
-    pub len: usize,
+    /// A state's entry in `asks` and `offset` is at its weight plus this. The cells above and below bring
+    /// it into the sum too, which moves the highest to 128 at no cost.
+    pub bias: u8,
+    pub flags: Vec<ByteTable>,
     pub asks: ByteTable,
     pub offset: ByteTable,
     pub next: ByteTable,
 }
 
-/// The furthest that a sum may be from 0.
-pub const MOST_SUMS: usize = 32;
+pub const MOST_CHUNKS: usize = 4;
 
-/// A set of sums, a bit for each.
+/// A set of sums, with a bit for each from the highest down.
 type Sums = u128;
 
-fn only(sum: i32) -> Sums {
-    1 << (sum + MOST_SUMS as i32)
+fn only(table: &SumTable, sum: i32) -> Sums {
+    1 << (table.sums().end() - sum)
 }
 
 /// A question about the sum. A sum in neither set may get either answer.
@@ -63,15 +67,17 @@ impl Question {
             .find(|both| both.yes & both.no == 0)
     }
 
-    fn flag(self, sum: i32) -> bool {
-        (self.yes & only(sum) != 0) != (self.yes & only(0) != 0)
+    /// Whether the answer differs from the highest sum's.
+    fn flag(self, sum: Sums) -> bool {
+        (self.yes & sum != 0) != (self.yes & 1 != 0)
     }
 }
 
 /// Whether `state` dies, and which live outcome it has. `None` if it has more than two.
-fn questions_of(table: &Table, state: u8) -> Option<[Question; 2]> {
-    let leading_to =
-        |outcome| table.sums().filter(|&sum| table.next(state, sum, 0) == outcome).map(only).sum();
+fn questions_of(table: &SumTable, state: u8) -> Option<[Question; 2]> {
+    let leading_to = |outcome| {
+        table.sums().filter(|&sum| table.next(state, sum, 0) == outcome).map(|sum| only(table, sum)).sum()
+    };
     let live: Vec<Sums> = table.each_state().skip(1).map(leading_to).filter(|&sums| sums != 0).collect();
     let [first, second] = [0, 1].map(|rank| live.get(rank).copied().unwrap_or(0));
     let question = |yes, no, picks| Question { yes, no, picks, askers: 1 << state };
@@ -79,7 +85,7 @@ fn questions_of(table: &Table, state: u8) -> Option<[Question; 2]> {
 }
 
 /// The questions of all states, in the order of their bits.
-fn shared_questions(table: &Table) -> Option<Vec<Question>> {
+fn shared_questions(table: &SumTable) -> Option<Vec<Question>> {
     let asked: Vec<_> = table.each_state().map(|state| questions_of(table, state)).collect::<Option<_>>()?;
     let in_order = [0, 1].into_iter().flat_map(|kind| asked.iter().map(move |both| both[kind]));
     let mut shared: Vec<Question> = Vec::new();
@@ -106,18 +112,19 @@ fn placed(mut entries: Entries, codes: &[(u8, u8)], offset: u8) -> Option<Entrie
 }
 
 impl FlagTables {
-    pub fn find(table: &Table) -> Option<FlagTables> {
-        let len = table.sums().start().abs().max(*table.sums().end()) as usize;
-        let (lightest, _) = distinct_weights(table).filter(|_| len <= MOST_SUMS)?;
+    pub fn find(table: &SumTable) -> Option<FlagTables> {
+        let (highest, chunks) = (*table.sums().end(), (span(&table.sums()) - 1).div_ceil(16));
+        distinct_weights(table).filter(|_| chunks <= MOST_CHUNKS)?;
+        let bias = (128 - highest) / 2;
         let questions = shared_questions(table)?;
         let bits_where = |holds: &dyn Fn(Question) -> bool| -> u8 {
             questions.iter().enumerate().map(|(bit, &question)| u8::from(holds(question)) << bit).sum()
         };
-        let flags_of = |sum| bits_where(&|question| question.flag(sum));
+        let flags_of = |sum| bits_where(&|question| question.flag(only(table, sum)));
 
         let (mut asks, mut offset, mut entries) = ([0; 256], [0; 256], [None; 16]);
         for state in table.each_state() {
-            let slot = (table.weight(state) - i32::from(lightest)) as usize;
+            let slot = (table.weight(state) + bias) as usize % 16;
             asks[slot] = bits_where(&|question| question.askers >> state & 1 == 1);
             let code = |sum| table.weight(table.next(state, sum, 0)) as u8;
             let mut codes: Vec<_> = table.sums().map(|sum| (flags_of(sum) & asks[slot], code(sum))).collect();
@@ -127,8 +134,10 @@ impl FlagTables {
                 .filter_map(|offset| Some((offset, placed(entries, &codes, offset)?)))
                 .min_by_key(|(_, entries)| entries.iter().flatten().count())?;
         }
-        let flags = [1, -1].map(|sign| byte_table((1..=len as i32).map(|size| flags_of(sign * size))));
+        let difference = |sum| flags_of(sum) ^ flags_of(highest.min(sum + 16));
+        let chunk = |end: i32| byte_table((end - 16..end).map(difference));
+        let flags = (0..chunks as i32).map(|above| chunk(highest - 16 * above)).collect();
         let next = byte_table(entries.map(|code| code.unwrap_or(0)));
-        Some(FlagTables { lightest: lightest as u8, flags, len, asks, offset, next })
+        Some(FlagTables { bias: bias as u8, flags, asks, offset, next })
     }
 }

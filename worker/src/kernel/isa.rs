@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 #[cfg(target_arch = "aarch64")]
 use super::neon::Neon;
-use super::vector::Bytewise;
+use super::vector::Routine;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2::Avx2, avx512::Avx512};
 
@@ -35,17 +35,6 @@ impl Isa {
     pub fn fastest() -> Isa {
         Isa::available().next().unwrap_or(Isa::Scalar)
     }
-}
-
-/// Work that is written once and compiled for each instruction set.
-///
-/// Implementations mark `on_vectors`, and all that it calls, `#[inline(always)]`: only code that is
-/// inlined may use the features. That rules out closures around vector operations.
-pub trait Routine: Sized {
-    type Output;
-
-    fn on_vectors<L: Bytewise>(self, lanes: L) -> Self::Output;
-    fn on_scalars(self) -> Self::Output;
 }
 
 /// An instruction set that this CPU has.

@@ -6,39 +6,19 @@
 //! lines off the table. The kernel looks up the three lines through a cell's point, and the topmost
 //! has the answer.
 
-use std::ops::RangeInclusive;
-
+use super::five_by_five::{Direction, WideRow, each_point, quantities};
 use super::range_table::{LoadedRange, RangeTable};
-use super::recipe::{byte_table, classify, distinct_weights};
+use super::tables::{byte_table, classify, distinct_weights};
 use super::vector::{ByteTable, Bytewise};
 use super::walk::Stencil;
-use crate::table::{Table, span};
+use crate::model::{SumTable, span};
 
-/// The most that `sum` or `outer` is multiplied by in a blend.
-const LARGEST_FACTOR: i32 = 4;
 /// How many entries each table of lines may have, and each table of paint.
 const SUM_LINES: usize = 128;
 const LINES: usize = 256;
 const MOST_PAINTS: usize = 128;
 /// The entries that fit one AVX-512 register.
 const SHORT: usize = 64;
-
-/// The lines on which `sum * self.0 + outer * self.1` is constant.
-#[derive(Clone, Copy)]
-struct Direction(i32, i32);
-
-impl Direction {
-    /// The number of the line through a point.
-    fn line(self, table: &Table, (sum, outer): (i32, i32)) -> usize {
-        (sum * self.0 + outer * self.1 - self.lines(table).start()) as usize
-    }
-
-    fn lines(self, table: &Table) -> RangeInclusive<i32> {
-        let (sums, outers) = (table.sums(), table.outers());
-        let (a, b) = (outers.start() * self.1, outers.end() * self.1);
-        sums.start() * self.0 + a.min(b)..=sums.end() * self.0 + a.max(b)
-    }
-}
 
 /// The lines of one direction.
 pub struct Layer {
@@ -61,20 +41,15 @@ pub struct LayerTables {
 
 impl LayerTables {
     /// `None` if the rule isn't made of such lines, or has too many.
-    pub fn find(table: &Table) -> Option<LayerTables> {
+    pub fn find(table: &SumTable) -> Option<LayerTables> {
         if table.states() > 16 || span(&table.sums()) > SUM_LINES {
             return None;
         }
-        let mut blends: Vec<Direction> = (1..=LARGEST_FACTOR)
-            .flat_map(|a| (-LARGEST_FACTOR..=LARGEST_FACTOR).map(move |b| Direction(a, b)))
-            .filter(|blend| span(&blend.lines(table)) <= LINES)
-            .collect();
-        blends.sort_by_key(|blend| (blend.1 <= 0, blend.0 + 2 * blend.1.abs()));
-        blends.into_iter().find_map(|blend| LayerTables::with_blend(table, blend))
+        Direction::blends(table).into_iter().find_map(|blend| LayerTables::with_blend(table, blend))
     }
 
-    fn with_blend(table: &Table, blend: Direction) -> Option<LayerTables> {
-        let directions = [Direction(1, 0), blend, Direction(0, 1)];
+    fn with_blend(table: &SumTable, blend: Direction) -> Option<LayerTables> {
+        let directions = blend.with_straight_ones();
         let peeled: Vec<_> =
             table.each_state().map(|state| peel(table, state, directions)).collect::<Option<_>>()?;
         let layer = |which: usize| {
@@ -100,7 +75,7 @@ impl LayerTables {
 }
 
 /// Takes turns among the directions, lifting off every line whose remaining points all agree.
-fn peel(table: &Table, state: u8, directions: [Direction; 3]) -> Option<[Vec<u8>; 3]> {
+fn peel(table: &SumTable, state: u8, directions: [Direction; 3]) -> Option<[Vec<u8>; 3]> {
     let mut paint = directions.map(|direction| vec![0; span(&direction.lines(table))]);
     let mut points: Vec<(i32, i32)> = each_point(table).collect();
     let mut idle_turns = 0;
@@ -126,7 +101,7 @@ fn peel(table: &Table, state: u8, directions: [Direction; 3]) -> Option<[Vec<u8>
 }
 
 /// Removes the lines that only repeat what is under them, as they would make more classes.
-fn thinned(table: &Table, directions: [Direction; 3], mut paint: [Vec<u8>; 3]) -> [Vec<u8>; 3] {
+fn thinned(table: &SumTable, directions: [Direction; 3], mut paint: [Vec<u8>; 3]) -> [Vec<u8>; 3] {
     for which in 0..3 {
         let mut needed = vec![0; paint[which].len()];
         for point in each_point(table) {
@@ -139,10 +114,6 @@ fn thinned(table: &Table, directions: [Direction; 3], mut paint: [Vec<u8>; 3]) -
         paint[which] = needed;
     }
     paint
-}
-
-fn each_point(table: &Table) -> impl Iterator<Item = (i32, i32)> {
-    table.sums().flat_map(|sum| table.outers().map(move |outer| (sum, outer)))
 }
 
 struct LoadedLayer<L: Bytewise, const LEN: usize, const PAINTS: usize> {
@@ -205,14 +176,6 @@ impl<L: Bytewise, const SUMS: usize, const OUTERS: usize, const PAINTS: usize, c
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct WideRow<V> {
-    code: V,
-    weight: V,
-    middle_three: V,
-    all_five: V,
-}
-
 impl<L: Bytewise, const SUMS: usize, const OUTERS: usize, const PAINTS: usize, const COMPACT: bool>
     Stencil<L, 5> for Layers<L, SUMS, OUTERS, PAINTS, COMPACT>
 {
@@ -220,26 +183,18 @@ impl<L: Bytewise, const SUMS: usize, const OUTERS: usize, const PAINTS: usize, c
 
     #[inline(always)]
     unsafe fn read(&self, lanes: L, at: *const u8) -> Self::Row {
-        // SAFETY: the caller vouches for a line on each side.
-        let (far_west, [west, code, east], far_east) =
-            unsafe { (lanes.load(at.sub(2)), lanes.load_three_lightly(at), lanes.load(at.add(2))) };
-        let weight = self.weigh(lanes, code);
-        let near = lanes.add(self.weigh(lanes, west), self.weigh(lanes, east));
-        let far = lanes.add(self.weigh(lanes, far_west), self.weigh(lanes, far_east));
-        let middle_three = lanes.add(near, weight);
-        WideRow { code, weight, middle_three, all_five: lanes.add(middle_three, far) }
+        // SAFETY: the contracts are the same.
+        let codes = unsafe { WideRow::load_five(lanes, at) };
+        let mut weights = codes;
+        for weight in &mut weights {
+            *weight = self.weigh(lanes, *weight);
+        }
+        WideRow::new(lanes, codes[2], weights)
     }
 
     #[inline(always)]
-    fn next(&self, lanes: L, [a, b, level, d, e]: &[Self::Row; 5]) -> L::Vector {
-        let nine = lanes.add(lanes.add(b.middle_three, level.middle_three), d.middle_three);
-        let four_rows = lanes.add(lanes.add(a.all_five, b.all_five), lanes.add(level.all_five, d.all_five));
-        let (sum, outer) = (lanes.sub(nine, level.weight), lanes.sub(lanes.add(four_rows, e.all_five), nine));
-        let blend = match self.blend {
-            Direction(1, 1) => lanes.add(sum, outer),
-            Direction(2, 1) => lanes.add(lanes.add(sum, sum), outer),
-            Direction(a, b) => lanes.add(times(lanes, sum, a), times(lanes, outer, b)),
-        };
+    fn next(&self, lanes: L, rows: &[Self::Row; 5]) -> L::Vector {
+        let ([sum, blend, outer], level) = (quantities(lanes, rows, self.blend), &rows[2]);
         let state = if COMPACT { self.state_by_weight.look_up(lanes, level.code) } else { level.code };
         let straight =
             lanes.max(self.by_sum.paint(lanes, sum, state), self.by_outer.paint(lanes, outer, state));
@@ -247,18 +202,4 @@ impl<L: Bytewise, const SUMS: usize, const OUTERS: usize, const PAINTS: usize, c
         let next = lanes.and(topmost, lanes.splat(0x0f));
         if COMPACT { lanes.look_up::<16>(&self.weight, next) } else { next }
     }
-}
-
-/// Vectors can't multiply bytes, but the factors are small.
-#[inline(always)]
-fn times<L: Bytewise>(lanes: L, value: L::Vector, factor: i32) -> L::Vector {
-    let twice = lanes.add(value, value);
-    let product = match factor.abs() {
-        0 => lanes.splat(0),
-        1 => value,
-        2 => twice,
-        3 => lanes.add(twice, value),
-        _ => lanes.add(twice, twice),
-    };
-    if factor < 0 { lanes.sub(lanes.splat(0), product) } else { product }
 }

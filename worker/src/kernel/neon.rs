@@ -2,8 +2,7 @@
 
 use std::arch::aarch64::*;
 
-use super::Routine;
-use super::vector::{Bitwise, ByteTable, Bytewise, Lanes};
+use super::vector::{Bitwise, ByteTable, Bytewise, EACH_BIT, Lanes, Routine};
 
 /// Proof that the CPU has the instructions.
 #[derive(Clone, Copy)]
@@ -105,6 +104,31 @@ impl Bytewise for Neon {
     fn max(self, a: uint8x16_t, b: uint8x16_t) -> uint8x16_t {
         // SAFETY: `self` proves that the CPU has the instructions.
         unsafe { vmaxq_u8(a, b) }
+    }
+
+    #[inline(always)]
+    fn total(self, a: uint8x16_t) -> u64 {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe { vaddlvq_u8(a).into() }
+    }
+
+    #[inline(always)]
+    fn top_bits(self, a: uint8x16_t) -> u64 {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe {
+            let bits =
+                vandq_u8(vcltzq_s8(vreinterpretq_s8_u8(a)), vreinterpretq_u8_u64(vdupq_n_u64(EACH_BIT)));
+            u64::from(vaddv_u8(vget_low_u8(bits))) | u64::from(vaddv_u8(vget_high_u8(bits))) << 8
+        }
+    }
+
+    #[inline(always)]
+    fn spread_bits(self, bits: u64) -> uint8x16_t {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe {
+            let bytes = vcombine_u8(vdup_n_u8(bits as u8), vdup_n_u8((bits >> 8) as u8));
+            vtstq_u8(bytes, vreinterpretq_u8_u64(vdupq_n_u64(EACH_BIT)))
+        }
     }
 
     #[inline(always)]

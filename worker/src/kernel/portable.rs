@@ -2,9 +2,9 @@
 
 use super::vector::{Bitwise, Lanes};
 use super::walk::Stencil;
-use crate::table::{Table, Window};
+use crate::model::{Neighborhood, SumTable};
 
-/// 64 cells of a two-state rule.
+/// A word as a vector: 64 cells of a two-state rule, or eight of another.
 #[derive(Clone, Copy)]
 pub struct Bits64;
 
@@ -79,7 +79,7 @@ impl Lanes for Byte {
 }
 
 /// Looks each cell up in the rule's whole table.
-pub struct CellByCell<'a>(pub &'a Table);
+pub struct CellByCell<'a>(pub &'a SumTable);
 
 #[derive(Clone, Copy)]
 pub struct CellRow {
@@ -109,10 +109,12 @@ impl<const HEIGHT: usize> Stencil<Byte, HEIGHT> for CellByCell<'_> {
     fn next(&self, _: Byte, rows: &[CellRow; HEIGHT]) -> u8 {
         let (above, level, below) = (&rows[HEIGHT / 2 - 1], &rows[HEIGHT / 2], &rows[HEIGHT / 2 + 1]);
         let nine = above.middle_three + level.middle_three + below.middle_three;
-        let left_out = match self.0.window() {
-            Window::Moore | Window::FiveByFive => 0,
-            Window::Hexagonal => above.weights[2] + below.weights[0],
-            Window::VonNeumann => above.weights[0] + above.weights[2] + below.weights[0] + below.weights[2],
+        let left_out = match self.0.neighborhood() {
+            Neighborhood::Moore | Neighborhood::FiveByFive => 0,
+            Neighborhood::Hexagonal => above.weights[2] + below.weights[0],
+            Neighborhood::VonNeumann => {
+                above.weights[0] + above.weights[2] + below.weights[0] + below.weights[2]
+            }
         };
         let whole: i32 = rows.iter().map(|row| row.middle_three + row.ends).sum();
         self.0.next(level.state, nine - level.weights[1] - left_out, whole - nine)

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::layout::LINE;
+use super::layout::LINE;
 
 pub struct Prefetch {
     memory: Range<*const u8>,
@@ -16,12 +16,19 @@ impl Prefetch {
         Prefetch { memory, lines_a_turn: lines.div_ceil(turns.max(1)) }
     }
 
+    /// One turn's memory, for someone else to fetch.
+    #[inline(always)]
+    pub fn next_share(&mut self) -> Range<*const u8> {
+        let end = self.memory.end.min(self.memory.start.wrapping_add(self.lines_a_turn * LINE));
+        std::mem::replace(&mut self.memory.start, end)..end
+    }
+
     #[inline(always)]
     pub fn fetch_some(&mut self) {
-        let end = self.memory.end.min(self.memory.start.wrapping_add(self.lines_a_turn * LINE));
-        while self.memory.start < end {
-            fetch(self.memory.start);
-            self.memory.start = self.memory.start.wrapping_add(LINE);
+        let Range { mut start, end } = self.next_share();
+        while start < end {
+            fetch(start);
+            start = start.wrapping_add(LINE);
         }
     }
 }

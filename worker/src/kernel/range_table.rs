@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::recipe::byte_table;
+use super::tables::byte_table;
 use super::vector::{ByteTable, Bytewise};
-use crate::table::span;
+use crate::model::span;
 
 pub struct RangeTable {
     lowest: u8,

@@ -16,17 +16,16 @@
 
 use std::ops::Range;
 
-use super::Kernel;
-use super::buffer::{RowBuffer, RowPointers};
-use super::walk::{Block, LEAD_ROWS, Run, lagging};
-use crate::layout::{LINE, Layout, RowSize};
-
-/// The rows just beyond one end of the band, in each generation of a sweep.
-pub enum Border<'a> {
-    Dead,
-    /// One radius of rows for each generation, from north to south.
-    Rows(&'a mut RowBuffer),
-}
+use super::buffer::{RowBuffer, RowPool};
+use super::homes::{Border, Homes};
+use super::isa::Isa;
+use super::layout::{LINE, Layout, RowSize};
+use super::populations::Populations;
+use super::prefetch::Prefetch;
+use super::prepared::Kernel;
+use super::running_sums::RunningSums;
+use super::walk::{Block, Run, lagging};
+use crate::model::Transition;
 
 /// The size of a tile.
 #[derive(Clone, Copy)]
@@ -41,12 +40,20 @@ impl Tiling {
         const TILE_BYTES: usize = 14 << 10;
         /// Rows up to this long gain nothing from being cut.
         const LONGEST_WHOLE_ROW: usize = 20 * LINE;
-        if size.stepped <= LONGEST_WHOLE_ROW {
-            Tiling { rows: (TILE_BYTES / size.stepped).clamp(12, 96) / 4 * 4, bytes: size.stepped }
+        if size.stepped() <= LONGEST_WHOLE_ROW {
+            Tiling { rows: (TILE_BYTES / size.stepped()).clamp(12, 96) / 4 * 4, bytes: size.stepped() }
         } else {
-            // A higher window takes longer to fill, so it gets a taller tile.
-            Tiling { rows: 24 * radius, bytes: 8 * LINE / radius }
+            // A 5x5 window takes so long a cell that the second-level cache keeps up with a wider tile.
+            Tiling { rows: 24, bytes: 8 * LINE * radius }
         }
+    }
+
+    /// Processors without AVX-512 mostly have a first-level cache of only 32 KiB, and there a 3x3 window is
+    /// faster on a tile of half the height. This is no part of `new`, because the coordinator works out a
+    /// band's memory before it knows the worker's processor.
+    fn for_isa(self, isa: Isa, size: RowSize, radius: usize) -> Tiling {
+        let is_halved = isa == Isa::Avx2 && radius == 1 && self.bytes < size.stepped();
+        Tiling { rows: if is_halved { self.rows / 2 } else { self.rows }, ..self }
     }
 }
 
@@ -55,7 +62,6 @@ pub struct Sweeper {
     tiling: Tiling,
     ring: RowBuffer,
     dead_rows: RowBuffer,
-    runs: Vec<Run>,
 }
 
 impl Sweeper {
@@ -68,19 +74,12 @@ impl Sweeper {
         (Tiling::new(size, radius).rows + (generations + 2) * radius).min(rows)
     }
 
-    /// For sweeps of up to `generations` over `rows` rows. It takes its working rows from `spare`.
-    pub fn new(
-        spare: &mut RowBuffer,
-        rows: usize,
-        size: RowSize,
-        radius: usize,
-        generations: usize,
-    ) -> Sweeper {
+    /// For sweeps of up to `generations` over `rows` rows. It takes its working rows from `pool`.
+    pub fn new(pool: &mut RowPool, rows: usize, size: RowSize, radius: usize, generations: usize) -> Sweeper {
         Sweeper {
             tiling: Tiling::new(size, radius),
-            ring: spare.split_off(Sweeper::ring_rows(rows, size, radius, generations)),
-            dead_rows: spare.split_off(radius),
-            runs: Vec::new(),
+            ring: pool.take(Sweeper::ring_rows(rows, size, radius, generations)),
+            dead_rows: pool.take(radius),
         }
     }
 
@@ -93,105 +92,126 @@ impl Sweeper {
         borders: [Border; 2],
         generations: usize,
     ) {
-        let (rows, radius, size) = (band.rows(), kernel.radius(), layout.size);
+        self.sweep_counting(kernel, layout, band, borders, generations, None);
+    }
+
+    /// Likewise, and counts the generations that are due on the way.
+    pub fn sweep_counting(
+        &mut self,
+        kernel: &Kernel,
+        layout: &Layout,
+        band: &mut RowBuffer,
+        borders: [Border; 2],
+        generations: usize,
+        populations: Option<&mut Populations>,
+    ) {
+        let mut populations = populations.filter(|populations| populations.is_due_within(generations));
+        let (radius, size) = (kernel.radius(), layout.size());
+        let mut homes = Homes::new(band, &mut self.ring, &mut self.dead_rows, borders, size, generations);
+        let (first, rows) = (homes.own().start, homes.own().len());
         assert!(self.ring.rows() >= Sweeper::ring_rows(rows, size, radius, generations));
-        let dead_rows = self.dead_rows.pointers(size);
-        let borders = borders.map(|border| match border {
-            Border::Dead => (dead_rows, 0),
-            Border::Rows(rows) => (rows.pointers(size), radius),
-        });
+        assert_eq!(self.dead_rows.rows(), radius);
         // The last generation is tidied one radius later still, when its predecessor is spent.
         let lag = (generations + 1) * radius;
-        let Tiling { rows: block_rows, bytes: tile_bytes } = self.tiling;
-        let tile_lag = if tile_bytes < size.stepped { LINE } else { 0 };
+        let Tiling { rows: block_rows, bytes: tile_bytes } = self.tiling.for_isa(kernel.isa(), size, radius);
+        let tile_lag = if tile_bytes < size.stepped() { LINE } else { 0 };
+        let mut runs = Vec::with_capacity(3 * generations);
         for top in (0..rows + lag).step_by(block_rows) {
-            let lap = top.saturating_sub(lag) / self.ring.rows() * self.ring.rows();
-            let homes =
-                Homes { radius, band: band.pointers(size), ring: self.ring.pointers(size), lap, borders };
-            self.runs.clear();
+            homes.move_to(top.saturating_sub(lag), band, &mut self.ring);
+            runs.clear();
             for generation in 0..generations {
-                let mut rows = lagging(top, block_rows, (generation + 1) * radius, rows);
+                let mut rows = homes
+                    .left_to_sweep(generation + 1, lagging(top, block_rows, (generation + 1) * radius, rows));
                 while !rows.is_empty() {
                     let run = homes.first_run(generation, rows.clone(), generation * tile_lag);
                     rows.start += run.rows;
-                    self.runs.push(run);
+                    runs.push(run);
                 }
             }
-            let upcoming = homes.band.memory(lagging(top + block_rows, block_rows, 0, rows));
-            // SAFETY: `first_run` cuts each run to rows that its buffers have, `pointers` checked their
+            let upcoming = homes.memory(lagging(top + block_rows, block_rows, 0, rows));
+            let lefts = 0..size.stepped() + runs.last().map_or(0, |run| run.lag);
+            let block = Block { layout, runs: &runs, tile_bytes, lefts, upcoming };
+            // SAFETY: `first_run` cuts each run to rows that its buffers have, `Homes` checked their
             // size against this layout, and successive generations lie in different buffers.
-            unsafe { kernel.step(&Block { layout, runs: &self.runs, tile_bytes, upcoming }) };
+            unsafe {
+                match &mut populations {
+                    Some(populations) => kernel.step_counting(&block, populations),
+                    None => kernel.step(&block),
+                }
+            }
             for row in lagging(top, block_rows, lag, rows) {
                 if generations % 2 == 1 {
-                    band.row_mut(row).copy_from_slice(self.ring.row(row % self.ring.rows()));
+                    band.row_mut(first + row).copy_from_slice(self.ring.row(row % self.ring.rows()));
                 }
-                layout.mend_ghosts(band.row_mut(row));
+                layout.mend_ghosts(band.row_mut(first + row));
             }
-        }
-    }
-}
-
-/// Where the rows around one block are, in every generation.
-struct Homes {
-    radius: usize,
-    band: RowPointers,
-    ring: RowPointers,
-    /// A row that the ring holds in its first place. The block's rows lie within two laps of it.
-    lap: usize,
-    /// North and south, each with how many of its rows a generation takes.
-    borders: [(RowPointers, usize); 2],
-}
-
-impl Homes {
-    /// As many of `rows` as lie together, both in `generation` and in the next.
-    fn first_run(&self, generation: usize, rows: Range<usize>, lag: usize) -> Run {
-        let mut lead = [std::ptr::null_mut(); LEAD_ROWS];
-        for (start, place) in lead.iter_mut().zip(rows.start..rows.start + 2 * self.radius) {
-            *start = self.find(generation, place).0;
-        }
-        let (from, readable) = self.find(generation, rows.start + 2 * self.radius);
-        let (to, writable) = self.find(generation + 1, rows.start + self.radius);
-        Run { lead, from, to, rows: rows.len().min(readable).min(writable), lag }
-    }
-
-    /// Where a row is in `generation`, and how many rows follow on there. `place` counts from the
-    /// first row of the northern border.
-    #[inline(always)]
-    fn find(&self, generation: usize, place: usize) -> (*mut u8, usize) {
-        let [(north, north_step), (south, south_step)] = self.borders;
-        let Some(row) = place.checked_sub(self.radius) else {
-            return (north.run(generation * north_step + place).0, 1);
-        };
-        if row >= self.band.rows {
-            (south.run(generation * south_step + row - self.band.rows).0, 1)
-        } else if generation.is_multiple_of(2) {
-            self.band.run(row)
-        } else {
-            let slot = row - self.lap;
-            let (start, run) = self.ring.run(slot.checked_sub(self.ring.rows).unwrap_or(slot));
-            (start, run.min(self.band.rows - row))
         }
     }
 }
 
 impl Kernel {
+    /// Steps `block` a tile at a time, and stops to count each tile of a generation that is due.
+    ///
+    /// # Safety
+    /// As for [`Kernel::step`].
+    unsafe fn step_counting(&self, block: &Block, populations: &mut Populations) {
+        let Block { layout, tile_bytes, .. } = *block;
+        let is_due = |run: &Run| populations.is_due(run.ahead);
+        let groups: Vec<&[Run]> = block.runs.split_inclusive(is_due).collect();
+        let (size, lefts) = (layout.size(), block.lefts.clone().step_by(tile_bytes));
+        let mut upcoming = Prefetch::new(block.upcoming.clone(), lefts.len() * groups.len());
+        for left in lefts {
+            for &runs in &groups {
+                let (last, upcoming) = (runs[runs.len() - 1], upcoming.next_share());
+                // SAFETY: this is a part of the block, in its order. A run's rows lie in one buffer.
+                let written = unsafe {
+                    self.step(&Block { layout, runs, tile_bytes, lefts: left..left + 1, upcoming });
+                    std::slice::from_raw_parts(last.to, (last.rows - 1) * size.stride() + size.stepped())
+                };
+                let bytes = lagging(left, tile_bytes, last.lag, size.stepped());
+                populations.count_tile(self, layout, last.ahead, written, bytes);
+            }
+        }
+    }
+
     /// Steps `rows` of `from` by one generation, into the same rows of `to`.
     pub fn step_rows(&self, layout: &Layout, from: &mut RowBuffer, to: &mut RowBuffer, rows: Range<usize>) {
-        /// Few enough rows for the processor to follow each as a stream.
+        if let Transition::Range(rule) = self.transition() {
+            return self.cpu.run(RunningSums { rule, body: layout.body(), from, to, rows });
+        }
+        self.step_rows_to(layout, from, rows.clone(), to, rows.start);
+    }
+
+    /// Likewise, into the rows of `to` from `first` on. The rule must not count over a range.
+    pub fn step_rows_to(
+        &self,
+        layout: &Layout,
+        from: &mut RowBuffer,
+        rows: Range<usize>,
+        to: &mut RowBuffer,
+        first: usize,
+    ) {
+        /// Few enough rows for the processor to follow each as a stream from memory.
         const AT_ONCE: usize = 8;
         let radius = self.radius();
-        let (from, to) = (from.pointers(layout.size), to.pointers(layout.size));
-        assert!(rows.end + radius <= from.rows && rows.end <= to.rows);
+        let (from, to) = (from.pointers(layout.size()), to.pointers(layout.size()));
+        assert!(first + rows.len() <= to.rows() && rows.end + radius <= from.rows());
         for top in rows.clone().step_by(AT_ONCE) {
             let run = Run {
                 lead: std::array::from_fn(|row| from.run(top - radius + row.min(2 * radius)).0),
                 from: from.run(top + radius).0,
-                to: to.run(top).0,
+                to: to.run(first + top - rows.start).0,
                 rows: AT_ONCE.min(rows.end - top),
                 lag: 0,
+                ahead: 1,
             };
-            let block =
-                Block { layout, runs: &[run], tile_bytes: layout.size.stepped, upcoming: from.memory(0..0) };
+            let block = Block {
+                layout,
+                runs: &[run],
+                tile_bytes: layout.size().stepped(),
+                upcoming: from.memory(0..0),
+                lefts: 0..layout.size().stepped(),
+            };
             // SAFETY: the rows were checked to lie in the buffers, and two `&mut` buffers can't overlap.
             unsafe { self.step(&block) };
         }

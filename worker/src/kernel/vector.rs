@@ -3,6 +3,14 @@
 //! A value that implements these traits is proof that the CPU has that instruction set, which is
 //! why most methods are safe. All are inlined into one function that enables the CPU's features.
 
+// The 3x3 neighbourhoods as constant parameters, which can't be enums.
+pub const MOORE: u8 = 0;
+pub const VON_NEUMANN: u8 = 1;
+pub const HEXAGONAL: u8 = 2;
+
+/// Byte `i` has only bit `i`.
+pub const EACH_BIT: u64 = 0x8040_2010_0804_0201;
+
 /// A table that vector code looks bytes up in. Entries past those in use are zero.
 pub type ByteTable = [u8; 256];
 
@@ -86,6 +94,8 @@ pub trait Bytewise: Bitwise {
     /// Whether a look-up of more than 16 entries takes its index modulo 64, 128 or 256, whichever
     /// first holds them.
     const INDICES_WRAP: bool = false;
+    /// Whether one instruction looks up only 16 entries. The methods made for that are compiled only then.
+    const SHORT_LOOK_UPS: bool = false;
 
     /// Wrapping.
     fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -99,6 +109,24 @@ pub trait Bytewise: Bitwise {
     fn high_nibbles(self, a: Self::Vector) -> Self::Vector;
     /// The byte of `yes` where `a` equals `b`, and of `no` elsewhere.
     fn if_equal(self, a: Self::Vector, b: Self::Vector, yes: Self::Vector, no: Self::Vector) -> Self::Vector;
+    /// The sum of the bytes, unsigned.
+    fn total(self, a: Self::Vector) -> u64;
+    /// Bit `i` is the top bit of byte `i`.
+    fn top_bits(self, a: Self::Vector) -> u64;
+    /// Byte `i` is all ones if bit `i` is set, and 0 if not.
+    fn spread_bits(self, bits: u64) -> Self::Vector;
+
+    /// Each byte's low four bits and its high four, as numbers below 16.
+    #[inline(always)]
+    fn nibbles(self, a: Self::Vector) -> [Self::Vector; 2] {
+        [self.and(a, self.splat(0x0f)), self.and(self.high_nibbles(a), self.splat(0x0f))]
+    }
+
+    /// The byte of `yes` where that of `a` has its top bit set, and of `no` elsewhere.
+    #[inline(always)]
+    fn if_top_bit(self, a: Self::Vector, yes: Self::Vector, no: Self::Vector) -> Self::Vector {
+        self.if_equal(self.and(a, self.splat(0x80)), self.splat(0), no, yes)
+    }
 
     /// [`Lanes::load_three`] for a kernel that has more arithmetic to spare than loads.
     ///
@@ -112,7 +140,18 @@ pub trait Bytewise: Bitwise {
 
     fn table(self, bytes: &ByteTable) -> Self::Table;
     /// `table[index]`. A short `LEN` is faster. An index of `LEN` or more gives any byte, except
-    /// that with a `LEN` of 16, one of 128 or more gives 0. AVX2 promises more, for [`super::flags`]:
-    /// a `LEN` of 16 ignores bits 4 to 6, and a `LEN` of 32 gives 0 for an index from -112 to -1.
+    /// that with a `LEN` of 16, one of 128 or more gives 0. AVX2 promises more:
+    /// a `LEN` of 16 ignores bits 4 to 6.
     fn look_up<const LEN: usize>(self, table: &Self::Table, index: Self::Vector) -> Self::Vector;
+}
+
+/// Work that is written once and compiled for each instruction set.
+///
+/// Implementations mark `on_vectors`, and all that it calls, `#[inline(always)]`: only code that is
+/// inlined may use the features. That rules out closures around vector operations.
+pub trait Routine: Sized {
+    type Output;
+
+    fn on_vectors<L: Bytewise>(self, lanes: L) -> Self::Output;
+    fn on_scalars(self) -> Self::Output;
 }

@@ -5,9 +5,9 @@
 
 use std::ops::Range;
 
+use super::layout::Layout;
 use super::prefetch::Prefetch;
 use super::vector::Lanes;
-use crate::layout::Layout;
 
 /// The most rows that a window has before its last.
 pub const LEAD_ROWS: usize = 4;
@@ -27,6 +27,8 @@ pub struct Run {
     pub rows: usize,
     /// How many bytes its tiles lie to the left of the first run's: whole lines.
     pub lag: usize,
+    /// How many generations the rows that it writes are past the start of the sweep.
+    pub ahead: usize,
 }
 
 /// Runs that are stepped a tile at a time: the first tile of each in order, then the second.
@@ -35,6 +37,8 @@ pub struct Block<'a> {
     pub runs: &'a [Run],
     /// Whole lines.
     pub tile_bytes: usize,
+    /// Where the first tile starts, which is on a line, and where no more do, for a run without lag.
+    pub lefts: Range<usize>,
     /// The memory that will be wanted after this block.
     pub upcoming: Range<*const u8>,
 }
@@ -72,29 +76,32 @@ pub unsafe fn walk<L: Lanes, S: Stencil<L, HEIGHT>, const HEIGHT: usize>(
     block: &Block,
 ) {
     let Block { layout, runs, tile_bytes, .. } = *block;
-    let (mask, unmasked, stride) = (&layout.mask[..], layout.unmasked.clone(), layout.size.stride);
-    let lefts = (0..mask.len() + runs.last().map_or(0, |run| run.lag)).step_by(tile_bytes);
+    let (mask, unmasked, stride) = (layout.mask(), layout.unmasked(), layout.size().stride());
+    let lefts = block.lefts.clone().step_by(tile_bytes);
     let mut upcoming = Prefetch::new(block.upcoming.clone(), lefts.len() * runs.len());
     for left in lefts {
-        for run in runs {
+        for &run in runs {
             upcoming.fetch_some();
             let Range { start: mut x, end } = lagging(left, tile_bytes, run.lag, mask.len());
             while x < end {
-                let clear = if x < unmasked.start { 0 } else { unmasked.end.min(end).saturating_sub(x) };
+                let clear_to = if x < unmasked.start { 0 } else { unmasked.end.min(end) };
                 // SAFETY: the vectors lie within the stepped bytes, which the caller vouches for and
                 // the mask covers.
-                x += unsafe {
-                    if S::ABREAST >= 4 && clear >= 4 * L::BYTES {
-                        columns::<L, S, HEIGHT, 4>(lanes, &stencil, run, stride, x, None)
-                    } else if S::ABREAST >= 2 && clear >= 2 * L::BYTES {
-                        columns::<L, S, HEIGHT, 2>(lanes, &stencil, run, stride, x, None)
-                    } else if clear >= L::BYTES {
-                        columns::<L, S, HEIGHT, 1>(lanes, &stencil, run, stride, x, None)
-                    } else {
-                        let mask = lanes.load(mask.as_ptr().add(x));
-                        columns::<L, S, HEIGHT, 1>(lanes, &stencil, run, stride, x, Some(mask))
+                unsafe {
+                    while S::ABREAST >= 4 && x + 4 * L::BYTES <= clear_to {
+                        x += columns::<L, S, HEIGHT, 4>(lanes, &stencil, run, stride, x, None);
                     }
-                };
+                    while S::ABREAST >= 2 && x + 2 * L::BYTES <= clear_to {
+                        x += columns::<L, S, HEIGHT, 2>(lanes, &stencil, run, stride, x, None);
+                    }
+                    while x + L::BYTES <= clear_to {
+                        x += columns::<L, S, HEIGHT, 1>(lanes, &stencil, run, stride, x, None);
+                    }
+                    if x < end {
+                        let mask = lanes.load(mask.as_ptr().add(x));
+                        x += columns::<L, S, HEIGHT, 1>(lanes, &stencil, run, stride, x, Some(mask));
+                    }
+                }
             }
         }
     }
@@ -108,12 +115,11 @@ pub unsafe fn walk<L: Lanes, S: Stencil<L, HEIGHT>, const HEIGHT: usize>(
 unsafe fn columns<L: Lanes, S: Stencil<L, HEIGHT>, const HEIGHT: usize, const WIDTH: usize>(
     lanes: L,
     stencil: &S,
-    run: &Run,
+    run: Run,
     stride: usize,
     x: usize,
     mask: Option<L::Vector>,
 ) -> usize {
-    let run = *run;
     // SAFETY: every read and write is at one of the vectors, in a row of the run.
     unsafe {
         let mut windows = [[stencil.read(lanes, run.lead[0].add(x)); HEIGHT]; WIDTH];
@@ -127,7 +133,7 @@ unsafe fn columns<L: Lanes, S: Stencil<L, HEIGHT>, const HEIGHT: usize, const WI
         for _ in 0..run.rows / 2 {
             descend(lanes, stencil, &mut windows, from, to, mask);
             descend(lanes, stencil, &mut windows, from.add(stride), to.add(stride), mask);
-            (from, to) = (from.wrapping_add(2 * stride), to.wrapping_add(2 * stride));
+            (from, to) = (opaque(from.wrapping_add(2 * stride)), opaque(to.wrapping_add(2 * stride)));
         }
         if run.rows % 2 == 1 {
             descend(lanes, stencil, &mut windows, from, to, mask);
@@ -164,4 +170,19 @@ unsafe fn descend<L: Lanes, S: Stencil<L, HEIGHT>, const HEIGHT: usize, const WI
         // SAFETY: this is the caller's promise.
         unsafe { lanes.store(to.add(column * L::BYTES), next) };
     }
+}
+
+/// Hides from the compiler where `pointer` came from, at no cost. It would otherwise keep a pointer of its own
+/// for each load and store of the inner loop, and advancing them all takes a twentieth of the time.
+#[inline(always)]
+fn opaque(pointer: *mut u8) -> *mut u8 {
+    #[cfg(target_arch = "x86_64")]
+    #[expect(clippy::pointers_in_nomem_asm_block)]
+    // SAFETY: the assembly is only a comment.
+    let pointer = unsafe {
+        let same;
+        std::arch::asm!("/* {} */", inout(reg) pointer => same, options(pure, nomem, nostack, preserves_flags));
+        same
+    };
+    pointer
 }

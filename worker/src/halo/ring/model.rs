@@ -8,7 +8,7 @@ use loom::cell::UnsafeCell;
 use loom::sync::atomic::{AtomicU32, fence};
 use loom::sync::{Arc, Condvar, Mutex};
 
-use super::{Mailbox, Parcel, Post, Word};
+use super::{Endpoint, HaloMessage, Mailbox, Word};
 use crate::halo::Moved;
 
 /// A futex: comparing the word and falling asleep are one step to a waker.
@@ -37,25 +37,13 @@ impl Word for ModelWord {
         self.value.swap(value, order)
     }
 
-    fn sleep(&self, expected: u32) {
-        let queue = self.queue.lock().unwrap();
-        if self.value.load(Ordering::Relaxed) == expected {
-            drop(self.sleepers.wait(queue).unwrap());
-        }
-    }
-
-    fn wake(&self) {
-        let _queue = self.queue.lock().unwrap();
-        self.sleepers.notify_one();
-    }
-
     fn fence() {
         fence(Ordering::SeqCst);
     }
 }
 
 struct ModelMailbox {
-    bell: ModelWord,
+    futex_word: ModelWord,
     written: [ModelWord; 2],
     taken: [ModelWord; 2],
     rings: [Vec<UnsafeCell<u8>>; 2],
@@ -66,15 +54,27 @@ impl ModelMailbox {
         // The counters overflow during every test.
         let counters = || [0, 1].map(|_| ModelWord::new(u32::MAX));
         let rings = [0, 1].map(|_| (0..capacity).map(|_| UnsafeCell::new(0)).collect());
-        ModelMailbox { bell: ModelWord::new(0), written: counters(), taken: counters(), rings }
+        ModelMailbox { futex_word: ModelWord::new(0), written: counters(), taken: counters(), rings }
     }
 }
 
 impl Mailbox for ModelMailbox {
     type Word = ModelWord;
 
-    fn bell(&self) -> &ModelWord {
-        &self.bell
+    fn futex_word(&self) -> &ModelWord {
+        &self.futex_word
+    }
+
+    fn sleep(&self, expected: u32) {
+        let queue = self.futex_word.queue.lock().unwrap();
+        if self.futex_word.load(Ordering::Relaxed) == expected {
+            drop(self.futex_word.sleepers.wait(queue).unwrap());
+        }
+    }
+
+    fn wake(&self, _side: usize) {
+        let _queue = self.futex_word.queue.lock().unwrap();
+        self.futex_word.sleepers.notify_one();
     }
 
     fn written(&self, side: usize) -> &ModelWord {
@@ -89,14 +89,14 @@ impl Mailbox for ModelMailbox {
         self.rings[0].len()
     }
 
-    fn write(&self, side: usize, at: usize, bytes: &[u8]) {
+    unsafe fn write(&self, side: usize, at: usize, bytes: &[u8]) {
         for (cell, &byte) in self.rings[side][at..].iter().zip(bytes) {
             // SAFETY: loom runs one thread at a time, and fails the test if this access races.
             cell.with_mut(|cell| unsafe { *cell = byte });
         }
     }
 
-    fn read(&self, side: usize, at: usize, bytes: &mut [u8]) {
+    unsafe fn read(&self, side: usize, at: usize, bytes: &mut [u8]) {
         for (cell, byte) in self.rings[side][at..].iter().zip(bytes) {
             // SAFETY: as in `write`.
             *byte = cell.with(|cell| unsafe { *cell });
@@ -105,7 +105,7 @@ impl Mailbox for ModelMailbox {
 }
 
 #[derive(Clone, Copy)]
-struct Scene {
+struct Scenario {
     workers: usize,
     torus: bool,
     capacity: usize,
@@ -114,7 +114,7 @@ struct Scene {
     preemptions: usize,
 }
 
-impl Scene {
+impl Scenario {
     fn row(self, worker: usize, side: usize, exchange: usize) -> Vec<u8> {
         (0..self.row_len).map(|at| (1 + worker * 64 + side * 32 + exchange * 8 + at) as u8).collect()
     }
@@ -122,23 +122,25 @@ impl Scene {
     fn work(self, mailboxes: &[ModelMailbox], worker: usize) {
         let others = [(worker + self.workers - 1) % self.workers, (worker + 1) % self.workers];
         let present = [self.torus || worker > 0, self.torus || worker + 1 < self.workers];
-        let post = Post { own: &mailboxes[worker], neighbours: others.map(|other| &mailboxes[other]) };
+        let (neighbours, known_taken) =
+            (others.map(|other| &mailboxes[other]), &[u32::MAX; 2].map(Into::into));
+        let endpoint = Endpoint { own: &mailboxes[worker], neighbours, known_taken };
         // As with strips, each side goes on to its next exchange without waiting for the other.
         let (mut done, mut moved) = ([0; 2], [Moved::default(); 2]);
         let mut incoming = [0, 1].map(|_| vec![0; self.row_len]);
         while (0..2).any(|side| present[side] && done[side] < self.exchanges) {
             let outgoing = [0, 1].map(|side| self.row(worker, side, done[side]));
-            let mut parcels = [None, None];
+            let mut messages = [None, None];
             for (side, (incoming, moved)) in incoming.iter_mut().zip(&mut moved).enumerate() {
                 if present[side] && done[side] < self.exchanges {
-                    parcels[side] = Some(Parcel { outgoing: &outgoing[side], incoming, moved });
+                    messages[side] = Some(HaloMessage { outgoing: &outgoing[side], incoming, moved });
                 }
             }
-            post.exchange(&mut parcels, |_| false);
-            for (side, parcel) in parcels.into_iter().enumerate() {
-                let Some(parcel) = parcel.filter(Parcel::is_through) else { continue };
-                assert_eq!(parcel.incoming, self.row(others[side], 1 - side, done[side]));
-                *parcel.moved = Moved::default();
+            endpoint.exchange(&mut messages, |_| false);
+            for (side, message) in messages.into_iter().enumerate() {
+                let Some(message) = message.filter(HaloMessage::is_through) else { continue };
+                assert_eq!(message.incoming, self.row(others[side], 1 - side, done[side]));
+                *message.moved = Moved::default();
                 done[side] += 1;
             }
         }
@@ -161,24 +163,25 @@ impl Scene {
     }
 }
 
-const PAIR: Scene = Scene { workers: 2, torus: false, capacity: 1, row_len: 1, exchanges: 1, preemptions: 2 };
+const PAIR: Scenario =
+    Scenario { workers: 2, torus: false, capacity: 1, row_len: 1, exchanges: 1, preemptions: 2 };
 
 #[test]
 fn a_worker_may_run_an_exchange_ahead() {
-    Scene { exchanges: 2, ..PAIR }.check();
+    Scenario { exchanges: 2, ..PAIR }.check();
 }
 
 #[test]
 fn rows_longer_than_the_ring_pass() {
-    Scene { row_len: 2, ..PAIR }.check();
+    Scenario { row_len: 2, ..PAIR }.check();
 }
 
 #[test]
 fn two_workers_on_a_torus_meet_on_both_sides() {
-    Scene { torus: true, ..PAIR }.check();
+    Scenario { torus: true, ..PAIR }.check();
 }
 
 #[test]
 fn a_worker_between_two_others_is_woken_by_either() {
-    Scene { workers: 3, ..PAIR }.check();
+    Scenario { workers: 3, ..PAIR }.check();
 }

@@ -1,0 +1,18 @@
+//! The manual pages, for `scripts/package`.
+
+use std::path::PathBuf;
+
+use sim::internal::error::{Error, Result};
+use sim::internal::wording::path_name;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    folder: PathBuf,
+}
+
+impl Arguments {
+    pub fn run(&self, cli: clap::Command) -> Result<()> {
+        clap_mangen::generate_to(cli, &self.folder)
+            .map_err(|error| Error::writing(path_name(&self.folder), error))
+    }
+}

@@ -1,0 +1,142 @@
+//! `sim menu`: generate, display, load, advance and save boards from a menu.
+
+use std::ffi::OsString;
+use std::io::{self, BufRead, Read};
+use std::os::unix::ffi::OsStringExt;
+use std::path::PathBuf;
+
+use crate::board::{self, Board};
+use crate::console::print;
+use sim::Simulation;
+use sim::internal::cancel::Cancel;
+use sim::internal::coordinator::Settings;
+use sim::internal::error::{Error, Result, refuse};
+use sim::internal::format::{self, Cells, Format, Metadata, ReadOptions, Source, Target, USUAL_DISPLAY};
+use sim::internal::grid::random::{self, Odds, Rng};
+use sim::internal::os::Output;
+use sim::internal::rule::builtin;
+use sim::internal::wording::{path_name, quoted};
+
+const OPTIONS: &str = "\nOptions:\n1 - Generate a random board\n2 - Display board\n3 - Load initial board from file\n4 - Quit\n";
+const BOARD_OPTIONS: &str = "5 - Advance\n6 - Save current board\n";
+const CHANCE_OF_LIFE: f64 = 0.3;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The same seed gives the same boards
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+struct Menu<'a> {
+    board: Option<Board>,
+    rng: Rng,
+    cancel: &'a Cancel,
+}
+
+impl Arguments {
+    pub fn run(&self, cancel: &Cancel) -> Result<()> {
+        let mut menu =
+            Menu { board: None, rng: Rng::new(self.seed.unwrap_or_else(random::fresh_seed)), cancel };
+        print("Welcome to the Game of Life!\n")?;
+        loop {
+            let more = if menu.board.is_some() { BOARD_OPTIONS } else { "" };
+            let Some(choice) = ask(&format!("{OPTIONS}{more}Your choice: "))?.filter(|choice| choice != b"4")
+            else {
+                return print("Goodbye!\n");
+            };
+            match menu.act(&choice) {
+                Err(error) if !error.is_broken_pipe() => print(format!("{error:#}\n"))?,
+                other => other?,
+            }
+        }
+    }
+}
+
+/// The trimmed answer, or `None` at the end of input.
+fn ask(prompt: &str) -> Result<Option<Vec<u8>>> {
+    const LONGEST_ANSWER: u64 = 1 << 16;
+    print(prompt)?;
+    let mut line = Vec::new();
+    let read = io::stdin().lock().take(LONGEST_ANSWER).read_until(b'\n', &mut line);
+    if read.map_err(|error| Error::failed(format!("can't read standard input: {error}")))? == 0 {
+        return print("\n").map(|()| None);
+    }
+    Ok(Some(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii().to_vec()))
+}
+
+fn ask_for_file() -> Result<Option<PathBuf>> {
+    match ask("Filename? ")? {
+        Some(name) if name.is_empty() || name == b"-" => refuse!("That is not a file name."),
+        name => Ok(name.map(|name| OsString::from_vec(name).into())),
+    }
+}
+
+impl Menu<'_> {
+    fn act(&mut self, choice: &[u8]) -> Result<()> {
+        match (choice, &mut self.board) {
+            (b"1", _) => self.generate(),
+            (b"3", _) => self.load(),
+            (b"2" | b"5" | b"6", None) => refuse!("There is no board yet. Generate or load one first."),
+            (b"2", Some(board)) => display(board),
+            (b"5", Some(board)) => advance(board),
+            (b"6", Some(board)) => save(board, self.cancel),
+            _ => refuse!("{} is not one of the options.", quoted(choice)),
+        }
+    }
+
+    fn generate(&mut self) -> Result<()> {
+        let (rows, cols) = (self.rng.between(5, 20), self.rng.between(10, 40));
+        let grid = self.rng.grid(Odds::new(2, Some(CHANCE_OF_LIFE)), rows, cols)?;
+        let metadata =
+            Metadata { display: Some(USUAL_DISPLAY), ..Metadata::new(Format::Board, builtin::life()) };
+        let simulation = Simulation::start(metadata, Cells::Grid(grid), Settings::in_process(self.cancel))?;
+        self.board = Some(Board::new(simulation, None)?);
+        print(format!("A {rows}x{cols} board was generated.\n"))
+    }
+
+    fn load(&mut self) -> Result<()> {
+        let Some(path) = ask_for_file()? else { return Ok(()) };
+        let mut simulation = board::open(&Source::open(&path)?, &ReadOptions::default(), self.cancel)?;
+        let remarks = simulation.take_remarks();
+        remarks.notes.iter().chain(&remarks.warnings).try_for_each(|remark| print(format!("{remark}\n")))?;
+        let mut board = Board::new(simulation, None)?;
+        board.metadata.display = board.metadata.display.or(board.symbols().try_into().ok());
+        display(self.board.insert(board))
+    }
+}
+
+fn advance(board: &mut Board) -> Result<()> {
+    board.advance()?;
+    display(board)
+}
+
+fn display(board: &Board) -> Result<()> {
+    print(board.spelled(&board.metadata.display.map_or_else(|| board.symbols(), Vec::from))?)?;
+    print(if board.is_cut() {
+        "The pattern is too large to show, and this is its top-left part.\n"
+    } else {
+        ""
+    })
+}
+
+fn save(board: &Board, cancel: &Cancel) -> Result<()> {
+    if board.metadata.rule.transition.states() > 2 {
+        refuse!("A board file holds two states, and the rule {} has more.", board.metadata.rule.name);
+    }
+    let Some(path) = ask_for_file()? else { return Ok(()) };
+    let name = path_name(&path);
+    if Target::of(&path).is_some() {
+        refuse!("The extension of {name} names another format, and the menu saves boards.");
+    } else if path.is_file() {
+        let answer =
+            ask(&format!("{name} exists. Replace it? (y/n) "))?.unwrap_or_default().to_ascii_lowercase();
+        if answer != b"y" && answer != b"yes" {
+            return print("The board was not saved.\n");
+        }
+    }
+    Output::create(&path, cancel)?
+        .synced()
+        .save(|out| format::write_grid(out, Format::Board, &board.metadata, &board.whole()?, 0))?;
+    print(format!("The board was saved to {name}.\n"))
+}

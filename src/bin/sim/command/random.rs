@@ -1,0 +1,147 @@
+//! `sim random`: write a seeded starting grid.
+
+use std::path::PathBuf;
+
+use super::arguments::{self, RuleArguments};
+use crate::console::{self, Console};
+use sim::internal::cancel::Cancel;
+use sim::internal::error::{Result, refuse};
+use sim::internal::format::{self, Format, Metadata, Target, Writer};
+use sim::internal::grid::random::{self, Odds, Rng};
+use sim::internal::grid::{Grid, Topology};
+use sim::internal::os::{Output, Outputs};
+use sim::internal::render::picture::{self, PictureOptions};
+use sim::internal::rule::builtin;
+use sim::internal::study::cover::Cover;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// How many rows
+    #[arg(long, value_name = "N", value_parser = arguments::side())]
+    rows: Option<usize>,
+    /// How many columns
+    #[arg(long, value_name = "N", value_parser = arguments::side())]
+    cols: Option<usize>,
+    /// Where the grid goes, or - for standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    #[command(flatten)]
+    rule: RuleArguments,
+    /// The same seed gives the same grid [default: a new one, which is printed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The share of cells that aren't dead, from 0 to 1 [default: all states alike]
+    #[arg(long, value_name = "D", value_parser = share, allow_negative_numbers = true)]
+    density: Option<f64>,
+    /// The output's format [default: by its extension, else matrix]
+    #[arg(long, value_name = "F", ignore_case = true, value_parser = arguments::target())]
+    to: Option<Target>,
+    /// Write a grid whose first step meets every (state, sum) pair, or as many as fit in --rows and --cols
+    #[arg(long, conflicts_with = "density")]
+    cover: bool,
+    #[command(flatten)]
+    console: Console,
+}
+
+fn share(text: &str) -> std::result::Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("give a share from 0 to 1, such as 0.3")
+}
+
+impl Arguments {
+    pub fn run(&self, cancel: &Cancel) -> Result<()> {
+        let target = self.to.or(Target::of(&self.output)).unwrap_or(Target::Text(Format::Matrix));
+        let options = self.rule.options(None)?;
+        let is_soup = options.topology == Some(Topology::Plane) && !self.cover;
+        let metadata = options.new_metadata(match target {
+            Target::Text(Format::Matrix | Format::Rle) | Target::Png if !is_soup => builtin::ox,
+            Target::Text(_) | Target::Png => builtin::life,
+            Target::Gif => {
+                refuse!("a GIF shows a run"; help: "write a grid, then run it with `sim -i GRID -o OUT.gif`")
+            }
+        });
+        if let Target::Text(format) = target {
+            format::check_output(format, &metadata)?.iter().for_each(|warning| self.console.warn(warning));
+        }
+        if let Some(warning) = target.misnamed(&self.output).filter(|_| self.to.is_none()) {
+            self.console.warn(warning);
+        }
+        let mut outputs = Outputs::new(cancel);
+        outputs.protect(&metadata.rule.file);
+        let mut output = outputs.create(&self.output)?;
+        console::spare_terminal(&output, target, &metadata)?;
+        let bound = options
+            .bound()
+            .map_or([None; 2], |bound| [bound.rows, bound.cols].map(|side| (side > 0).then_some(side)));
+        let size = self.rows.or(bound[0]).zip(self.cols.or(bound[1]));
+        size.map_or(Ok(()), |(rows, cols)| metadata.rule.check_grid(metadata.topology.edges(), rows, cols))?;
+        if self.cover && (size.is_some() || self.rows.or(self.cols).is_none()) {
+            return self.save_cover(output, target, &metadata, size);
+        }
+        let Some((rows, cols)) = size else { refuse!("give --rows and --cols, or --cover") };
+        let is_pattern = matches!(target, Target::Text(format) if format.is_pattern());
+        let has_both_sides = options.bound().is_some_and(|bound| bound.topology().is_bounded());
+        if is_pattern && options.topology.is_none() && !has_both_sides {
+            self.console.note(format_args!(
+                "the grid is walled in, with {} edges; --edges unbounded puts it on the infinite plane",
+                metadata.topology.name()
+            ));
+        } else if is_soup && !is_pattern && target != Target::Png {
+            self.console
+                .note("this format has a fixed size; write .rle, or run it with --edges unbounded too");
+        }
+        let seed = self.seed.unwrap_or_else(random::fresh_seed);
+        if self.seed.is_none() {
+            // Even -q doesn't hide it: without it the grid can't be made again.
+            Console::default().note(format_args!("seed {seed}"));
+        }
+        let (mut rng, odds) = (Rng::new(seed), Odds::new(metadata.rule.transition.states(), self.density));
+        let (Target::Text(format), true) = (target, metadata.topology.is_bounded()) else {
+            return save(output, target, &metadata, &rng.grid(odds, rows, cols)?);
+        };
+        format::reserve(&mut output, format, &metadata, (rows, cols))?;
+        let (mut row, mut progress) =
+            (Grid::new(1, cols)?.into_cells(), self.console.progress(0, rows as u64, "rows"));
+        output.save(|out| {
+            let mut writer = Writer::bounded(out, format, &metadata, (rows, cols), 0)?;
+            for done in 0..rows {
+                rng.fill(odds, &mut row);
+                writer.row(&row)?;
+                progress.set(done as u64);
+            }
+            writer.finish()
+        })
+    }
+
+    fn save_cover(
+        &self,
+        output: Output,
+        target: Target,
+        metadata: &Metadata,
+        size: Option<(usize, usize)>,
+    ) -> Result<()> {
+        let rule = &metadata.rule;
+        let Cover { grid, met, entries } =
+            size.map_or_else(|| Cover::complete(rule), |(rows, cols)| Cover::sized(rule, rows, cols))?;
+        save(output, target, metadata, &grid)?;
+        let share = if met == entries { "all".into() } else { format!("{met} of the") };
+        let kind =
+            if rule.transition.radius() == 1 { "(state, sum) pairs" } else { "(state, sum, outer) triples" };
+        let (rows, cols, rule) = (grid.rows(), grid.cols(), &rule.name);
+        self.console.note(format_args!(
+            "the first step of this {rows} x {cols} grid meets {share} {entries} {kind} of {rule}"
+        ));
+        Ok(())
+    }
+}
+
+fn save(output: Output, target: Target, metadata: &Metadata, grid: &Grid) -> Result<()> {
+    match target {
+        Target::Text(format) => output.save(|out| format::write_grid(out, format, metadata, grid, 0)),
+        Target::Png | Target::Gif => {
+            output.save(|out| picture::write_png(out, &metadata.rule, grid, PictureOptions::default()))
+        }
+    }
+}

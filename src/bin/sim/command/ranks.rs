@@ -1,0 +1,30 @@
+//! The main job as one of the ranks that an MPI launcher has started.
+
+use sim::Result;
+use sim::internal::coordinator::MOST_WORKERS;
+use sim::internal::coordinator::ranks::{Rank, World};
+use sim::internal::error::refuse;
+use sim::internal::wording::count;
+
+/// Under a launcher every rank meets the same bad usage, and only the first should say so. The others give
+/// it a moment, as the launcher ends all ranks when one fails.
+pub fn leaves_refusal_to_first_rank() -> bool {
+    let is_other_rank = Rank::from_environment().is_some_and(|rank| rank.number > 0);
+    if is_other_rank {
+        std::thread::sleep(std::time::Duration::from_secs(2));
+    }
+    is_other_rank
+}
+
+/// Refuses a number of ranks that can't be the workers.
+pub fn as_workers((launcher, ranks): World, processes: Option<usize>) -> Result<World> {
+    match processes {
+        Some(asked) if asked != ranks => {
+            refuse!("-p {asked} disagrees with {} of MPI", count(ranks, "rank"); help: "leave -p out")
+        }
+        _ if ranks > MOST_WORKERS => {
+            refuse!("{ranks} ranks are past the limit of {MOST_WORKERS} workers")
+        }
+        _ => Ok((launcher, ranks)),
+    }
+}

@@ -1,0 +1,56 @@
+//! `sim watch FILE`: animate a board in the terminal.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::arguments::InputArguments;
+use crate::board::{self, Board};
+use crate::console::Console;
+use crate::viewer::{self, Show};
+use sim::internal::cancel::Cancel;
+use sim::internal::error::Result;
+use sim::internal::format::{ReadOptions, Source};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The board to watch, or - for standard input
+    file: PathBuf,
+    /// Milliseconds between generations
+    #[arg(long, value_name = "MS", default_value_t = 300)]
+    delay: u32,
+    /// Stop at this generation [default: the file's, or go on until Ctrl-C]
+    #[arg(short, long, value_name = "N")]
+    generations: Option<u64>,
+    /// Print whole frames one after another, as into a pipe
+    #[arg(long)]
+    plain: bool,
+    #[command(flatten)]
+    read: InputArguments,
+    #[command(flatten)]
+    console: Console,
+}
+
+impl Arguments {
+    pub fn run(&self, cancel: &Cancel) -> Result<()> {
+        // Nothing is written, so a board that lacks cells may as well be shown.
+        let options = ReadOptions { pad: true, ..self.read.options(Some(&self.file))? };
+        let mut simulation = board::open(&Source::open(&self.file)?, &options, cancel)?;
+        let remarks = simulation.take_remarks();
+        self.console.tell(&remarks);
+        let generations = self.generations.or(simulation.metadata().generations);
+        let show = Show {
+            board: Board::new(simulation, generations)?,
+            delay: Duration::from_millis(self.delay.into()),
+            last_generation: generations,
+            notice: remarks.warnings.into_iter().chain(remarks.notes).next_back(),
+        };
+        let can_redraw =
+            io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb");
+        if can_redraw && !self.plain {
+            viewer::on_terminal(show, self.console, cancel)
+        } else {
+            viewer::plainly(show, self.console)
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! After SIGINT, SIGTERM, SIGHUP or SIGQUIT the process dies of that signal: at once, or, if there is
+//! something to clean up, as soon as the cancelled work has unwound.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+use nix::sys::signal::Signal;
+use signal_hook::flag;
+use signal_hook::low_level::emulate_default_handler;
+use sim::internal::os::process::{TERMINATING, is_ignored};
+use sim::{Cancel, Error, ErrorKind, Result};
+
+/// Makes a write past `ulimit -f` fail with an error rather than kill the process. A handler does that
+/// for us alone, where ignoring the signal would pass to the programs that we run.
+pub fn survive_file_size_limit() {
+    let _ = flag::register(Signal::SIGXFSZ as i32, Arc::default());
+}
+
+pub fn install() -> Result<Cancel> {
+    let (cancelled, arrived) = (Arc::<AtomicBool>::default(), Arc::<AtomicUsize>::default());
+    let may_die = Arc::new(AtomicBool::new(true));
+    let register = || {
+        // A shell ignores SIGINT for its background jobs, but one sent on purpose must still work.
+        for signal in
+            TERMINATING.into_iter().filter(|&signal| signal == Signal::SIGINT || !is_ignored(signal))
+        {
+            flag::register_usize(signal as i32, arrived.clone(), signal as usize)?;
+            flag::register(signal as i32, cancelled.clone())?;
+            flag::register_conditional_default(signal as i32, may_die.clone())?;
+        }
+        // If whoever started us ignored it, our children would vanish without saying how they ended.
+        flag::register(Signal::SIGCHLD as i32, Arc::default())
+    };
+    register()
+        .map_err(|error: io::Error| Error::from_io(ErrorKind::Failed, "can't handle signals", error))?;
+    Ok(Cancel::for_signals(cancelled, move |must_clean_up| {
+        may_die.store(!must_clean_up, SeqCst);
+        if let (false, signal @ 1..) = (must_clean_up, arrived.load(SeqCst)) {
+            let _ = emulate_default_handler(signal as i32);
+        }
+    }))
+}

@@ -1,0 +1,22 @@
+//! Our dealings with the operating system. All that is particular to one of them is in `system`.
+
+mod checksum;
+pub mod descendants;
+mod destination;
+mod draft;
+mod listing;
+pub mod machine;
+pub mod memory;
+mod output;
+mod outputs;
+pub mod process;
+mod supervised;
+#[cfg_attr(all(target_os = "linux", not(feature = "posix")), path = "linux/mod.rs")]
+#[cfg_attr(any(not(target_os = "linux"), feature = "posix"), path = "posix/mod.rs")]
+pub mod system;
+
+pub use checksum::checksum;
+pub use output::{Output, is_gzip_name};
+pub use outputs::Outputs;
+pub use process::cpus;
+pub use supervised::{Check, Supervised, TICK};

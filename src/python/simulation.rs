@@ -1,0 +1,223 @@
+//! A simulation that Python holds. All its work is done without the GIL.
+
+use std::mem::ManuallyDrop;
+use std::path::PathBuf;
+use std::sync::{Mutex, TryLockError};
+use std::time::{Duration, Instant};
+
+use numpy::{PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::cancel::Cancel;
+use crate::error::{Result, refuse};
+use crate::format::{ReadOptions, Source};
+use crate::grid::{Point, check_room};
+use crate::rule::RuleChoice;
+use crate::simulation::{Edges, Options, Simulation};
+use crate::study::analyze::Analyzer;
+use crate::wording::{either, quoted};
+
+/// An array to be filled. Refuses one that wouldn't fit in memory.
+#[pyfunction]
+pub fn empty(py: Python<'_>, rows: usize, cols: usize) -> PyResult<Bound<'_, PyArray2<u8>>> {
+    check_room(rows, cols)?;
+    // Unlike the array's own constructors, this raises an exception if there is no memory after all.
+    Ok(py.import("numpy")?.call_method1("empty", ((rows, cols), numpy::dtype::<u8>(py)))?.cast_into()?)
+}
+
+#[pyclass(name = "Rule", frozen)]
+pub struct NativeRule(RuleChoice);
+
+#[pymethods]
+impl NativeRule {
+    #[new]
+    fn new(py: Python, rule: &str) -> Result<NativeRule> {
+        py.detach(|| RuleChoice::from_argument(rule).map(NativeRule))
+    }
+
+    #[getter]
+    fn is_from_file(&self) -> bool {
+        self.0.rule.file.is_some()
+    }
+}
+
+fn read_options(rule: Option<&NativeRule>, edges: Option<&str>) -> Result<ReadOptions> {
+    let named = |name: &str| match Edges::ALL.into_iter().find(|edges| edges.name() == name) {
+        Some(edges) => Ok(edges.topology()),
+        None => {
+            refuse!("{} is not a kind of edge", quoted(name.as_bytes()); help: "give {}", either(Edges::ALL.map(Edges::name)))
+        }
+    };
+    let (rule, topology) = (rule.map(|rule| rule.0.clone()), edges.map(named).transpose()?);
+    Ok(ReadOptions { rule, topology, ..ReadOptions::default() })
+}
+
+#[pyclass(name = "Simulation", frozen)]
+pub struct NativeSimulation {
+    simulation: Mutex<Option<Simulation>>,
+    /// The process in which its workers run, if they are threads. A fork has none of them.
+    home: Option<u32>,
+}
+
+impl NativeSimulation {
+    fn holding(simulation: Simulation, workers: usize) -> NativeSimulation {
+        NativeSimulation {
+            simulation: Mutex::new(Some(simulation)),
+            home: (workers > 1).then(std::process::id),
+        }
+    }
+
+    fn is_forked(&self) -> bool {
+        self.home.is_some_and(|home| home != std::process::id())
+    }
+
+    fn with<T: Send>(
+        &self,
+        py: Python,
+        act: impl FnOnce(&mut Simulation) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        if self.is_forked() {
+            return Err(PyRuntimeError::new_err(
+                "its workers are in the parent process; make a new Simulation here",
+            ));
+        }
+        let mut held = self.simulation.try_lock().map_err(|error| {
+            PyRuntimeError::new_err(match error {
+                TryLockError::WouldBlock => "another thread is using this Simulation",
+                TryLockError::Poisoned(_) => "this Simulation has failed, and its grid is gone",
+            })
+        })?;
+        let simulation = held.as_mut().expect("only dropping takes it");
+        Ok(py.detach(|| act(simulation))?)
+    }
+}
+
+impl Drop for NativeSimulation {
+    fn drop(&mut self) {
+        if self.is_forked() {
+            // Ending it here would cut the parent off from its workers.
+            let _ = ManuallyDrop::new(std::mem::take(&mut self.simulation));
+        }
+    }
+}
+
+#[pymethods]
+impl NativeSimulation {
+    #[new]
+    fn new(
+        py: Python,
+        grid: PyReadonlyArray2<u8>,
+        rule: &NativeRule,
+        edges: Option<&str>,
+        workers: usize,
+    ) -> PyResult<Self> {
+        let (cells, size) = (grid.as_slice()?, (grid.shape()[0], grid.shape()[1]));
+        let (options, settings) =
+            (read_options(Some(rule), edges)?, Options::new().workers(workers).settings()?);
+        let origin = Point::centring(size.0, size.1);
+        Ok(Self::holding(
+            py.detach(|| Simulation::on_cells(cells, size, origin, &options, settings))?,
+            workers,
+        ))
+    }
+
+    #[staticmethod]
+    fn open(
+        py: Python,
+        path: PathBuf,
+        rule: Option<&NativeRule>,
+        edges: Option<&str>,
+        workers: usize,
+    ) -> Result<Self> {
+        let (options, settings) = (read_options(rule, edges)?, Options::new().workers(workers).settings()?);
+        let simulation =
+            py.detach(|| Simulation::read(&Source::open(&path)?, &options, settings, &mut |_| Ok(())));
+        Ok(Self::holding(simulation?, workers))
+    }
+
+    /// It steps in stretches of about a tenth of a second, so that Ctrl-C leaves the grid whole.
+    fn step(&self, py: Python, mut generations: u64) -> PyResult<()> {
+        let mut stretch = 2;
+        while generations > 0 {
+            let (start, now) = (Instant::now(), generations.min(stretch));
+            self.with(py, |simulation| simulation.step(now))?;
+            let room = Duration::from_millis(100).div_duration_f64(start.elapsed()).min(64.0);
+            (generations, stretch) =
+                (generations - now, ((now as f64 * room) as u64).max(1).saturating_add(1) & !1);
+            py.check_signals()?;
+        }
+        Ok(())
+    }
+
+    fn generation(&self, py: Python) -> PyResult<u64> {
+        self.with(py, |simulation| Ok(simulation.generation()))
+    }
+
+    fn grid<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<u8>>> {
+        let Some((rows, cols)) = self.with(py, |simulation| Ok(simulation.size()))? else {
+            let grid = self.with(py, Simulation::grid)?;
+            return numpy::PyArray1::from_vec(py, grid.cells).reshape([grid.rows, grid.cols]);
+        };
+        let array = empty(py, rows, cols)?;
+        let mut borrowed = array.readwrite();
+        let cells = borrowed.as_slice_mut()?;
+        self.with(py, |simulation| simulation.copy_into(cells))?;
+        drop(borrowed);
+        Ok(array)
+    }
+
+    fn populations(&self, py: Python) -> PyResult<Vec<u64>> {
+        self.with(py, Simulation::populations)
+    }
+
+    /// The fields of the verdict, by name. It steps a copy.
+    fn analyze<'py>(&self, py: Python<'py>, generations: u64) -> PyResult<Bound<'py, PyDict>> {
+        let (cancel, mut raised, mut checked) = (Cancel::new(), None, Instant::now());
+        let verdict = self.with(py, |simulation| {
+            let mut copy = simulation.duplicate(&cancel)?;
+            Analyzer::new(&mut copy, Some(generations))?.run(&mut copy, &mut |_| {
+                if raised.is_none() && checked.elapsed() > Duration::from_millis(50) {
+                    (raised, checked) = (Python::attach(|py| py.check_signals()).err(), Instant::now());
+                    raised.iter().for_each(|_| cancel.cancel());
+                }
+            })
+        });
+        let it = raised.map_or(verdict, Err)?;
+        let fields = PyDict::new(py);
+        fields.set_item("outcome", it.outcome.name())?;
+        fields.set_item("generation", it.generation)?;
+        fields.set_item("period", it.period)?;
+        fields.set_item("dx", it.dx)?;
+        fields.set_item("dy", it.dy)?;
+        fields.set_item("population", it.population)?;
+        fields.set_item("ships", it.ships)?;
+        fields.set_item("growth", it.growth)?;
+        fields.set_item("_description", it.to_string())?;
+        Ok(fields)
+    }
+
+    fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        self.with(py, |simulation| simulation.save(path))
+    }
+
+    fn png(&self, py: Python) -> PyResult<Vec<u8>> {
+        self.with(py, |simulation| {
+            let mut png = Vec::new();
+            let written = simulation.write_png(&mut png, Default::default());
+            written.map(|()| png).map_err(|error| crate::Error::writing("the picture", error))
+        })
+    }
+
+    /// The rule's name and the kind of edge.
+    fn setting(&self, py: Python) -> PyResult<(String, &'static str)> {
+        self.with(py, |simulation| {
+            Ok((simulation.metadata().rule.name.clone(), simulation.metadata().topology.name()))
+        })
+    }
+
+    fn take_warnings(&self, py: Python) -> PyResult<Vec<String>> {
+        self.with(py, |simulation| Ok(simulation.take_remarks().warnings))
+    }
+}

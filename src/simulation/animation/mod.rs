@@ -1,0 +1,6 @@
+//! A run as a GIF.
+
+mod camera;
+mod recorder;
+
+pub use recorder::Animation;

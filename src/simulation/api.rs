@@ -1,0 +1,97 @@
+//! What a library's caller can do with a [`Simulation`].
+
+use std::path::Path;
+
+use super::driver::Simulation;
+use super::options::Options;
+use crate::coordinator::Settings;
+use crate::error::{Result, refuse};
+use crate::format::{Cells, ReadOptions, Source, Target};
+use crate::grid::{Grid, Point, Topology, check_sides};
+use crate::os::Output;
+use crate::render::picture::PictureOptions;
+use crate::rule::builtin;
+use crate::wording::count;
+
+impl Simulation {
+    /// Reads a grid file in any format that the command reads, and starts the workers. As there,
+    /// the path `-` is standard input.
+    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Simulation> {
+        let (read_options, settings) = (options.for_reading()?, options.settings()?);
+        Simulation::read(&Source::open(path.as_ref())?, &read_options, settings, &mut |_| Ok(()))
+    }
+
+    /// Starts the workers on a copy of `grid`. The rule is `ox`, unless the options name another.
+    pub fn new(grid: &Grid, options: &Options) -> Result<Simulation> {
+        let size = (grid.rows, grid.cols);
+        Simulation::on_cells(&grid.cells, size, grid.origin, &options.for_reading()?, options.settings()?)
+    }
+
+    /// Starts on a caller's cells, which are checked first. On the plane, the top-left one lies at `origin`.
+    pub(crate) fn on_cells(
+        cells: &[u8],
+        (rows, cols): (usize, usize),
+        mut origin: Point,
+        options: &ReadOptions,
+        settings: Settings,
+    ) -> Result<Simulation> {
+        check_sides(rows, cols)?;
+        let mut metadata = options.new_metadata(builtin::ox);
+        let (name, states) = (&metadata.rule.name, metadata.rule.transition.states());
+        let is_unknown = |state: u8| usize::from(state) >= states;
+        if is_unknown(cells.iter().fold(0, |highest, &state| highest.max(state))) {
+            let at = cells.iter().position(|&state| is_unknown(state)).unwrap_or(0);
+            refuse!(
+                "the cell in row {}, column {} (from 0) is in state {}, and the rule {name} has {}",
+                at / cols, at % cols, cells[at], count(states, "state");
+                help: "number the states from 0 to {}, or name another rule", states - 1
+            );
+        } else if cells.is_empty() && metadata.topology.is_bounded() {
+            refuse!("a grid of {rows} x {cols} has no cells"; help: "give it at least one row and one column");
+        }
+        let is_other_size = |own: usize, wanted: usize| wanted != 0 && wanted != own;
+        if let Some(bound) = options.bound().filter(|_| options.topology.is_none()) {
+            if is_other_size(rows, bound.rows) || is_other_size(cols, bound.cols) {
+                refuse!("the grid is {rows} x {cols}, and the rule's suffix says {bound}"; help: "leave the suffix out");
+            }
+            metadata.topology = bound.topology();
+            // The finite side of a strip is centred on the origin.
+            if bound.topology() != Topology::Plane {
+                origin = Point::centring(rows, cols);
+            }
+        }
+        metadata.rule.check_grid(metadata.topology.edges(), rows, cols)?;
+        if metadata.topology.is_bounded() {
+            return Simulation::start_bounded(metadata, (rows, cols), cells, settings);
+        }
+        Simulation::start(metadata, Cells::Grid(Grid { rows, cols, origin, cells: cells.to_vec() }), settings)
+    }
+
+    /// Steps by so many generations.
+    ///
+    /// After an error, which may be a [`Cancel`](crate::Cancel)'s, the grid may be gone, and then every
+    /// later call fails too.
+    pub fn step(&mut self, generations: u64) -> Result<()> {
+        self.advance(generations, &mut |_| ())
+    }
+
+    /// Writes the grid in the format that the extension names, as `-o` does, and else in the input's.
+    /// The file appears whole or not at all. The path `-` is standard output.
+    pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let target = Target::of(path).unwrap_or(Target::Text(self.metadata().format));
+        if target == Target::Gif {
+            refuse!("a GIF shows a whole run, and this is one generation"; help: "save it as PNG");
+        }
+        self.check_target(target)?;
+        self.remarks.warnings.extend(target.misnamed(path));
+        let mut output = Output::create(path, &self.settings.cancel)?;
+        self.write_as(&mut output, target, PictureOptions::default())?;
+        output.commit()
+    }
+
+    /// What the command would have printed as warnings so far, such as that a file may be cut short.
+    pub fn warnings(&self) -> &[String] {
+        &self.remarks.warnings
+    }
+}

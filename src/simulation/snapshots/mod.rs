@@ -1,0 +1,9 @@
+//! A folder of `time_step_N` files, and the record that ties it to one run.
+
+mod folder;
+mod names;
+mod record;
+
+pub use folder::{SnapshotOptions, Snapshots};
+pub use names::{has_meaning, steps_in};
+pub use record::{RecordedRun, recorded_run};

@@ -1,0 +1,175 @@
+//! The record of a snapshot folder: all that decides what the snapshots hold, and a checksum of each.
+//!
+//! Folders outlive releases, so every version of it must stay readable. The checksums are its last table,
+//! and a snapshot adds its line at the end.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::{fs, io};
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::names::{RECORD_NAME, snapshot_format};
+use crate::error::{Error, Result};
+use crate::format::{Format, Metadata};
+use crate::grid::{Point, Topology};
+use crate::rule::Rule;
+use crate::wording::{path_name, printable};
+
+const VERSION: i64 = 2;
+
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    version: i64,
+    /// XXH3-128 of the input's text.
+    input: String,
+    /// For people only.
+    rule_name: String,
+    /// XXH3-128 of the rule's transition.
+    rule: String,
+    /// The symbol of each state, if the snapshots are matrices. Version 1 lacks it.
+    symbols: Option<String>,
+    format: String,
+    edges: String,
+    /// Both 0 on the plane.
+    rows: usize,
+    cols: usize,
+    /// Where on a bounded grid a pattern's top-left cell was put, as x and y.
+    corner: [i64; 2],
+    /// Up to this generation there may be snapshots from version 1, which had no checksums.
+    unchecked_up_to: Option<u64>,
+    /// XXH3-128 of each snapshot, by generation.
+    #[serde(default)]
+    pub checksums: BTreeMap<String, String>,
+}
+
+pub fn hex(hash: u128) -> String {
+    format!("{hash:032x}")
+}
+
+impl Record {
+    pub fn new(metadata: &Metadata, size: Option<(usize, usize)>, input: u128) -> Record {
+        let (rows, cols) = match metadata.topology {
+            Topology::Strip { rows, cols, .. } => (rows, cols),
+            _ => size.unwrap_or_default(),
+        };
+        // A shift or a twist is no part of the name.
+        let edges = if let Topology::Bounded(edges) = metadata.topology {
+            edges.to_string()
+        } else {
+            metadata.topology.name().into()
+        };
+        let symbols = metadata.symbols.as_deref().filter(|_| snapshot_format(metadata) == Format::Matrix);
+        Record {
+            version: VERSION,
+            input: hex(input),
+            rule_name: metadata.rule.name.clone(),
+            rule: hex(xxh3_128(&metadata.rule.transition.identity())),
+            symbols: symbols.map(|symbols| String::from_utf8_lossy(symbols).into()),
+            format: metadata.format.name().into(),
+            edges,
+            rows,
+            cols,
+            corner: [metadata.corner.x, metadata.corner.y],
+            unchecked_up_to: None,
+            checksums: BTreeMap::new(),
+        }
+    }
+
+    /// `None` if `folder` has none.
+    pub fn read(folder: &Path) -> Result<Option<Record>> {
+        let path = folder.join(RECORD_NAME);
+        let text = match fs::read_to_string(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            text => text.map_err(|error| Error::reading(path_name(&path), error).with_path(&path))?,
+        };
+        let refused = |cause: String| Error::refused(cause).about(path_name(&path)).with_path(&path);
+        let damaged = |error: toml::de::Error| {
+            refused(format!("the record is damaged: {}", printable(error.message())))
+                .with_help("choose another folder, or empty this one")
+        };
+        // A power cut may have left half of a checksum's line, whose snapshot then never appeared.
+        let whole_lines = &text[..text.rfind('\n').unwrap_or(0)];
+        let table: toml::Table =
+            toml::from_str(&text).or_else(|_| toml::from_str(whole_lines)).map_err(damaged)?;
+        match table.get("version").and_then(toml::Value::as_integer) {
+            Some(version) if version > VERSION => {
+                Err(refused(format!("the record has version {version}, from a newer sim")))
+            }
+            _ => table.try_into().map(Some).map_err(damaged),
+        }
+    }
+
+    pub fn text(&self) -> io::Result<String> {
+        let fields = toml::to_string(self).map_err(io::Error::other)?;
+        Ok(format!("# Ties the snapshots in this folder to their run, for `sim --resume`.\n{fields}"))
+    }
+
+    /// How the run that left this record differs from the one that `wanted` describes.
+    pub fn difference(&self, wanted: &Record) -> Option<String> {
+        let other_symbols = self.symbols.as_ref().filter(|_| self.symbols != wanted.symbols);
+        if self.input != wanted.input || self.format != wanted.format {
+            Some("another input".into())
+        } else if self.rule != wanted.rule {
+            Some(format!("another rule ({})", printable(&self.rule_name)))
+        } else if let Some(symbols) = other_symbols {
+            Some(format!("another rule, whose symbols are `{}`", printable(symbols)))
+        } else if self.edges != wanted.edges {
+            Some(format!("other edges ({})", printable(&self.edges)))
+        } else if (self.rows, self.cols) != (wanted.rows, wanted.cols) {
+            Some(format!("another size ({} x {})", self.rows, self.cols))
+        } else {
+            (self.corner != wanted.corner).then(|| "the pattern in another place".into())
+        }
+    }
+
+    /// Version 1 put a pattern whose header gives no size in the middle of its grid, and Golly and we now
+    /// put it in the top-left corner. If that is how the two differ, `wanted` takes the old place.
+    pub fn lends_its_corner(&self, wanted: &mut Record) -> bool {
+        let top_left = Point::centring(wanted.rows, wanted.cols);
+        let is_from_version_1 = self.version == 1 || self.unchecked_up_to.is_some();
+        let lends =
+            is_from_version_1 && self.corner != wanted.corner && wanted.corner == [top_left.x, top_left.y];
+        wanted.corner = if lends { self.corner } else { wanted.corner };
+        lends
+    }
+
+    /// Carries on from `old`, whose folder has snapshots up to generation `newest`.
+    pub fn succeed(&mut self, old: Record, newest: u64) {
+        self.unchecked_up_to = if old.version == 1 { Some(newest) } else { old.unchecked_up_to };
+        self.checksums = old.checksums;
+    }
+
+    /// Why a file with this `checksum` can't be the snapshot of `generation`.
+    pub fn fault(&self, generation: u64, checksum: u128) -> Option<&'static str> {
+        match self.checksums.get(&generation.to_string()) {
+            Some(recorded) => (*recorded != hex(checksum)).then_some("has changed since it was written"),
+            None if Some(generation) <= self.unchecked_up_to => None,
+            None => Some("was not written by this run"),
+        }
+    }
+}
+
+/// What a folder's record says of the run that filled it.
+pub struct RecordedRun {
+    pub rule_name: String,
+    /// Such as `dead`, `wrap` or `unbounded`.
+    pub edges: String,
+    rule: String,
+}
+
+impl RecordedRun {
+    pub fn ran(&self, rule: &Rule) -> bool {
+        self.rule == hex(xxh3_128(&rule.transition.identity()))
+    }
+}
+
+/// `None` if `folder` has no record.
+pub fn recorded_run(folder: &Path) -> Result<Option<RecordedRun>> {
+    Ok(Record::read(folder)?.map(|Record { rule_name, edges, rule, .. }| RecordedRun {
+        rule_name,
+        edges,
+        rule,
+    }))
+}

@@ -1,0 +1,137 @@
+//! The inputs on which programs are tried, each with its right result.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::diagnosis::{Problem, Rulebook};
+use crate::error::{Error, Result};
+use crate::format::Metadata;
+use crate::grid::Grid;
+use crate::grid::random::{Odds, Rng};
+use crate::study::cover::Cover;
+use crate::study::program::copy_input;
+use crate::study::workdir::Workdir;
+use crate::wording::path_name;
+
+/// The side of a square like a course's inputs: large enough to tell mistakes apart, small enough for Python,
+/// and prime, so that every `-p` leaves rows over.
+const ORDINARY_SIDE: usize = 59;
+/// Sides that no usual count divides, single rows and columns, and at last fewer rows than workers.
+const AWKWARD_SHAPES: [(usize, usize); 9] =
+    [(37, 19), (13, 37), (11, 11), (7, 1), (5, 3), (3, 5), (2, 2), (1, 7), (1, 1)];
+
+pub struct Case {
+    /// As in "a 3 x 5 grid", or the path that was given.
+    pub name: String,
+    /// Our copy, in the workdir.
+    pub input: PathBuf,
+    pub is_given: bool,
+    pub problem: Problem,
+}
+
+pub struct Cases<'a> {
+    pub(super) workdir: &'a Workdir,
+    pub(super) all: Vec<Case>,
+    /// The files that the user gave.
+    pub(super) originals: Vec<PathBuf>,
+    /// An ordinary grid, for when the others are too small to tell why a program is wrong.
+    pub(super) spare: Option<Case>,
+}
+
+impl<'a> Cases<'a> {
+    pub fn new(workdir: &'a Workdir) -> Cases<'a> {
+        Cases { workdir, all: Vec::new(), originals: Vec::new(), spare: None }
+    }
+
+    /// Adds a file that was read as `grid`. Programs get its bytes if it `is_verbatim`, and else the grid.
+    pub fn add_given(
+        &mut self,
+        path: &Path,
+        is_verbatim: bool,
+        metadata: Metadata,
+        grid: Grid,
+        generations: &[u64],
+    ) -> Result<()> {
+        let (rulebook, folder) = (Rulebook::new(metadata), format!("given-{}", self.all.len()));
+        let copy = self.workdir.path(&folder).join(path.file_name().unwrap_or_default());
+        let input = if is_verbatim {
+            let copied = fs::create_dir(self.workdir.path(&folder)).and_then(|()| copy_input(path, &copy));
+            copied
+                .map(|()| copy)
+                .map_err(|error| Error::writing(format!("a copy of {}", path_name(path)), error))?
+        } else {
+            self.save(&rulebook, &grid)?
+        };
+        self.originals.push(path.into());
+        self.add(&rulebook, (path_name(path), input, true), &grid, generations)?;
+        self.keep_a_spare(&rulebook, generations)
+    }
+
+    /// Adds grids of our own, which are the same every time: one of this size, or else an ordinary one, one
+    /// that covers the rule's table, and the awkward shapes.
+    pub fn add_own(
+        &mut self,
+        metadata: Metadata,
+        size: [Option<usize>; 2],
+        generations: &[u64],
+    ) -> Result<()> {
+        let rulebook = Rulebook::new(metadata);
+        let Metadata { rule, topology, .. } = &rulebook.metadata;
+        let (mut rng, odds) = (Rng::new(1), Odds::new(rule.transition.states(), None));
+        let [rows, cols] = size.map(|side| side.unwrap_or(ORDINARY_SIDE));
+        let mut grids = vec![(rng.grid(odds, rows, cols)?, "grid")];
+        if size == [None; 2] {
+            if rule.transition.as_sum().is_some() {
+                grids.push((Cover::within(rule, ORDINARY_SIDE - 4)?.grid, "covering grid"));
+            }
+            for (rows, cols) in
+                AWKWARD_SHAPES.into_iter().filter(|&(rows, cols)| topology.edges().allows_size(rows, cols))
+            {
+                grids.push((rng.grid(odds, rows, cols)?, "grid"));
+            }
+        }
+        for (grid, kind) in grids {
+            let (name, input) =
+                (format!("a {} x {} {kind}", grid.rows, grid.cols), self.save(&rulebook, &grid)?);
+            self.add(&rulebook, (name, input, false), &grid, generations)?;
+        }
+        self.keep_a_spare(&rulebook, generations)
+    }
+
+    fn add(
+        &mut self,
+        rulebook: &Arc<Rulebook>,
+        (name, input, is_given): (String, PathBuf, bool),
+        grid: &Grid,
+        generations: &[u64],
+    ) -> Result<()> {
+        for &generations in generations {
+            let problem = Problem::solve(rulebook, grid.clone(), generations, &self.workdir.cancel)?;
+            self.all.push(Case { name: name.clone(), input: input.clone(), is_given, problem });
+        }
+        Ok(())
+    }
+
+    fn keep_a_spare(&mut self, rulebook: &Arc<Rulebook>, generations: &[u64]) -> Result<()> {
+        const MOST_GENERATIONS: u64 = 1000;
+        let metadata = &rulebook.metadata;
+        let is_needless = self.all.iter().any(|case| case.problem.start.cells.len() >= ORDINARY_SIDE.pow(2));
+        // A program can't learn of another size from a file that states none.
+        if is_needless || metadata.style.unstated_size.is_some() {
+            self.spare = None;
+        } else if let (None, Some(&generations @ ..=MOST_GENERATIONS)) = (&self.spare, generations.last()) {
+            let odds = Odds::new(metadata.rule.transition.states(), None);
+            let grid = Rng::new(1).grid(odds, ORDINARY_SIDE, ORDINARY_SIDE)?;
+            let input = self.workdir.save("spare.txt", metadata.format, metadata, &grid)?;
+            let problem = Problem::solve(rulebook, grid, generations, &self.workdir.cancel)?;
+            self.spare = Some(Case { name: String::new(), input, is_given: false, problem });
+        }
+        Ok(())
+    }
+
+    fn save(&self, rulebook: &Rulebook, grid: &Grid) -> Result<PathBuf> {
+        let metadata = &rulebook.metadata;
+        self.workdir.save(&format!("input-{}.txt", self.all.len() + 1), metadata.format, metadata, grid)
+    }
+}

@@ -1,0 +1,188 @@
+//! `sim grade`, on classes of shell scripts.
+
+use std::os::unix::process::ExitStatusExt;
+
+use nix::sys::signal::Signal;
+use nix::unistd::Pid;
+use serde_json::json;
+
+use crate::support::process::{Background, is_alive, wait_until};
+use crate::support::{Rng, SIM, Sandbox, assert_has, fixture};
+
+const SOLVE: &str = "$SIM -q --rule ox -i $1 -o $2";
+const COMMAND: &str = "--command 'bash {program} {input} {output} {p}'";
+
+fn class(programs: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::with_input(Rng::new(1).matrix(".oOxX", 23, 30));
+    let own = format!("class={}\n", sandbox.path("").display());
+    programs
+        .iter()
+        .for_each(|(name, script)| sandbox.write(name, own.clone() + &script.replace("SOLVE", SOLVE)));
+    sandbox
+}
+
+fn column(sandbox: &Sandbox, field: &str) -> serde_json::Value {
+    sandbox.json("j").as_array().unwrap().iter().map(|row| row[field].clone()).collect()
+}
+
+#[test]
+fn a_class_gets_one_table_in_every_form() {
+    let sandbox = class(&[
+        ("right", "SOLVE"),
+        ("=wraps|", "SOLVE --edges wrap"),
+        ("short", "(( $3 == 2 )) && exit 9; SOLVE -g 99"),
+    ]);
+    let exports = "--csv c --json j --markdown m";
+    let ran = sandbox.sim(&format!("grade right '=wraps|' short {COMMAND} -i in -p 1,2 {exports}")).exits(1);
+    ran.prints(&[
+        "the other kind of edge",
+        "too few generations",
+        "exited with code 9",
+        "1 of 3 programs right",
+    ]);
+    assert_eq!(column(&sandbox, "program"), json!(["right", "=wraps|", "short"]));
+    assert_eq!(column(&sandbox, "result"), json!(["right", "wrong", "failed"]));
+    assert_eq!([column(&sandbox, "passed"), column(&sandbox, "cases")], [json!([2, 0, 0]), json!([2, 2, 2])]);
+    assert_eq!(column(&sandbox, "cause_ids"), json!([[], ["edges"], ["generations"]]));
+    assert!(
+        sandbox.json("j")[0]["speedup"].as_f64() > Some(0.0) && sandbox.json("j")[1]["seconds"].is_null()
+    );
+    let headings = "program,result,passed,cases,cause_ids,causes,parallel,seconds,speedup,";
+    assert_has(&sandbox.read("c"), &[headings, "\n'=wraps|,wrong,0,2,edges,"]);
+    assert_has(&sandbox.read("m"), &["| program | result |", "| =wraps\\| | wrong |"]);
+    sandbox.sim(&format!("grade right {COMMAND} -i in -p 1")).exits(0);
+}
+
+#[test]
+fn workers_count_as_processes_and_a_wrapper_or_a_pipeline_does_not() {
+    let sandbox = class(&[
+        ("workers", "for (( i = 0; i < $3; i++ )); do sleep 0.4 & done; wait; cp $1 $2"),
+        ("wrapped", "bash -c 'sleep 0.2; true'; cp $1 $2"),
+    ]);
+    sandbox.sim(&format!("grade workers wrapped {COMMAND} -i in -g 0 -p 1,3 --json j")).exits(0);
+    assert_eq!(column(&sandbox, "parallel"), json!(["processes", "none"]));
+    assert!(sandbox.json("j")[0]["seconds"].as_f64() >= Some(0.4));
+}
+
+#[test]
+fn the_banner_is_checked_and_a_program_that_cant_start_is_only_one_row() {
+    let sandbox = class(&[("loud", "echo; echo 'Project :: R123'; SOLVE"), ("mute", "echo hello; SOLVE")]);
+    let grade = format!("grade loud mute {COMMAND} -i in -p 1 --json j --expect-stdout");
+    sandbox
+        .sim(&format!(r"{grade} '^Project :: R\d+$'"))
+        .exits(1)
+        .prints(&["nothing on its standard output matches"]);
+    assert_eq!(column(&sandbox, "result"), json!(["right", "layout"]));
+    sandbox.sim(&format!("{grade} '('")).refuses(&["unclosed group"]);
+    sandbox.sim("grade loud --command '{program} {input}' -i in").exits(1).prints(&["didn't start"]);
+    sandbox.sim("grade loud --command 'no-such-python {program} {input}'").refuses(&["no-such-python"]);
+    sandbox.sim("grade loud --command 'bash {input}'").refuses(&["{program}"]);
+    sandbox.sim(&format!("grade loud nobody {COMMAND}")).refuses(&["nobody"]);
+}
+
+#[test]
+fn feedback_has_a_file_for_each_and_the_smallest_failing_input() {
+    let sandbox = class(&[
+        ("a/main", "SOLVE"),
+        ("b/main", "[[ $(< $1) == ? ]] && exit 1; SOLVE"),
+        ("a-main", "exit 5"),
+    ]);
+    sandbox.sim(&format!("grade a/main b/main a-main {COMMAND} -p 1 --feedback out")).exits(1);
+    assert_eq!(
+        sandbox.list("out"),
+        ["a-main-2.input", "a-main-2.txt", "a-main.txt", "b-main.input", "b-main.txt"]
+    );
+    assert_has(&sandbox.read("out/a-main.txt"), &["a/main\n", "right in 11 runs"]);
+    assert_has(
+        &sandbox.read("out/b-main.txt"),
+        &["right in 10 of 11 runs", "a 1 x 1 grid", "kept as b-main.input"],
+    );
+    assert_eq!(sandbox.read("out/b-main.input").len(), 2);
+}
+
+#[test]
+fn no_output_replaces_an_input_or_a_program() {
+    let sandbox =
+        class(&[("a", "SOLVE"), ("a.txt", "SOLVE"), ("folder/main", "SOLVE"), ("wrap", "bash \"$@\"")]);
+    sandbox.write("given/a.input", "oO\n");
+    for arguments in [
+        format!("a a.txt {COMMAND} --feedback ."),
+        format!("a {COMMAND} -i given/a.input --feedback given"),
+        format!("a {COMMAND} -i in --csv in"),
+        format!("folder {COMMAND} --json folder/main"),
+        "a --command 'bash wrap {program} {input}' --markdown wrap".into(),
+    ] {
+        sandbox.sim(&format!("grade {arguments}")).refuses(&["would be overwritten"]);
+    }
+}
+
+#[test]
+fn a_student_sees_only_what_the_command_names() {
+    let sandbox =
+        class(&[("folder/main", "test -e in -o -e folder && exit 1; SOLVE"), ("tools/wrap", "bash \"$@\"")]);
+    sandbox.sim("grade folder --command 'bash ./tools/wrap {program}/main {input} {output}' -i in").exits(0);
+}
+
+#[test]
+fn programs_run_side_by_side_but_never_beside_a_timed_run_and_keep_their_own_orphans() {
+    // Each waits for a grandchild that has lost its parent and its process group.
+    let script = r#"echo "start $3" >> $class/log
+        set -m; (sleep 1000 & echo $! >> $class/pids; (sleep 0.1; cp $1 $2; : > done) &)
+        until test -e done; do sleep 0.02; done; echo "end $3" >> $class/log"#;
+    let sandbox = class(&[("a", script), ("b", script), ("c", script)]);
+    sandbox.sim(&format!("grade a b c {COMMAND} -i in -g 0 -p 1,2,3,4 --jobs 3")).exits(0);
+    let log = sandbox.read("log");
+    assert_eq!(log.matches("start 4\nend 4\n").count(), 3, "{log}");
+    assert!(
+        Vec::from_iter(log.lines()).windows(2).any(|pair| pair.iter().all(|line| line.starts_with("start"))),
+        "{log}"
+    );
+    assert!(!sandbox.read("pids").lines().any(|pid| is_alive(Pid::from_raw(pid.parse().unwrap()))));
+}
+
+#[test]
+fn ctrl_c_keeps_the_programs_that_are_finished() {
+    let sandbox =
+        class(&[("quick", "SOLVE"), ("slow", "echo $$ > $class/new; mv $class/new $class/pid; sleep 1000")]);
+    let arguments = format!("grade quick slow {COMMAND} -i in -p 1 --jobs 1 --json j --csv c --feedback out");
+    let run = Background::start(&mut sandbox.program(SIM, &arguments));
+    wait_until("the second has started", || sandbox.path("pid").exists());
+    run.signal(Signal::SIGINT);
+    let ran = run.finish().prints(&["quick"]).says(&["1 of 2 programs"]);
+    assert_eq!(ran.status.signal(), Some(Signal::SIGINT as i32));
+    assert_eq!(
+        (column(&sandbox, "program"), sandbox.list("out")),
+        (json!(["quick"]), vec!["quick.txt".into()])
+    );
+    assert!(
+        sandbox.read("c").contains("quick,right")
+            && !is_alive(Pid::from_raw(sandbox.read("pid").trim().parse().unwrap()))
+    );
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_python_students_get_their_causes() {
+    let names = ["right", "threads", "one_is_prime", "negative_index", "leftover_rows", "final_newline"];
+    let programs = names.map(|name| fixture(&format!("students/{name}.py")).display().to_string()).join(" ");
+    let (sandbox, command) = (Sandbox::new(), "python3 -B {program} -i {input} -o {output} -p {p}");
+    sandbox
+        .sim(&format!("grade {programs} --command '{command}' --rows 23 --cols 20 -p 1,3 --json j"))
+        .exits(1);
+    assert_eq!(
+        column(&sandbox, "cause_ids"),
+        json!([[], [], ["rule-mistake"], ["negative-index"], ["leftover-rows"], []])
+    );
+    assert_eq!(sandbox.json("j")[5]["causes"], json!(["it crashes only when the input has a final newline"]));
+    assert_eq!(column(&sandbox, "parallel").as_array().unwrap()[..2], ["processes", "threads"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_daemon_in_a_session_of_its_own_does_not_survive() {
+    let daemon = "import os, time\nif not os.fork():\n os.setsid()\n if pid := os.fork(): print(pid)\n else: time.sleep(1000)\nelse: os.wait()";
+    let sandbox = class(&[("daemon", &format!("python3 -c '{daemon}' >> $class/pids; SOLVE"))]);
+    sandbox.sim(&format!("grade daemon daemon {COMMAND} -i in -p 1,2,3")).exits(0);
+    let pids = Vec::from_iter(sandbox.read("pids").lines().map(|pid| Pid::from_raw(pid.parse().unwrap())));
+    assert!(pids.len() >= 6 && !pids.into_iter().any(is_alive));
+}

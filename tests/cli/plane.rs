@@ -1,0 +1,167 @@
+//! The infinite plane, and strips of it.
+
+mod dense;
+mod library;
+
+use nix::sys::signal::Signal;
+use sim::internal::grid::Topology;
+use sim::internal::rule::Lookup;
+use sim_worker::model::Edges;
+use std::os::unix::process::ExitStatusExt;
+
+use crate::support::process::{Background, wait_until};
+use crate::support::{Rng, SIM, Sandbox, run};
+use dense::{Case, any_topology};
+
+const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!\n";
+const GOSPER_GUN: &str = "x = 36, y = 9\n24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$\
+    2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!\n";
+
+/// One of each kind, with and without B0.
+const RULES: [&str; 12] = [
+    "B3/S23",
+    "B2/S34H",
+    "B026/S15",
+    "B0123478/S34678",
+    "B013/S2V",
+    "345/2/4",
+    "ox",
+    "cs3361-spring2026",
+    "B2-a/S12",
+    "B01c3/S2-k4",
+    "W30",
+    "R3,C4,M1,S8..18,B7..12,NC",
+];
+
+fn rle(case: &Case, rule: &str) -> String {
+    let suffix = match case.topology {
+        Topology::Strip { edges, rows, cols } => {
+            format!(":{}{cols},{rows}", if edges == Edges::Wrap { 'T' } else { 'P' })
+        }
+        _ => String::new(),
+    };
+    let ((x, y), rows, cols) = (case.cells.position(), case.cells.rows(), case.cells.cols());
+    let letters: Vec<char> = if case.transition.states() == 2 { "bo" } else { ".ABCDEFG" }.chars().collect();
+    let body = case.cells.spelled(&letters).replace('\n', "$\n");
+    format!(
+        "#CXRLE Pos={x},{y} Gen={}\nx = {cols}, y = {rows}, rule = {rule}{suffix}\n{body}!\n",
+        case.generation
+    )
+}
+
+fn random_case(rng: &mut Rng, rule: &str, topology: Topology) -> Case {
+    Case::random(rng, Lookup::default().find(rule).unwrap().transition, topology)
+}
+
+#[test]
+fn every_kind_of_rule_follows_the_reference_at_any_worker_count() {
+    let rng = &mut Rng::new(3);
+    for rule in RULES.iter().cycle().take(4 * RULES.len()) {
+        let topology = any_topology(rng);
+        let case = random_case(rng, rule, topology);
+        let generations = 1 + rng.below(80 / case.transition.radius().pow(2)) as u64;
+        let (start, options) = (rle(&case, rule), format!("-g {generations} -p {}", rng.pick(&[1, 2, 7])));
+        let expected = run(rle(&case.after(generations), rule), "-g 0").ok();
+        assert_eq!(run(&start, &options).ok(), expected, "{options} on\n{start}");
+    }
+}
+
+#[test]
+fn b0_and_strips_resume_from_an_odd_generation() {
+    let (rng, strip) = (&mut Rng::new(4), |edges| Topology::Strip { edges, rows: 9, cols: 0 });
+    for (rule, topology, format) in [
+        ("B026/S15", Topology::Plane, "rle"),
+        ("B026/S15", Topology::Plane, "life106"),
+        ("B026/S15", strip(Edges::Dead), "cells"),
+        ("B0123478/S34678", strip(Edges::Wrap), "rle"),
+        ("345/2/4", strip(Edges::Dead), "rle"),
+    ] {
+        let start = run(rle(&random_case(rng, rule, topology), rule), &format!("-g 0 --to {format}")).ok();
+        let (sandbox, job) = (Sandbox::with_input(&start), "-i in -o - --snapshots steps --every 5 --resume");
+        sandbox.sim(&format!("{job} -g 15")).ok();
+        let resumed = sandbox.sim(&format!("{job} -g 32")).says(&["resuming from generation 15"]).ok();
+        assert_eq!(resumed, run(&start, "-g 32").ok());
+    }
+}
+
+#[test]
+fn b0_with_more_states_needs_a_bounded_grid() {
+    run(GLIDER, "--rule 23/03/3").refuses(&["B0", "--rows and --cols"]);
+}
+
+#[test]
+fn blinkers_far_apart_take_neither_memory_nor_time() {
+    let far = 1_i64 << 60;
+    let cells = |cells: [(i64, i64); 3]| {
+        let lines =
+            [-far, far].into_iter().flat_map(|by| cells.map(|(x, y)| format!("{} {}\n", x + by, y + by)));
+        format!("#Life 1.06\n{}", lines.collect::<String>())
+    };
+    let ran = Sandbox::with_input(cells([(-1, 0), (0, 0), (1, 0)]))
+        .shell("ulimit -v 262144; $SIM -i in -o - -g 1000000000000001");
+    assert_eq!(ran.ok(), cells([(0, -1), (0, 0), (0, 1)]));
+}
+
+/// Long enough for trials of other stretches, which `--every 7` rules out.
+#[test]
+fn famous_patterns_reach_their_known_populations_in_stretches_of_any_length() {
+    for (pattern, generations, population) in [
+        ("x = 7, y = 3\nbo$3bo$2o2b3o!", 5206, 633),
+        ("x = 9, y = 15\nbo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!", 29_055, 1625),
+        (GOSPER_GUN, 6000, 36 + 5 * 200),
+    ] {
+        let end = run(pattern, &format!("-g {generations} --to life106")).ok();
+        assert_eq!(end.lines().count() - 1, population);
+        assert_eq!(
+            run(pattern, &format!("-g {generations} --to life106 --populations counts.csv --every 7")).ok(),
+            end
+        );
+    }
+}
+
+#[test]
+fn worker_processes_take_a_large_busy_pattern_and_not_a_small_one() {
+    let soup = Rng::new(5).matrix("....A", 1400, 1500).replace('\n', "$\n");
+    let sandbox = Sandbox::with_input(format!("x = 1500, y = 1400, rule = /2/3\n{soup}!"));
+    let in_patches = sandbox.sim("-i in -o - -g 130 --populations counts.csv --every 2").ok();
+    for options in ["-p 3", "-p 4 --transport pipe --halo-depth 3"] {
+        assert!(sandbox.sim(&format!("-i in -o - -g 130 --report report {options}")).ok() == in_patches);
+        assert!(sandbox.json("report")["workers"][2]["messages"].as_u64() > Some(0));
+    }
+    sandbox.write("in", GLIDER);
+    sandbox.sim("-i in -o out -g 1000 -p 3 --report report").ok();
+    let report = sandbox.json("report");
+    assert_eq!((report["rows"].as_u64(), report["workers"].as_array().map(Vec::len)), (Some(3), Some(1)));
+    assert!(report["workers"][0]["compute_seconds"].as_f64() > Some(0.0));
+}
+
+#[test]
+fn a_pattern_that_outgrows_the_memory_fails_and_keeps_the_older_output() {
+    // Each lone cell grows into a square of 1,001 x 1,001, and all together into 500 MB of tiles.
+    let cells: String = (0..4000).map(|nth| format!("{} 0\n", 5000 * nth)).collect();
+    let sandbox = Sandbox::with_input(format!("#Life 1.06\n#R B12345678/S012345678\n{cells}"));
+    sandbox.write("out", "older");
+    sandbox.shell("ulimit -v 131072; $SIM -i in -o out -g 500").exits(3).says(&["memory", "ulimit -v"]);
+    assert_eq!(sandbox.read("out"), "older");
+}
+
+#[test]
+fn a_signal_ends_an_endless_flight() {
+    let sandbox = Sandbox::with_input(GLIDER);
+    let job = "-i in -o out -g 1000000000000000 --snapshots steps --every 100000000000000";
+    let flight = Background::start(&mut sandbox.program(SIM, job));
+    wait_until("it has started", || sandbox.path("steps").exists() && sandbox.list("steps").len() > 1);
+    flight.signal(Signal::SIGTERM);
+    assert_eq!(flight.finish().status.signal(), Some(Signal::SIGTERM as i32));
+    assert_eq!(sandbox.list(""), ["in", "steps"]);
+}
+
+#[test]
+fn a_format_that_loses_the_phase_of_a_flashing_background_gets_a_warning() {
+    let sandbox = Sandbox::with_input("x = 3, y = 1, rule = B013/S23\n3o!\n");
+    for (options, warns) in
+        [("-g 3 -o out.cells", true), ("-g 2 -o out.cells", false), ("-g 3 -o out.rle", false)]
+    {
+        assert_eq!(sandbox.sim(&format!("-i in {options}")).exits(0).err.contains("odd generations"), warns);
+    }
+}

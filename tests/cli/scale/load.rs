@@ -1,0 +1,146 @@
+//! `--load`, and through it the figures and flags of experiments with known times.
+
+use serde_json::{Value, json};
+
+use super::assert_near;
+use crate::support::{Sandbox, assert_has, fixture};
+
+/// A program with a serial fraction of a fifth, on 4 cores with 8 hardware threads.
+fn experiment(command: &str, counts: &[u32]) -> Value {
+    let setting = |&processes: &u32| {
+        let run = json!({"seconds": 2.0 + 8.0 / f64::from(processes), "other_cpus": 0.0});
+        json!({"program": "command", "processes": processes, "rows": 100, "cols": 100, "runs": [run, run]})
+    };
+    json!({
+        "version": "0.1.0", "cpu": "Some CPU", "cores": 8, "physical_cores": 4, "hardware_threads": 8,
+        "input": "in", "rule": "life", "edges": "dead", "generations": 10, "weak": false, "warmup": 1,
+        "command": command, "complete": true, "settings": Vec::from_iter(counts.iter().map(setting)),
+    })
+}
+
+fn reloaded(experiment: &Value, options: &str) -> Value {
+    let sandbox = Sandbox::with_input(experiment.to_string());
+    sandbox.sim(&format!("scale --load in --json j {options}")).ok();
+    sandbox.json("j")
+}
+
+fn flags(experiment: &Value) -> Value {
+    reloaded(experiment, "")["settings"].as_array().unwrap().iter().map(|it| it["flags"].clone()).collect()
+}
+
+fn assert_holds(new: &Value, old: &Value) {
+    match old {
+        Value::Object(fields) => fields.iter().for_each(|(key, old)| assert_holds(&new[key], old)),
+        Value::Array(items) => items.iter().enumerate().for_each(|(at, old)| assert_holds(&new[at], old)),
+        Value::Number(old) => assert_near(new, old.as_f64().unwrap()),
+        _ => assert_eq!(new, old),
+    }
+}
+
+#[test]
+fn released_experiments_load_with_the_same_figures() {
+    for name in ["scale", "weak", "command"] {
+        let text = std::fs::read(fixture(&format!("released/results/{name}.json"))).unwrap();
+        let old = serde_json::from_slice(&text).unwrap();
+        assert_holds(&reloaded(&old, "--plot p.svg"), &old);
+    }
+}
+
+#[test]
+fn experiments_are_told_apart_and_their_comparison_loads_again() {
+    let sandbox = Sandbox::new();
+    for name in ["before.json", "after.json", "old/after.json"] {
+        sandbox.write(name, experiment("mine", &[1, 2]).to_string());
+    }
+    let tables = sandbox.sim("scale --load before.json after.json --json both --csv c --plot p.svg").ok();
+    assert_has(&tables, &["before: Machine: Some CPU, 4 cores with 8 hardware threads", "\nafter     2"]);
+    assert_has(&sandbox.read("p.svg"), &[">before (f = 0.200)<", ">after (f = 0.200)<"]);
+    assert_has(&sandbox.read("c"), &[",before,", ",after,"]);
+    assert_eq!(sandbox.sim("scale --load both").ok(), tables);
+    sandbox.sim("scale --load after.json old/after.json").exits(0).prints(&["\nold/after.json  "]);
+    sandbox.sim("scale --load after.json after.json").exits(0).prints(&["after (1)", "after (2)"]);
+    sandbox.sim("scale --load after.json --json after.json").refuses(&["would be overwritten"]);
+    sandbox.sim("scale --load after.json -p 2").refuses(&["cannot be used with"]);
+}
+
+#[test]
+fn another_baseline_gives_other_figures() {
+    let json = reloaded(&experiment("mine", &[1, 2, 8]), "--baseline 2");
+    // The times are 10, 6 and 3 seconds, of which 2 are serial.
+    assert_holds(
+        &json["settings"][2]["whole"],
+        &json!({"speedup": 2, "efficiency": 0.5, "karp_flatt": 1.0 / 3.0}),
+    );
+    assert_near(&json["fits"][0]["serial_fraction"], 1.0 / 3.0);
+    let sandbox = Sandbox::with_input(json.to_string());
+    sandbox.sim("scale --load in --baseline 4").refuses(&["no -p 4", "--baseline 1, 2 or 8"]);
+}
+
+#[test]
+fn cores_are_told_from_threads_and_ranks_may_be_on_other_nodes() {
+    let of = |command| flags(&experiment(command, &[1, 4, 8, 64]));
+    let local = json!([[], [], ["shared-cores"], ["oversubscribed"]]);
+    assert_eq!([of("mine {p}"), of("mpirun --oversubscribe -n {p} mine")], [local.clone(), local]);
+    for command in ["mpirun -n {p} mine", "/usr/bin/mpiexec.hydra -n {p} mine", "sh -c 'srun -n {p} mine'"] {
+        assert_eq!(of(command), json!([[], [], [], []]));
+    }
+}
+
+#[test]
+fn other_work_counts_when_it_is_in_the_workers_way() {
+    let mut busy = experiment("mine", &[1, 4, 8]);
+    for setting in busy["settings"].as_array_mut().unwrap() {
+        setting["runs"][0]["other_cpus"] = 2.into();
+    }
+    assert_eq!(flags(&busy), json!([[], [], ["shared-cores", "busy"]]));
+    assert_has(reloaded(&busy, "")["fits"][0]["conclusion"].as_str().unwrap(), &["busy with other work"]);
+}
+
+#[test]
+fn every_count_has_its_tick_in_every_panel() {
+    for counts in [&[1, 2][..], &[1, 3, 6, 12, 24, 48, 96]] {
+        let sandbox = Sandbox::with_input(experiment("mine", counts).to_string());
+        sandbox.sim("scale --load in --plot p.svg").ok();
+        for count in counts {
+            assert_eq!(sandbox.read("p.svg").matches(&format!("\"middle\">{count}<")).count(), 3, "{count}");
+        }
+    }
+}
+
+#[test]
+fn stored_text_stays_text() {
+    let text = "<x>\u{ffff}\u{202e}\u{1b}";
+    let mut stored = experiment(text, &[1, 2]);
+    for field in ["version", "cpu", "input", "rule", "name"] {
+        stored[field] = text.into();
+    }
+    stored["settings"][1]["failure"] = text.into();
+    let sandbox = Sandbox::with_input(stored.to_string());
+    let tables = sandbox.sim("scale --load in --plot p.svg --markdown m --csv c").ok();
+    for written in [tables, sandbox.read("p.svg"), sandbox.read("m"), sandbox.read("c")] {
+        assert!(
+            written.contains("u{202e}") && !written.contains(['\u{ffff}', '\u{202e}', '\u{1b}']),
+            "{written}"
+        );
+    }
+    assert!(!sandbox.read("p.svg").contains("<x>"));
+}
+
+#[test]
+fn a_bad_file_is_refused_with_its_cause() {
+    let good = experiment("mine", &[1, 2]).to_string();
+    let cases = [
+        (String::new(), "in is empty"),
+        ("[]".into(), "no experiment"),
+        ("input,program\n".into(), "not JSON"),
+        (good[..100].into(), "cut short"),
+        ("{\n\"rows\": 4}".into(), "missing field"),
+        (good.replace("\"cores\":8", "\n\"cores\":-8"), "in, line 2"),
+        (good.replace("10.0", "0"), "setting 1: no run takes 0.0 seconds"),
+        (good.replace("\"processes\":2", "\"processes\":0"), "setting 2: it has 0 processes"),
+        (experiment("mine", &[]).to_string(), "no settings"),
+    ];
+    for (text, cause) in cases {
+        Sandbox::with_input(text).sim("scale --load in").refuses(&[cause, "sim scale --json"]);
+    }
+}

@@ -1,0 +1,174 @@
+"""The installed wheel: run these from outside the checkout."""
+
+import doctest
+import multiprocessing
+import os
+import re
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+import sim
+
+ROOT = Path(__file__).resolve().parents[2]
+COMMAND = Path(sys.executable).with_name("sim")
+R_PENTOMINO = [[0, 1, 1], [1, 1, 0], [0, 1, 0]]
+
+
+def soup(rows, cols, states=2):
+    return np.random.default_rng(1).integers(states, size=(rows, cols), dtype=np.uint8)
+
+
+def life(grid):
+    around = sum(np.roll(grid, (south, east), (0, 1)) for south in (-1, 0, 1) for east in (-1, 0, 1)) - grid
+    return ((around == 3) | (grid == 1) & (around == 2)).astype(np.uint8)
+
+
+@pytest.mark.parametrize("workers", [1, 4])
+def test_the_module_and_the_command_write_the_same_file(tmp_path, workers):
+    start = ROOT / "fixtures/ox.txt"
+    subprocess.run([COMMAND, "-i", start, "-o", tmp_path / "command.txt", "-p", "3"], check=True)
+    sim.save(tmp_path / "module.txt", sim.run(sim.load(start), workers=workers), rule="ox")
+    assert (tmp_path / "module.txt").read_bytes() == (tmp_path / "command.txt").read_bytes()
+
+
+@pytest.mark.parametrize("dtype", [bool, "u1", "i1", ">i2", "u4", "i8", "u8"])
+def test_any_integer_type_and_any_strides_go_in_and_stay_untouched(dtype):
+    whole = soup(40, 66).astype(dtype)
+    for view in (whole, whole.T, whole[::-2, 1::3], np.broadcast_to(whole[3], (5, 66)), whole.tolist()):
+        before = np.array(view, dtype=np.uint8)
+        after = sim.run(view, "life", 2, "wrap", workers=2)
+        assert after.dtype == np.uint8 and np.array_equal(after, life(life(before)))
+        assert np.array_equal(view, before)
+
+
+@pytest.mark.parametrize(
+    ("grid", "options", "phrase"),
+    [
+        ([1, 0], {}, "shape"),
+        ([[]], {}, "no cells"),
+        ([[0.5]], {}, "float64"),
+        ([[-1]], {}, "-1"),
+        ([[256]], {}, "256"),
+        ([[0, 2]], {"rule": "life"}, "column 1"),
+        ([[0]], {"rule": "B9/S"}, "B9/S"),
+        ([[0]], {"rule": "a\0b"}, "rule"),
+        ([[0]], {"edges": "round"}, "wrap"),
+        ([[0]], {"generations": -1}, "generations"),
+        ([[0]], {"generations": 2**64}, "generations"),
+        ([[0]], {"workers": 0}, "workers"),
+        (np.broadcast_to(1, (10**9, 10**9)), {}, "memory"),
+        (np.zeros((0, 2**40), np.uint8), {"edges": "unbounded"}, "limit"),
+    ],
+)
+def test_bad_arguments_raise_value_error(grid, options, phrase):
+    with pytest.raises(ValueError, match=phrase):
+        sim.run(grid, **options)
+
+
+def test_bad_files_raise_with_the_commands_message(tmp_path):
+    path = tmp_path / "bad.txt"
+    with pytest.raises(FileNotFoundError) as missing:
+        sim.load(path)
+    assert missing.value.filename == str(path)
+    path.write_text(".o.\n.oq\n")
+    said = subprocess.run(
+        [COMMAND, "-i", path, "-o", "-"], capture_output=True, text=True
+    ).stderr.splitlines()
+    with pytest.raises(ValueError) as bad:
+        sim.load(path)
+    lines = str(bad.value).splitlines()
+    assert (f"error: {lines[0]}", lines[-1]) == (said[0], said[-1])
+    path.write_text("x = 3, y = 3\nbo$2bo$3o")
+    with pytest.warns(UserWarning, match="cut short"):
+        assert sim.load(path).sum() == 5
+
+
+def test_a_rule_file_is_read_again_when_it_changes(tmp_path):
+    path = tmp_path / "rule.toml"
+    for rule in ("life", "B2/S"):
+        path.write_bytes(subprocess.check_output([COMMAND, "rules", rule]))
+        assert np.array_equal(sim.run(soup(9, 9), path, 1), sim.run(soup(9, 9), rule, 1))
+
+
+def test_a_simulation_steps_counts_analyzes_and_draws_itself():
+    simulation = sim.Simulation(R_PENTOMINO, "life", "unbounded")
+    simulation.step(3)
+    fate = simulation.analyze()
+    assert (fate.outcome, fate.generation, fate.population, fate.ships) == ("settled", 1103, 116, 6)
+    assert simulation.generation == 3 and "settled" in str(fate)
+    simulation.step(1100)
+    assert simulation.population == simulation.grid.sum() == 116
+    assert simulation._repr_png_().startswith(b"\x89PNG") and "1103" in repr(simulation)
+    assert sim.Simulation([[0, 1, 4, 4]]).populations == [1, 1, 0, 0, 2]
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+def test_ctrl_c_from_a_thread_that_needs_the_gil_leaves_a_whole_generation(workers):
+    # In a script's background, Python starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    simulation = sim.Simulation(soup(60, 70, 5), workers=workers)
+    for work in (simulation.step, simulation.analyze):
+        threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+        with pytest.raises(KeyboardInterrupt):
+            work(10**15)
+    assert np.array_equal(simulation.grid, sim.run(soup(60, 70, 5), generations=simulation.generation))
+
+
+def test_another_thread_runs_during_a_step_and_is_told_that_the_simulation_is_busy():
+    simulation = sim.Simulation(soup(500, 500, 5))
+    stepping = threading.Thread(target=simulation.step, args=(50_000,))
+    stepping.start()
+    time.sleep(0.02)
+    with pytest.raises(RuntimeError, match="another thread"):
+        while stepping.is_alive():
+            assert simulation.generation >= 0
+    stepping.join()
+
+
+def stepped_on_workers(grid):
+    return sim.run(grid, workers=3)
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_it_works_beside_multiprocessing(method):
+    grid = soup(50, 50, 5)
+    held = sim.Simulation(grid, workers=2)
+    with multiprocessing.get_context(method).Pool(2) as pool:
+        results = pool.map(stepped_on_workers, [grid] * 4)
+        held.step(100)
+        assert all(np.array_equal(result, held.grid) for result in results)
+        # The pool's processes still hold copies of its sockets.
+        del held
+
+
+def test_a_fork_cannot_use_or_end_its_parents_workers():
+    simulation = sim.Simulation(soup(50, 50, 5), workers=2)
+    if (child := os.fork()) == 0:
+        try:
+            simulation.step()
+        except RuntimeError:
+            del simulation
+            os._exit(7)
+        os._exit(0)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 7
+    simulation.step(100)
+    assert np.array_equal(simulation.grid, sim.run(soup(50, 50, 5)))
+
+
+def test_the_examples_in_the_docstring_and_the_manual_work(tmp_path):
+    assert doctest.testmod(sim) == (0, 2)
+    (tmp_path / "in.txt").write_bytes((ROOT / "fixtures/ox.txt").read_bytes())
+    student, *others = re.findall(r"(?ms)^```python\n(.*?)^```", (ROOT / "docs/python.md").read_text())
+    for script in others:
+        subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+    (tmp_path / "test_mine.py").write_text(student)
+    for step, code in (("sim.run(grid, generations=1).tolist()", 0), ("grid", 1)):
+        (tmp_path / "mine.py").write_text(f"import sim\ndef step(grid):\n    return {step}\n")
+        ran = subprocess.run([sys.executable, "-B", "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True)
+        assert ran.returncode == code, ran.stdout
