@@ -2,17 +2,28 @@
 
 import argparse
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
+from . import golly_rules, module, parallel, plane, streams, suites
 from .lab import Lab
-from .suites import SUITES
+
+SUITES: dict[str, Callable[[Lab, argparse.Namespace], None]] = {
+    suite.__name__: suite
+    for suite in (
+        *(suites.ox, suites.life, suites.rules, suites.shapes, suites.avx2),
+        *(suites.workers, parallel.crowded, parallel.thin, parallel.projection, parallel.observers),
+        *(suites.files, streams.pipes, streams.gzip, suites.startup, suites.size, suites.mpi),
+        *(plane.plane, golly_rules.golly_rules, module.python),
+    )
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)} (default: all)")
     parser.add_argument("--rounds", type=int, default=5, help="timed rounds; each figure is their median")
-    parser.add_argument("--ceiling", metavar="CMD", help="prints the in-cache rates as `ox N` and `life N`")
+    parser.add_argument("--ceiling", metavar="CMD", help=argparse.SUPPRESS)
     parser.add_argument(
         "--peer",
         nargs=2,

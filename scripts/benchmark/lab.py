@@ -45,16 +45,24 @@ def show(work: str, figure: str, ratio: float | None = None, target: str = "") -
     print(f"| {work} | {figure} | {shown} | {target} | {verdict} |", flush=True)
 
 
+def show_times(work: str, got: dict[str, float], above: str, below: str, target: str) -> None:
+    show(work, f"{1000 * got[above]:.1f} / {1000 * got[below]:.1f} ms", got[above] / got[below], target)
+
+
 @dataclass(frozen=True)
 class Job:
     rule: str
     rows: int
     cols: int
     generations: int
+    edges: str | None = None
 
     def rate(self, seconds: float) -> float:
         """In 10^9 cell updates a second."""
         return self.rows * self.cols * self.generations / seconds / 1e9
+
+
+OX = Job("ox", 10_000, 10_000, 100)
 
 
 @dataclass
@@ -89,13 +97,14 @@ class Lab:
 
     def command(self, job: Job, output: Path, options: str) -> list[str | Path]:
         files: list[str | Path] = ["-i", self.grid(job), "-o", output]
+        files += ["--edges", job.edges] if job.edges else []
         return [self.sim, "-q", *files, "--rule", job.rule, f"-g{job.generations}", *options.split()]
 
     def expected(self, job: Job) -> Path:
         """From another kernel and schedule than those that are timed, where there is one."""
         if job.generations == 0:
             return self.grid(job)
-        path = self.path("expected", job.rule, job.rows, job.cols, job.generations)
+        path = self.path("expected", job.rule, job.rows, job.cols, job.generations, job.edges)
         if not path.exists():
             kernel = "avx2" if self.has_kernel("avx512") else "scalar"
             timed(self.command(job, path, f"-p 3 --halo-depth 3 --kernel {kernel}"))
@@ -128,7 +137,18 @@ class Lab:
 
     def reported_stepping(self, job: Job) -> Trial:
         """Leaves out the files, whose time varies most when they are large."""
-        return lambda: float(self.report(job, "")["seconds"]["step"])
+        return self.phase(job, "", "step")
+
+    def phase(self, job: Job, options: str, phase: str) -> Trial:
+        """The seconds of one phase in the report, for a run whose result is checked."""
+        expected = self.expected(job)
+
+        def trial() -> float:
+            seconds = float(self.report(job, options)["seconds"][phase])
+            require(filecmp.cmp(self.folder / "out", expected, shallow=False), f"{job} {options}")
+            return seconds
+
+        return trial
 
     def peak_memory(self, job: Job, options: str) -> int:
         """The peak resident bytes of the coordinator and of each worker, added up."""

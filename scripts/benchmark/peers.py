@@ -1,5 +1,7 @@
 """The `ox` rule in numpy and in numba: our own, and as fast as we know how to write them."""
 
+import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -7,6 +9,8 @@ from typing import Any
 import numba
 import numpy as np
 from numpy.typing import NDArray
+
+from .lab import require
 
 Cells = NDArray[np.int8]
 Stepper = Callable[[Cells, int], Cells]
@@ -73,3 +77,19 @@ def with_numba(cells: Cells, generations: int) -> Cells:
         compiled_step(now, following)
         now, following = following, now
     return now
+
+
+def checked_seconds(stepper: Stepper, start: Cells, generations: int, expected: Cells) -> float:
+    """The time of the stepping alone: that of no generations is taken off."""
+    stepper(start[:3, :3].copy(), 1)
+    began = time.perf_counter()
+    stepper(start, 0)
+    copied = time.perf_counter()
+    cells = stepper(start, generations)
+    seconds = time.perf_counter() - copied - (copied - began)
+    require(np.array_equal(cells, expected), stepper.__name__)
+    return seconds
+
+
+if __name__ == "__main__":
+    print(checked_seconds(with_numba, read(Path(sys.argv[1])), int(sys.argv[3]), read(Path(sys.argv[2]))))

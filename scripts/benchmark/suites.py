@@ -8,17 +8,14 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from . import peers
-from .lab import Job, Lab, Trial, fill, require, show, timed
+from .lab import OX, Job, Lab, Trial, fill, require, show, show_times, timed
 
-OX = Job("ox", 10_000, 10_000, 100)
 LIFE = Job("life", 8192, 8192, 1000)
 NOT_MEASURED = "not measured"
 
@@ -40,17 +37,7 @@ def show_share(work: str, rate: float, of: float | None, target: str) -> None:
 
 def python_peer(lab: Lab, stepper: peers.Stepper, job: Job) -> Trial:
     start, expected = peers.read(lab.grid(job)), peers.read(lab.expected(job))
-
-    def trial() -> float:
-        began = time.perf_counter()
-        stepper(start, 0)
-        copied = time.perf_counter()
-        cells = stepper(start, job.generations)
-        seconds = time.perf_counter() - copied - (copied - began)
-        require(np.array_equal(cells, expected), stepper.__name__)
-        return seconds
-
-    return trial
+    return lambda: peers.checked_seconds(stepper, start, job.generations, expected)
 
 
 def ox(lab: Lab, arguments: argparse.Namespace) -> None:
@@ -60,18 +47,35 @@ def ox(lab: Lab, arguments: argparse.Namespace) -> None:
         "numba": python_peer(lab, peers.with_numba, OX),
         "numpy": python_peer(lab, peers.with_numpy, brief),
     }
-    trials |= {"avx2": lab.stepping(OX, "--kernel avx2")} if lab.has_kernel("avx2") else {}
     got = lab.medians(trials)
-    rate, numba, numpy = OX.rate(got["stepping"]), OX.rate(got["numba"]), brief.rate(got["numpy"])
-    show_share("`ox` stepping", rate, got.get("ceiling"), ">= 0.6")
+    rate, numpy = OX.rate(got["stepping"]), brief.rate(got["numpy"])
+    show_share("`ox` stepping", rate, got.get("ceiling"), ">= 0.85")
+    show_share("`ox` whole process", OX.rate(got["whole"]), got.get("ceiling"), ">= 0.72")
     times = f"{got['numba']:.3f} / {got['whole']:.3f} s"
-    show("numba's stepping, over our whole process", times, got["numba"] / got["whole"], ">= 4")
+    show(
+        "numba's stepping, over our whole process",
+        times,
+        got["numba"] / got["whole"],
+        ">= 4" if lab.has_kernel("avx512") else "",
+    )
     show("`ox` stepping, over numpy", f"{rate:.1f} / {numpy:.2f} Gcell/s", rate / numpy)
-    if "avx2" in got:
-        avx2 = OX.rate(got["avx2"])
-        show("`ox` on AVX2, over numba", f"{avx2:.1f} / {numba:.1f} Gcell/s", avx2 / numba, ">= 2")
-    else:
-        show("`ox` on AVX2, over numba", NOT_MEASURED)
+
+
+def avx2(lab: Lab, _: argparse.Namespace) -> None:
+    if not lab.has_kernel("avx2"):
+        show("AVX2", NOT_MEASURED)
+        return
+    start, expected, term = lab.grid(OX), lab.expected(OX), replace(OX, rule="cs3361-spring2026")
+    # numba chooses its instructions as it is imported, so this peer needs a process of its own.
+    peer = [sys.executable, "-m", "benchmark.peers", str(start), str(expected), str(OX.generations)]
+    held = os.environ | {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+fma,+bmi,+bmi2"}
+    trials = {name: lab.stepping(job, "--kernel avx2") for name, job in (("ox", OX), ("term", term))}
+    trials |= {"whole": lab.whole(OX, "--kernel avx2")}
+    got = lab.medians(trials | {"numba": lambda: float(subprocess.check_output(peer, env=held))})
+    ours, slower, numba = (OX.rate(got[name]) for name in ("ox", "term", "numba"))
+    show("AVX2: `ox` stepping, over numba", f"{ours:.1f} / {numba:.1f} Gcell/s", ours / numba, ">= 2")
+    show_times("AVX2: numba's stepping, over our whole process", got, "numba", "whole", ">= 3.5")
+    show(f"AVX2: `{term.rule}`, over `ox`", f"{slower:.1f} / {ours:.1f} Gcell/s", slower / ours, ">= 0.25")
 
 
 def life_peer(lab: Lab, name: str, template: str, job: Job) -> Trial:
@@ -102,20 +106,25 @@ def life_peer(lab: Lab, name: str, template: str, job: Job) -> Trial:
 
 
 def life(lab: Lab, arguments: argparse.Namespace) -> None:
-    others = [replace(LIFE, rule=rule) for rule in ("B36/S23", "B2468/S2357", "B2/S34H")]
+    others = [replace(LIFE, rule=rule) for rule in ("B36/S23", "B2/S34H")]
+    names = ("fall2020", "fall2022", "spring2023", "spring2024")
+    terms = [replace(LIFE, rule=f"cs3361-{name}") for name in names]
     rivals = {name: (template, LIFE) for name, template in arguments.peer}
     if arguments.bgolly:
         template = (
             f"{shlex.quote(arguments.bgolly)} -a QuickLife -m {{generations}} -q -q -o {{output}} {{input}}"
         )
         rivals["bgolly"] = (template, Job("life", 2048, 2048, 300))
-    trials = {job.rule: lab.stepping(job) for job in [LIFE, *others]} | ceiling(arguments, "life")
+    trials = {job.rule: lab.stepping(job) for job in [LIFE, *others, *terms]} | ceiling(arguments, "life")
     trials |= {name: life_peer(lab, name, template, job) for name, (template, job) in rivals.items()}
     trials |= {"avx2": lab.stepping(LIFE, "--kernel avx2")} if lab.has_kernel("avx2") else {}
     got = lab.medians(trials)
     show_share("Life stepping", LIFE.rate(got["life"]), got.get("ceiling"), ">= 0.6")
     for job in others:
         show_share(f"{job.rule} stepping", job.rate(got[job.rule]), got.get("ceiling"), ">= 0.25")
+    for job in terms:
+        rate, life_rate = job.rate(got[job.rule]), LIFE.rate(got["life"])
+        show(f"`{job.rule}`, over Life", f"{rate:.1f} / {life_rate:.1f} Gcell/s", rate / life_rate, ">= 0.6")
     for name, (_, job) in rivals.items():
         for kernel, label, target in (("life", "Life", ">= 2"), ("avx2", "Life on AVX2", ">= 1")):
             if kernel in got:
@@ -162,10 +171,6 @@ def shapes(lab: Lab, _: argparse.Namespace) -> None:
     against_ox(lab, jobs)
 
 
-def show_times(work: str, got: dict[str, float], above: str, below: str, target: str) -> None:
-    show(work, f"{1000 * got[above]:.1f} / {1000 * got[below]:.1f} ms", got[above] / got[below], target)
-
-
 def workers(lab: Lab, _: argparse.Namespace) -> None:
     options = {"1": "-p 1", "2": "-p 2", "shm": "-p 16", "pipe": "-p 16 --transport pipe"}
     got = lab.medians({name: lab.whole(OX, option) for name, option in options.items()})
@@ -184,11 +189,13 @@ def files(lab: Lab, _: argparse.Namespace) -> None:
     got = lab.medians(
         {
             "sim": lab.whole(copy, "-p 2"),
+            "one": lab.whole(copy, "-p 1"),
             "cp": lambda: timed(["cp", "--reflink=never", lab.grid(copy), lab.vacant()]),
             "serial": serial_share,
         }
     )
     show_times("`-g 0 -p 2`, over `cp`", got, "sim", "cp", "<= 1.5")
+    show_times("`-g 0`, `-p 1` over `-p 2`", got, "one", "sim", ">= 1.45")
     show("the coordinator's serial share of that", "", got["serial"], "<= 0.1")
 
 
@@ -238,8 +245,3 @@ def mpi(lab: Lab, arguments: argparse.Namespace) -> None:
             f"an MPI exchange of {cols:,} bytes",
             f"{1e6 * worker['wait_seconds'] / worker['messages']:.1f} us",
         )
-
-
-SUITES: dict[str, Callable[[Lab, argparse.Namespace], None]] = {
-    suite.__name__: suite for suite in (ox, life, rules, shapes, workers, files, startup, size, mpi)
-}
