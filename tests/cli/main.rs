@@ -1,6 +1,6 @@
 //! Tests of the real binary, with real worker processes.
 //!
-//! Those marked `ignore` are slow, or need the public files in `../shared`. CI runs them too.
+//! Those marked `ignore` are slow, or need the public files in `../shared`. CI runs all but the slowest.
 
 mod analyze;
 mod bad_input;
