@@ -89,8 +89,7 @@ impl Pattern {
             }
         }
         if options.rule.is_none() {
-            let embedded =
-                (!self.definition.is_empty()).then_some((Text { name, bytes: &self.definition }, 0));
+            let embedded = (!self.definition.is_empty()).then_some(Text { name, bytes: &self.definition });
             let found = Lookup { embedded, ..lookup }.find(string.split(':').next().unwrap_or_default());
             let rule = found.map_err(|error| match error.path().is_some() || error.location().is_some() {
                 true => error,

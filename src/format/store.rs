@@ -49,11 +49,12 @@ impl Cells {
 
     /// All the cells at once. They must not be in a file.
     pub fn into_grid(self) -> Result<Grid> {
-        match (self.size(), self) {
-            (_, Cells::Grid(grid)) => Ok(grid),
-            (_, Cells::Sparse(pattern)) => pattern.to_grid(),
-            (_, Cells::Regular(_)) => Err(Error::failed("the cells are still in their file")),
-            ((rows, cols), cells) => {
+        match self {
+            Cells::Grid(grid) => Ok(grid),
+            Cells::Sparse(pattern) => pattern.to_grid(),
+            Cells::Regular(_) => Err(Error::failed("the cells are still in their file")),
+            cells => {
+                let (rows, cols) = cells.size();
                 let mut grid = Grid::new(rows, cols)?;
                 grid.cells.clear();
                 cells.drain_rows(&mut |states| {
@@ -67,10 +68,13 @@ impl Cells {
 
     /// The live cells, at their places on the plane. They must not be in a file.
     pub fn into_sparse(self) -> Result<Sparse> {
-        match (self.size(), self) {
-            (_, Cells::Sparse(pattern)) => Ok(pattern),
-            (_, Cells::Grid(grid)) => Sparse::from_grid(&grid),
-            ((rows, cols), cells) => cells.plotted_at(Point::centring(rows, cols)),
+        match self {
+            Cells::Sparse(pattern) => Ok(pattern),
+            Cells::Grid(grid) => Sparse::from_grid(&grid),
+            cells => {
+                let (rows, cols) = cells.size();
+                cells.plotted_at(Point::centring(rows, cols))
+            }
         }
     }
 

@@ -28,18 +28,15 @@ impl RuleChoice {
 
     /// Reads a file's path, a name or a rule string, with an optional suffix.
     pub fn find(argument: &str, lookup: &Lookup) -> Result<RuleChoice> {
-        let path = path_in(argument);
-        let rest = &argument[path.map_or(0, str::len)..];
-        let (name, bound) = Bound::split(rest).map_err(|cause| refusal(argument, cause))?;
-        let rule = match path {
-            Some(path) if ends_with(path, ".toml") => file::load(path.as_ref()),
-            Some(path) => lookup.load(path.as_ref()),
-            None => return Ok(RuleChoice { rule: lookup.find(name)?, bound }),
+        let split = |text| Bound::split(text).map_err(|cause| refusal(argument, cause));
+        let Some(path) = path_in(argument) else {
+            let (name, bound) = split(argument)?;
+            return Ok(RuleChoice { rule: lookup.find(name)?, bound });
         };
-        Ok(RuleChoice {
-            rule: rule.map_err(|error| error.with_path(Path::new(path.unwrap_or_default())))?,
-            bound,
-        })
+        let (_, bound) = split(&argument[path.len()..])?;
+        let rule =
+            if ends_with(path, ".toml") { file::load(path.as_ref()) } else { lookup.load(path.as_ref()) };
+        Ok(RuleChoice { rule: rule.map_err(|error| error.with_path(Path::new(path)))?, bound })
     }
 }
 

@@ -20,8 +20,8 @@ const SUPPLIED_FOLDERS: [&str; 2] = ["/usr/local/share/golly/Rules", "/usr/share
 /// Where a named Golly rule may be, before Golly's own folders, in the order in which they are tried.
 #[derive(Clone, Copy, Default)]
 pub struct Lookup<'a> {
-    /// An RLE file, and where its pattern ends. An `@RULE` may follow.
-    pub embedded: Option<(Text<'a>, usize)>,
+    /// What follows the pattern in an RLE file. It may hold an `@RULE`.
+    pub embedded: Option<Text<'a>>,
     pub pattern_dir: Option<&'a Path>,
     pub rules_dir: Option<&'a Path>,
 }
@@ -68,7 +68,7 @@ impl Lookup<'_> {
 
     fn golly_rule(&self, name: &str) -> Result<Option<Rule>> {
         let name = &stem(name);
-        let embedded = self.embedded.and_then(|(text, from)| RuleFile::embedded(text, from, name));
+        let embedded = self.embedded.and_then(|text| RuleFile::embedded(text, name));
         if let Some(rule) = embedded.map(|file| file.compile(name)).transpose()?.flatten() {
             return self.with_shared_colors(rule).map(Some);
         }

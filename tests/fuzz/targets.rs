@@ -38,8 +38,7 @@ pub fn grid(data: &[u8]) -> Option<Format> {
 pub fn rule(data: &[u8]) {
     let compile = |bytes: &[u8]| rule::compile(Text { name: "rule", bytes }, "rule");
     let golly_file = [b"@RULE r\n", data].concat();
-    let _ = Lookup { embedded: Some((Text { name: "in", bytes: &golly_file }, 0)), ..Lookup::default() }
-        .find("r");
+    let _ = Lookup { embedded: Some(Text { name: "in", bytes: &golly_file }), ..Lookup::default() }.find("r");
     let text = String::from_utf8_lossy(data);
     let in_a_file = format!(
         "[[states]]\nsymbol = '.'\nweight = 0\nnext = [{{ when = '{text}', to = '#' }}]\n[[states]]\nsymbol = '#'\nweight = -2"

@@ -19,13 +19,13 @@ const SHARE_WIDTH: f64 = 56.0;
 const MOST_COLUMNS: f64 = 5000.0;
 
 /// In the order in which they are stacked.
-const ACTIVITIES: [(Activity, Color); 6] = [
-    (Activity::Start, color(Activity::Start)),
-    (Activity::Read, color(Activity::Read)),
-    (Activity::Compute, color(Activity::Compute)),
-    (Activity::HaloWait, color(Activity::HaloWait)),
-    (Activity::Snapshot, color(Activity::Snapshot)),
-    (Activity::Write, color(Activity::Write)),
+const ACTIVITIES: [Activity; 6] = [
+    Activity::Start,
+    Activity::Read,
+    Activity::Compute,
+    Activity::HaloWait,
+    Activity::Snapshot,
+    Activity::Write,
 ];
 
 /// From Okabe and Ito's palette. Work is dark and waiting is light, so they differ in grey too.
@@ -111,9 +111,8 @@ pub fn svg(title: &str, lanes: &[Lane]) -> io::Result<String> {
         ),
     ];
     let (mut canvas, top) = Canvas::new(WIDTH, title, &Vec::from_iter(notes.into_iter().flatten()));
-    let occurs =
-        |(activity, _): &(Activity, Color)| lanes.iter().any(|lane| seconds(&lane.spans, *activity) > 0.0);
-    let keys = ACTIVITIES.into_iter().filter(occurs).map(|(it, color)| (Key::Area(color), it.name().into()));
+    let occurs = |activity: &Activity| lanes.iter().any(|lane| seconds(&lane.spans, *activity) > 0.0);
+    let keys = ACTIVITIES.into_iter().filter(occurs).map(|it| (Key::Area(color(it)), it.name().into()));
     let top = canvas.legend(top, keys) + LINE;
 
     let pitch = (720.0 / lanes.len() as f64).clamp(3.0, 52.0).floor();
@@ -168,14 +167,14 @@ fn draw_spans<'a>(
         let (start, end) = (spans[0].start, spans[spans.len() - 1].end);
         let pixels = (strip.bottom - strip.top) / end.saturating_sub(start).as_secs_f64().max(1e-9);
         let mut bottom = strip.bottom;
-        for (rects, (activity, _)) in rects.iter_mut().zip(ACTIVITIES) {
+        for (rects, activity) in rects.iter_mut().zip(ACTIVITIES) {
             let top = (bottom - pixels * seconds(spans, activity)).max(strip.top);
             rects.push(Rect { left: x(start), top, right: x(end), bottom });
             bottom = top;
         }
     }
-    for (rects, (_, color)) in rects.into_iter().zip(ACTIVITIES) {
-        canvas.fill(rects, color);
+    for (rects, activity) in rects.into_iter().zip(ACTIVITIES) {
+        canvas.fill(rects, color(activity));
     }
 }
 
@@ -184,9 +183,9 @@ fn draw_totals(canvas: &mut Canvas, bar: Rect, lane: &Lane, length: f64) {
     canvas.fill([bar], FAINT);
     let mut left = bar.left;
     // Computing comes first, so that its bars can be compared from one edge.
-    for (activity, color) in ACTIVITIES.into_iter().cycle().skip(2).take(ACTIVITIES.len()) {
+    for activity in ACTIVITIES.into_iter().cycle().skip(2).take(ACTIVITIES.len()) {
         let right = (left + (bar.right - bar.left) * seconds(&lane.spans, activity) / length).min(bar.right);
-        canvas.fill([Rect { left, right, ..bar }], color);
+        canvas.fill([Rect { left, right, ..bar }], color(activity));
         left = right;
     }
 }

@@ -37,9 +37,9 @@ impl<'a> RuleFile<'a> {
         }
     }
 
-    /// The rule called `name` at the end of an RLE file, whose pattern ends at `from`.
-    pub fn embedded(text: Text<'a>, from: usize, name: &str) -> Option<RuleFile<'a>> {
-        let files = text.filled_lines(from).filter(|&line| opens(line, "@RULE"));
+    /// The rule called `name` in the `text` that follows the pattern of an RLE file.
+    pub fn embedded(text: Text<'a>, name: &str) -> Option<RuleFile<'a>> {
+        let files = text.filled_lines(0).filter(|&line| opens(line, "@RULE"));
         files
             .map(|first| RuleFile { text, first, is_embedded: true })
             .find(|file| file.name() == name.as_bytes())
@@ -54,7 +54,7 @@ impl<'a> RuleFile<'a> {
         let lines = self.text.filled_lines(after.end()).take_while(|&line| heading(line).is_none());
         let uncommented = |line: Line<'a>| {
             let len = memchr::memchr(b'#', line.bytes).unwrap_or(line.bytes.len());
-            Line { bytes: &line.bytes[..len], ..line }.trimmed()
+            line.before(len).trimmed()
         };
         lines.map(uncommented).filter(|line| !line.bytes.is_empty())
     }

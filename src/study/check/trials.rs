@@ -178,35 +178,32 @@ impl Candidate<'_> {
     /// Repeats the first failure that has no cause with other line ends. If they aren't to blame, repeats
     /// a run that was right, as a course's own inputs come with all of them.
     fn try_line_ends(&self, assessment: &mut Assessment) -> Result<()> {
-        let is_unexplained = |run: &&mut Run| {
-            run.finding.result > Mark::Layout && run.finding.causes.is_empty() && !run.timed_out
+        let is_unexplained =
+            |run: &&Run| run.finding.result > Mark::Layout && run.finding.causes.is_empty() && !run.timed_out;
+        let Some(run) = assessment.runs.iter().find(is_unexplained) else {
+            return self.try_right_run(assessment);
         };
-        if let Some(run) = assessment.runs.iter_mut().find(is_unexplained) {
-            let (case, workers, result) = (run.case, run.workers, run.finding.result);
-            // A crash has been cured if a grid comes, even one that another mistake has spoilt.
-            let cured = if result > Mark::Wrong { Mark::Wrong } else { Mark::Layout };
-            let Some((own, other, _)) = self.first_line_ends(case, workers, 0..3, |mark| mark <= cured)?
-            else {
-                return self.try_right_run(assessment);
+        let (case, workers, result) = (run.case, run.workers, run.finding.result);
+        // A crash has been cured if a grid comes, even one that another mistake has spoilt.
+        let cured = if result > Mark::Wrong { Mark::Wrong } else { Mark::Layout };
+        let Some((own, other, _)) = self.first_line_ends(case, workers, 0..3, |mark| mark <= cured)? else {
+            return self.try_right_run(assessment);
+        };
+        // It may also fail now and then, whatever the input.
+        if self.attempt(case, &case.input, workers, false)?.finding.result == result {
+            let cause = format!("it {} only when the input {}", stumbles(result), own.unlike(other));
+            let is_alike = |run: &&mut Run| {
+                run.finding.result == result
+                    && run.finding.causes.is_empty()
+                    && !run.timed_out
+                    && run.case.is_given == case.is_given
+                    && (!case.is_given || run.case.input == case.input)
             };
-            // It may also fail now and then, whatever the input.
-            if self.attempt(case, &case.input, workers, false)?.finding.result == result {
-                let cause = format!("it {} only when the input {}", stumbles(result), own.unlike(other));
-                let is_alike = |run: &&mut Run| {
-                    run.finding.result == result
-                        && !run.timed_out
-                        && run.case.is_given == case.is_given
-                        && (!case.is_given || run.case.input == case.input)
-                };
-                for run in
-                    assessment.runs.iter_mut().filter(is_alike).filter(|run| run.finding.causes.is_empty())
-                {
-                    run.finding.causes.push(cause.clone());
-                }
+            for run in assessment.runs.iter_mut().filter(is_alike) {
+                run.finding.causes.push(cause.clone());
             }
-            return Ok(());
         }
-        self.try_right_run(assessment)
+        Ok(())
     }
 
     fn try_right_run(&self, assessment: &mut Assessment) -> Result<()> {

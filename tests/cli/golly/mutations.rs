@@ -57,8 +57,7 @@ fn mutate(rounds: usize) -> [usize; 2] {
         }
         let original = &files[rng.below(2)];
         let bytes = mutated(&mut rng, original);
-        let lookup =
-            Lookup { embedded: Some((Text { name: "file", bytes: &bytes }, 0)), ..Lookup::default() };
+        let lookup = Lookup { embedded: Some(Text { name: "file", bytes: &bytes }), ..Lookup::default() };
         match lookup.find("R") {
             Ok(_) => accepted[1] += 1,
             Err(error) => {

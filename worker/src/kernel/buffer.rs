@@ -32,6 +32,7 @@ impl RowPool {
     pub fn new(rows: usize, buffers: usize, size: RowSize) -> io::Result<RowPool> {
         let len = rows as u128 * size.stride() as u128 + buffers as u128 * SPARE_BYTES as u128;
         let len = isize::try_from(len).map_err(|_| io::ErrorKind::OutOfMemory)? as usize;
+        // Clearing a huge page takes about as long as the faults of small pages for a third of it.
         let mapping =
             if len < HUGE_PAGE / 2 { None } else { Some(Arc::new(os::private_memory(len)?.into())) };
         Ok(RowPool { mapping, free: 0..len, size })

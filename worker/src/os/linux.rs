@@ -23,12 +23,8 @@ pub const HUGE_PAGE: usize = 2 << 20;
 /// A library's host may not ignore SIGPIPE, as a Rust program does.
 pub const SEND_FLAGS: MsgFlags = MsgFlags::MSG_NOSIGNAL;
 
-/// Zeroed memory of at least `len` bytes, on huge pages if it is large and the system has them.
+/// Zeroed memory of at least `len` bytes, on huge pages if the system has them.
 pub fn private_memory(len: usize) -> io::Result<MmapMut> {
-    // Clearing a huge page takes about as long as the faults of small pages for a third of it.
-    if len < HUGE_PAGE / 2 {
-        return MmapMut::map_anon(len);
-    }
     let memory = MmapMut::map_anon(len.next_multiple_of(HUGE_PAGE))?;
     // Only a hint: a system without huge pages refuses it, and all still works.
     let _ = memory.advise(Advice::HugePage);
