@@ -47,6 +47,11 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+/// As [`printable`], for a line of a file, where a tab is only a gap.
+pub fn printable_line(line: &[u8]) -> String {
+    printable(&String::from_utf8_lossy(line).replace('\t', " "))
+}
+
 pub fn path_name(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }

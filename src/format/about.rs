@@ -1,7 +1,7 @@
 //! A pattern's name, author and comments, on their way from one format to another.
 
 use crate::text::Line;
-use crate::wording::printable;
+use crate::wording::printable_line;
 
 /// Bytes of comments beyond this are dropped, so that endless ones can't fill the memory.
 pub const MOST_BYTES: usize = 4 << 20;
@@ -13,10 +13,6 @@ pub struct About {
     pub author: Option<String>,
     pub comments: Vec<String>,
     bytes: usize,
-}
-
-fn safe(text: &[u8]) -> String {
-    printable(&String::from_utf8_lossy(text).replace('\t', " "))
 }
 
 impl About {
@@ -33,8 +29,8 @@ impl About {
         };
         match tag {
             b'N' | b'O' if text.bytes.is_empty() => {}
-            b'N' if self.name.is_none() => self.name = Some(safe(text.trimmed().bytes)),
-            b'O' if self.author.is_none() => self.author = Some(safe(text.trimmed().bytes)),
+            b'N' if self.name.is_none() => self.name = Some(printable_line(text.trimmed().bytes)),
+            b'O' if self.author.is_none() => self.author = Some(printable_line(text.trimmed().bytes)),
             b'D' => self.read_labelled(text),
             _ => self.comment(text),
         }
@@ -43,8 +39,8 @@ impl About {
     /// Takes in a comment of a format that has no tags, where a label may stand for one.
     pub(super) fn read_labelled(&mut self, text: Line) {
         match ["Name:", "Author:", "Comment:"].map(|label| text.trimmed().strip(label)) {
-            [Some(name), ..] if self.name.is_none() => self.name = Some(safe(name.bytes)),
-            [_, Some(author), _] if self.author.is_none() => self.author = Some(safe(author.bytes)),
+            [Some(name), ..] if self.name.is_none() => self.name = Some(printable_line(name.bytes)),
+            [_, Some(author), _] if self.author.is_none() => self.author = Some(printable_line(author.bytes)),
             [.., comment] => self.comment(comment.unwrap_or(text)),
         }
     }
@@ -53,7 +49,7 @@ impl About {
         self.bytes += text.bytes.len() + 1;
         let is_leading_blank = text.bytes.is_empty() && self.comments.is_empty();
         if !self.is_cut_short() && !is_leading_blank {
-            self.comments.push(safe(text.bytes));
+            self.comments.push(printable_line(text.bytes));
         }
     }
 

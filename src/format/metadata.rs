@@ -6,6 +6,8 @@ use crate::error::{Result, refuse};
 use crate::grid::{Point, Topology};
 use crate::rule::Rule;
 
+const USUAL_GENERATIONS: u64 = 100;
+
 #[derive(Clone, Debug)]
 pub struct Metadata {
     /// The format that it was read in.
@@ -54,6 +56,11 @@ impl Metadata {
             style: Style::default(),
             rule,
         }
+    }
+
+    /// The number that the user has `given`, else the file's own, else the usual one.
+    pub fn generations_to_run(&self, given: Option<u64>) -> u64 {
+        given.or(self.generations).unwrap_or(USUAL_GENERATIONS)
     }
 
     /// Refuses `more` generations, after `done` of them, if a file couldn't give the last one's number.

@@ -49,4 +49,12 @@ impl ReadOptions {
     pub fn bound(&self) -> Option<Bound> {
         self.rule.as_ref().and_then(|choice| choice.bound)
     }
+
+    /// The rows and the columns, as given or else as the rule's suffix has them. There, 0 means no bound.
+    pub fn sides(&self) -> [Option<usize>; 2] {
+        let [rows, cols] = self
+            .bound()
+            .map_or([None; 2], |bound| [bound.rows, bound.cols].map(|side| (side > 0).then_some(side)));
+        [self.rows.or(rows), self.cols.or(cols)]
+    }
 }

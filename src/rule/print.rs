@@ -6,7 +6,7 @@ use super::definition::{Origin, Rule};
 use super::golly;
 use super::notation::{self, Counts};
 use crate::error::{Result, refuse};
-use crate::wording::printable;
+use crate::wording::printable_line;
 
 impl Rule {
     fn sum_table(&self) -> Result<&SumTable> {
@@ -23,7 +23,7 @@ impl Rule {
     pub fn to_text(&self) -> Result<String> {
         match (&self.origin, &self.transition) {
             (Origin::Golly { text, .. }, _) => {
-                Ok(text.lines().map(|line| printable(&line.replace('\t', " ")) + "\n").collect())
+                Ok(text.lines().map(|line| printable_line(line.as_bytes()) + "\n").collect())
             }
             (_, Transition::Sum(_) | Transition::Cases(_)) => self.to_file(),
             (_, Transition::Arrangement(diagram)) => Ok(golly::write(&self.name, diagram, &self.colors)),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use sim_worker::model::{Edges, Neighborhood, Reference, SumTable};
+use sim_worker::model::{Edges, Reference, SumTable};
 
 use crate::error::{Result, refuse};
 use crate::grid::Grid;
@@ -87,28 +87,20 @@ impl Blocks<'_> {
         let Some(table) = rule.transition.as_sum() else {
             refuse!("--cover is for rules that add their neighbours up")
         };
-        let places: [&[usize]; 2] = match table.neighborhood() {
-            Neighborhood::Moore => [&[0, 1, 2, 3, 5, 6, 7, 8], &[]],
-            Neighborhood::VonNeumann => [&[1, 3, 5, 7], &[]],
-            Neighborhood::Hexagonal => [&[0, 1, 3, 5, 7, 8], &[]],
-            Neighborhood::FiveByFive => {
-                [&[6, 7, 8, 11, 13, 16, 17, 18], &[0, 1, 2, 3, 4, 5, 9, 10, 14, 15, 19, 20, 21, 22, 23, 24]]
-            }
-        };
         let side = 2 * table.neighborhood().radius() + 1;
-        let ring = |places: &[usize]| {
+        let ring = |wanted: usize| {
             let mut block_for_sum = BTreeMap::from([(0, vec![0; side * side])]);
-            for &place in places {
+            for (row, col, _) in table.neighborhood().neighbours().filter(|&(_, _, ring)| ring == wanted) {
                 for (sum, mut block) in block_for_sum.clone() {
                     for state in table.each_state() {
-                        block[place] = state;
+                        block[row * side + col] = state;
                         block_for_sum.entry(sum + table.weight(state)).or_insert_with(|| block.clone());
                     }
                 }
             }
             block_for_sum
         };
-        Ok(Blocks { table, side, rings: places.map(ring) })
+        Ok(Blocks { table, side, rings: [0, 1].map(ring) })
     }
 
     fn entries(&self) -> Vec<Entry> {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::error::{Error, Location};
-use crate::wording::printable;
+use crate::wording::{printable, printable_line};
 
 /// The text of a file, and the name by which the user knows it.
 #[derive(Clone, Copy)]
@@ -126,11 +126,10 @@ impl<'a> Text<'a> {
         let (line, number) = lines.last().unwrap_or((Line { at: 0, bytes: &[] }, 1usize));
         let (before, after) = line.bytes.split_at((at - line.at).min(line.bytes.len()));
         let column = 1 + before.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
-        let show = |bytes| printable(&String::from_utf8_lossy(bytes).replace('\t', " "));
         let lead = if before.len() > SHOWN { "..." } else { "" };
         let trail = if after.len() > SHOWN { "..." } else { "" };
-        let before = format!("{lead}{}", show(&before[before.len().saturating_sub(SHOWN)..]));
-        let after = format!("{}{trail}", show(&after[..after.len().min(SHOWN)]));
+        let before = format!("{lead}{}", printable_line(&before[before.len().saturating_sub(SHOWN)..]));
+        let after = format!("{}{trail}", printable_line(&after[..after.len().min(SHOWN)]));
         let mark = before.len()..before.len() + after.chars().next().map_or(0, char::len_utf8);
         Place(Location { line: number, column, excerpt: before + &after, mark })
     }

@@ -9,13 +9,12 @@ use sim::internal::rule::Lookup;
 use sim_worker::model::Edges;
 use std::os::unix::process::ExitStatusExt;
 
+use crate::analyze::{ACORN, GUN};
 use crate::support::process::{Background, wait_until};
 use crate::support::{Rng, SIM, Sandbox, run};
 use dense::{Case, any_topology};
 
 const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!\n";
-const GOSPER_GUN: &str = "x = 36, y = 9\n24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$\
-    2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!\n";
 
 /// One of each kind, with and without B0.
 const RULES: [&str; 12] = [
@@ -106,14 +105,14 @@ fn blinkers_far_apart_take_neither_memory_nor_time() {
 #[test]
 fn famous_patterns_reach_their_known_populations_in_stretches_of_any_length() {
     for (pattern, generations, population) in [
-        ("x = 7, y = 3\nbo$3bo$2o2b3o!", 5206, 633),
-        ("x = 9, y = 15\nbo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!", 29_055, 1625),
-        (GOSPER_GUN, 6000, 36 + 5 * 200),
+        (format!("x = 7, y = 3\n{ACORN}!"), 5206, 633),
+        ("x = 9, y = 15\nbo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!".into(), 29_055, 1625),
+        (format!("x = 36, y = 9\n{GUN}!\n"), 6000, 36 + 5 * 200),
     ] {
-        let end = run(pattern, &format!("-g {generations} --to life106")).ok();
+        let end = run(&pattern, &format!("-g {generations} --to life106")).ok();
         assert_eq!(end.lines().count() - 1, population);
         assert_eq!(
-            run(pattern, &format!("-g {generations} --to life106 --populations counts.csv --every 7")).ok(),
+            run(&pattern, &format!("-g {generations} --to life106 --populations counts.csv --every 7")).ok(),
             end
         );
     }

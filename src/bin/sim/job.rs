@@ -15,8 +15,6 @@ use sim::{Result, Simulation};
 
 use crate::console::{self, Console};
 
-const USUAL_GENERATIONS: u64 = 100;
-
 pub struct Job {
     pub read: ReadOptions,
     /// `None` keeps the input's format.
@@ -122,7 +120,7 @@ impl Job {
     }
 
     fn generations(&self, metadata: &Metadata) -> u64 {
-        self.generations.or(metadata.generations).unwrap_or(USUAL_GENERATIONS)
+        metadata.generations_to_run(self.generations)
     }
 
     /// Refuses what could only fail after the run.

@@ -17,15 +17,14 @@ pub enum Background {
 
 impl Background {
     pub fn of(rule: &Rule) -> Result<Background> {
-        let transition = &rule.transition;
-        if transition.next_of_uniform(0) == 0 {
+        if rule.keeps_background() {
             return Ok(Background::Dead);
-        } else if transition.states() > 2 {
+        } else if rule.transition.states() > 2 {
             refuse!("the rule {} brings empty space to life (B0) and has more than two states, so it needs a \
                 bounded grid", rule.name;
                 help: "give --rows and --cols, or a suffix such as :P100,100 or :T100,100 on the rule");
         }
-        Ok(if transition.next_of_uniform(1) == 1 { Background::Alive } else { Background::Alternating })
+        Ok(if rule.flashes() { Background::Alternating } else { Background::Alive })
     }
 
     /// Whether the stored cells of that absolute `generation` are the true ones inverted.

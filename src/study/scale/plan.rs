@@ -11,8 +11,6 @@ use crate::error::{Error, Result, refuse};
 use crate::study::program::Template;
 use crate::study::workdir::Workdir;
 
-const USUAL_GENERATIONS: u64 = 100;
-
 pub struct Plan {
     /// One for each size. They have the same metadata.
     pub grids: Vec<Grids>,
@@ -51,7 +49,7 @@ impl Plan {
         let mut runner = Runner {
             metadata,
             read_arguments: self.all_read_arguments(),
-            generations: self.generations.or(metadata.generations).unwrap_or(USUAL_GENERATIONS),
+            generations: metadata.generations_to_run(self.generations),
             baseline: self.baseline,
             pin: self.pin,
             template: self.template.as_ref(),

@@ -23,6 +23,19 @@ impl Neighborhood {
         if self == Neighborhood::FiveByFive { 2 } else { 1 }
     }
 
+    /// Row by row, each neighbour's row and column in the square around a cell, and its ring:
+    /// 0 if it counts towards `sum`, and 1 if towards `outer`.
+    pub fn neighbours(self) -> impl Iterator<Item = (usize, usize, usize)> {
+        let radius = self.radius();
+        let square = (0..=2 * radius).flat_map(move |row| (0..=2 * radius).map(move |col| (row, col)));
+        square.filter_map(move |(row, col)| match (self, row, col) {
+            _ if (row, col) == (radius, radius) => None,
+            (Neighborhood::VonNeumann, 0 | 2, 0 | 2) => None,
+            (Neighborhood::Hexagonal, 0, 2) | (Neighborhood::Hexagonal, 2, 0) => None,
+            _ => Some((row, col, row.abs_diff(radius).max(col.abs_diff(radius)) - 1)),
+        })
+    }
+
     /// How many cells count towards `sum`.
     pub fn inner_cells(self) -> i32 {
         match self {

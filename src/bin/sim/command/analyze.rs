@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use sim::internal::coordinator::Settings;
 use sim::internal::error::refuse;
 use sim::internal::format::{Source, Target};
 use sim::internal::os::{Output, Outputs};
@@ -14,6 +13,7 @@ use sim::internal::wording::path_name;
 use sim::{Cancel, Error, ErrorKind, Result, Simulation};
 
 use super::arguments::InputArguments;
+use crate::board;
 use crate::console::{self, Console};
 use crate::status::{self, Status};
 
@@ -61,8 +61,7 @@ impl Arguments {
         let (mut rows, mut worst) = (Vec::new(), Status::Done);
         for path in &self.files {
             let opened = Source::open(path).and_then(|source| {
-                Simulation::read(&source, &options, Settings::in_process(cancel), &mut |_| Ok(()))
-                    .map(|simulation| (source, simulation))
+                board::open(&source, &options, cancel).map(|simulation| (source, simulation))
             });
             if let Ok((_, simulation)) = &opened {
                 outputs.spare(&simulation.metadata().rule.file)?;

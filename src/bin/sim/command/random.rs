@@ -6,7 +6,7 @@ use super::arguments::{self, RuleArguments};
 use crate::console::{self, Console};
 use sim::internal::cancel::Cancel;
 use sim::internal::error::{Result, refuse};
-use sim::internal::format::{self, Format, Metadata, Target, Writer};
+use sim::internal::format::{self, Format, Metadata, ReadOptions, Target, Writer};
 use sim::internal::grid::random::{self, Odds, Rng};
 use sim::internal::grid::{Grid, Topology};
 use sim::internal::os::{Output, Outputs};
@@ -53,7 +53,7 @@ fn share(text: &str) -> std::result::Result<f64, &'static str> {
 impl Arguments {
     pub fn run(&self, cancel: &Cancel) -> Result<()> {
         let target = self.to.or(Target::of(&self.output)).unwrap_or(Target::Text(Format::Matrix));
-        let options = self.rule.options(None)?;
+        let options = ReadOptions { rows: self.rows, cols: self.cols, ..self.rule.options(None)? };
         let is_soup = options.topology == Some(Topology::Plane) && !self.cover;
         let metadata = options.new_metadata(match target {
             Target::Text(Format::Matrix | Format::Rle) | Target::Png if !is_soup => builtin::ox,
@@ -72,10 +72,8 @@ impl Arguments {
         outputs.protect(&metadata.rule.file);
         let mut output = outputs.create(&self.output)?;
         console::spare_terminal(&output, target, &metadata)?;
-        let bound = options
-            .bound()
-            .map_or([None; 2], |bound| [bound.rows, bound.cols].map(|side| (side > 0).then_some(side)));
-        let size = self.rows.or(bound[0]).zip(self.cols.or(bound[1]));
+        let [rows, cols] = options.sides();
+        let size = rows.zip(cols);
         size.map_or(Ok(()), |(rows, cols)| metadata.rule.check_grid(metadata.topology.edges(), rows, cols))?;
         if self.cover && (size.is_some() || self.rows.or(self.cols).is_none()) {
             return self.save_cover(output, target, &metadata, size);

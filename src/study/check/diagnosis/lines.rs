@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sim_worker::model::{Edges, Neighborhood, Reference, SumTable, Transition};
+use sim_worker::model::{Edges, Reference, SumTable, Transition};
 
 use super::stepping::{Entry, Stepping};
 
@@ -55,15 +55,8 @@ pub struct Summer<'a> {
 
 impl<'a> Summer<'a> {
     pub fn new(table: &'a SumTable, width: usize) -> Summer<'a> {
-        let (shape, radius) = (table.neighborhood(), table.neighborhood().radius());
-        let square = (0..=2 * radius).flat_map(|row| (0..=2 * radius).map(move |col| (row, col)));
-        let neighbours = square.filter_map(|(row, col)| match (shape, row, col) {
-            _ if (row, col) == (radius, radius) => None,
-            (Neighborhood::VonNeumann, 0 | 2, 0 | 2) => None,
-            (Neighborhood::Hexagonal, 0, 2) | (Neighborhood::Hexagonal, 2, 0) => None,
-            _ => Some((row, col, row.abs_diff(radius).max(col.abs_diff(radius)) - 1)),
-        });
-        Summer { table, neighbours: neighbours.collect(), totals: [vec![0; width], vec![0; width]] }
+        let neighbours = table.neighborhood().neighbours().collect();
+        Summer { table, neighbours, totals: [vec![0; width], vec![0; width]] }
     }
 
     /// As [`step_by_reference`].

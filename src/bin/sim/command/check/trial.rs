@@ -15,8 +15,6 @@ use sim::internal::study::workdir::Workdir;
 use crate::command::arguments::{self, InputArguments};
 use crate::console::Console;
 
-const USUAL_GENERATIONS: u64 = 100;
-
 #[derive(clap::Args)]
 pub struct TrialArguments {
     /// The starting grid; with --command, any number of them
@@ -59,7 +57,7 @@ impl TrialArguments {
     }
 
     pub fn generations(&self, metadata: &Metadata) -> u64 {
-        self.generations.or(metadata.generations).unwrap_or(USUAL_GENERATIONS)
+        metadata.generations_to_run(self.generations)
     }
 
     pub fn trials<'a>(&self, template: &Template, workdir: &'a Workdir) -> Result<Trials<'a>> {
@@ -70,7 +68,7 @@ impl TrialArguments {
         }
         // A single step shows which entries of the rule are wrong, so it goes first if it can.
         let generations = |metadata: &Metadata| match self.generations.or(metadata.generations) {
-            None if template.has("{generations}") => vec![1, USUAL_GENERATIONS],
+            None if template.has("{generations}") => vec![1, self.generations(metadata)],
             _ => vec![self.generations(metadata)],
         };
         let (options, mut cases) = (self.options()?, Cases::new(workdir));
@@ -93,11 +91,8 @@ impl TrialArguments {
                 metadata.format = Format::Rle;
             }
             format::check_output(metadata.format, &metadata)?;
-            let bound = options
-                .bound()
-                .map_or([None; 2], |bound| [bound.rows, bound.cols].map(|side| (side > 0).then_some(side)));
             let generations = generations(&metadata);
-            cases.add_own(metadata, [options.rows.or(bound[0]), options.cols.or(bound[1])], &generations)?;
+            cases.add_own(metadata, options.sides(), &generations)?;
         }
         let workers = if template.has("{p}") { &self.processes[..] } else { &[1] };
         Ok(Trials::new(cases, workers, self.timeout, self.expect_stdout.clone()))
