@@ -168,7 +168,9 @@ def test_the_examples_in_the_docstring_and_the_manual_work(tmp_path):
     for script in others:
         subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
     (tmp_path / "test_mine.py").write_text(student)
+    # With -vv, or on a CI server, pytest diffs unequal lists in full: for a grid, that looks like a hang.
+    verbose = [sys.executable, "-B", "-m", "pytest", "-vv"]
     for step, code in (("sim.run(grid, generations=1).tolist()", 0), ("grid", 1)):
         (tmp_path / "mine.py").write_text(f"import sim\ndef step(grid):\n    return {step}\n")
-        ran = subprocess.run([sys.executable, "-B", "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True)
+        ran = subprocess.run(verbose, cwd=tmp_path, capture_output=True, timeout=60)
         assert ran.returncode == code, ran.stdout
