@@ -39,8 +39,11 @@ fn assert_holds(new: &Value, old: &Value) {
 
 #[test]
 fn released_experiments_load_with_the_same_figures() {
-    for name in ["scale", "weak", "command"] {
-        let text = std::fs::read(fixture(&format!("released/results/{name}.json"))).unwrap();
+    let first = ["scale", "weak", "command"].map(|name| format!("released/results/{name}.json"));
+    let second = ["scale", "sizes", "weak", "command", "compared"]
+        .map(|name| format!("released-f843529/results/{name}.json"));
+    for path in first.iter().chain(&second) {
+        let text = std::fs::read(fixture(path)).unwrap();
         let old = serde_json::from_slice(&text).unwrap();
         assert_holds(&reloaded(&old, "--plot p.svg"), &old);
     }
