@@ -8,7 +8,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use nix::libc;
-use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use sim_worker::halo::WaitPolicy;
 use sim_worker::halo::pipe::Chain;
 use sim_worker::halo::shm::{self, ShmPlace};
@@ -105,7 +104,7 @@ impl LocalWorkers {
             Ok(theirs)
         });
         if host == Host::Processes {
-            allow_descriptors(workers);
+            os::process::allow_descriptors(workers);
             let started = |id| lock(children).all.push(Child::Process(id, None));
             return Spawner::new(worker_main, WORKER_COMMAND)?.spawn_all(their_ends, started);
         }
@@ -140,16 +139,6 @@ impl LocalWorkers {
         }
         error
             .unwrap_or_else(|error| Error::failed(format_args!("lost contact with worker {worker}: {error}")))
-    }
-}
-
-/// A socket for each worker can pass the usual soft limit.
-fn allow_descriptors(workers: usize) {
-    let wanted = workers as u64 + 64;
-    if let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE)
-        && soft < 2 * wanted
-    {
-        let _ = setrlimit(Resource::RLIMIT_NOFILE, hard.min(soft + wanted), hard);
     }
 }
 

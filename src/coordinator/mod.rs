@@ -7,6 +7,7 @@ mod in_process;
 mod local;
 #[cfg(feature = "mpi")]
 mod mpi;
+mod pages;
 mod partition;
 pub mod ranks;
 mod settings;

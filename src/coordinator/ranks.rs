@@ -15,9 +15,17 @@ const VARIABLES: [[&str; 2]; 3] = [
 
 const GET_MPI: &str = "install an MPI library and its headers, then build with `cargo install --locked --path . --features mpi`";
 
+fn number(variable: &str) -> Option<usize> {
+    std::env::var(variable).ok()?.parse().ok()
+}
+
+fn is_under_a_slurm_shell() -> bool {
+    std::env::var_os("SLURM_PTY_PORT").is_some()
+}
+
 /// What the launcher says of this process.
 pub struct Rank {
-    pub number: usize,
+    number: usize,
     of: usize,
     variable: &'static str,
 }
@@ -25,10 +33,25 @@ pub struct Rank {
 impl Rank {
     /// `None` unless there are several.
     pub fn from_environment() -> Option<Rank> {
-        let number = |variable| std::env::var(variable).ok()?.parse::<usize>().ok();
         let (variable, of, own) =
             VARIABLES.iter().find_map(|&[size, rank]| Some((size, number(size)?, rank)))?;
-        (of > 1).then(|| Rank { number: number(own).unwrap_or(0), of, variable })
+        let rank = Rank { number: number(own).unwrap_or(0), of, variable };
+        (of > 1 && !rank.is_an_interactive_shell()).then_some(rank)
+    }
+
+    /// `srun --pty bash` makes the shell task 0 of several, and a command typed there inherits its variables
+    /// but runs once. A launcher that is typed there starts real ranks.
+    fn is_an_interactive_shell(&self) -> bool {
+        let is_the_task_itself = number("SLURM_TASK_PID") == Some(std::process::id() as usize);
+        // Slurm can set PMI's variables too, but only MPICH's own launcher sets this one.
+        let is_from_mpirun = self.variable == VARIABLES[0][0] || number("MPI_LOCALNRANKS").is_some();
+        is_under_a_slurm_shell() && self.number == 0 && !is_the_task_itself && !is_from_mpirun
+    }
+
+    /// Whether rank 0 meets the same bad usage as this one, and says so.
+    pub fn can_leave_refusal_to_first(&self) -> bool {
+        // Behind a script, rank 0 of an `srun` that was typed in such a shell looks like the shell itself.
+        self.number > 0 && !is_under_a_slurm_shell()
     }
 
     /// Takes the launcher's word out of the environment of a program that we start by ourselves.

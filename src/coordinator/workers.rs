@@ -1,7 +1,9 @@
 //! Workers that hold one grid between them, and what the coordinator can ask of them all.
 
 use std::fs::File;
+use std::ops::Range;
 use std::os::fd::OwnedFd;
+use std::os::unix::fs::FileExt;
 use std::time::{Duration, Instant};
 
 use sim_worker::band::{FileName, FileRows, Spelling};
@@ -11,6 +13,7 @@ use sim_worker::protocol::{Census, Reply, Request, Totals};
 use sim_worker::trace::{self, Activity};
 
 use super::channel::ControlChannel;
+use super::pages;
 use super::partition::Partition;
 use super::settings::Settings;
 use crate::error::{Error, ErrorKind, Result};
@@ -32,6 +35,21 @@ pub struct RowsInFile<'a> {
     /// Of the first row.
     pub offset: u64,
     pub spelling: Spelling,
+}
+
+impl RowsInFile<'_> {
+    fn offset_of(&self, row: usize, cols: usize) -> u64 {
+        self.offset + (row * self.spelling.line_len(cols)) as u64
+    }
+
+    /// The bytes that the worker of `band` writes itself.
+    fn own_bytes(&self, partition: &Partition, band: &Range<usize>) -> Range<u64> {
+        let bytes = self.offset_of(band.start, partition.cols)..self.offset_of(band.end, partition.cols);
+        match self.name {
+            Some(_) => pages::whole_pages(bytes, self.offset_of(partition.rows, partition.cols)),
+            None => bytes,
+        }
+    }
 }
 
 type Streamed<E> = std::result::Result<(), E>;
@@ -105,10 +123,39 @@ impl Workers {
         self.offer_file("read", rows, Request::Read)
     }
 
-    /// Has each worker write its rows. Returns false if any can't reach the file. Those that can, give up
-    /// their band if it is the `last` time.
-    pub fn write(&mut self, rows: &RowsInFile, last: bool) -> Result<bool> {
-        self.offer_file("write", rows, |rows| Request::Write { rows, last })
+    /// Writes `header`, and has each worker write its rows below. Returns false if any can't reach the file.
+    /// Workers on this machine give up their band if it is the `last` time.
+    pub fn write(&mut self, header: &[u8], rows: &RowsInFile, last: bool) -> Result<bool> {
+        if rows.name.is_none() {
+            rows.file.write_all_at(header, 0).map_err(|error| Error::writing(rows.label, error))?;
+            return self.offer_file("write", rows, |rows| Request::Write { rows, last });
+        }
+        if !self.offer_file("write", rows, |rows| Request::Write { rows, last: false })? {
+            return Ok(false);
+        }
+        let partition = self.partition().clone();
+        let taken = Vec::from_iter(partition.bands.iter().map(|band| rows.own_bytes(&partition, band)));
+        for page in pages::pages_left(&taken, rows.offset_of(partition.rows, partition.cols)) {
+            let text = self.text_at(header, &rows.spelling, page.start as usize..page.end as usize)?;
+            rows.file.write_all_at(&text, page.start).map_err(|error| Error::writing(rows.label, error))?;
+        }
+        Ok(true)
+    }
+
+    /// These `bytes` of the file that is `header` and then the grid.
+    fn text_at(&mut self, header: &[u8], spelling: &Spelling, bytes: Range<usize>) -> Result<Vec<u8>> {
+        let line_len = spelling.line_len(self.partition().cols);
+        let first_row = bytes.start.saturating_sub(header.len()) / line_len;
+        let end_row = bytes.end.saturating_sub(header.len()).div_ceil(line_len);
+        let (mut text, text_start) = match first_row {
+            0 => (header.to_vec(), 0),
+            _ => (Vec::new(), header.len() + first_row * line_len),
+        };
+        self.stream_rows(first_row..end_row, Some(spelling), |lines| {
+            text.extend_from_slice(lines);
+            Result::Ok(())
+        })?;
+        Ok(text[bytes.start - text_start..bytes.end - text_start].to_vec())
     }
 
     /// Sets whole rows of the grid, from row `first` on.
@@ -134,9 +181,19 @@ impl Workers {
         spelling: Option<&Spelling>,
         visit: impl FnMut(&[u8]) -> Streamed<E>,
     ) -> Streamed<E> {
-        let (partition, mut row) = (self.partition().clone(), 0);
+        self.stream_rows(0..self.partition().rows, spelling, visit)
+    }
+
+    fn stream_rows<E: From<Error>>(
+        &mut self,
+        rows: Range<usize>,
+        spelling: Option<&Spelling>,
+        visit: impl FnMut(&[u8]) -> Streamed<E>,
+    ) -> Streamed<E> {
+        let (partition, mut row) = (self.partition().clone(), rows.start);
         let requests = std::iter::from_fn(|| {
-            let (worker, first, count) = (row < partition.rows).then(|| piece_at(&partition, row))?;
+            let (worker, first, count) = (row < rows.end).then(|| piece_at(&partition, row))?;
+            let count = count.min(rows.end - row);
             row += count;
             Some((worker, Request::Get { first, count, spelling: spelling.cloned() }))
         });
@@ -259,7 +316,8 @@ impl Workers {
             let band = &partition.bands[worker];
             let own_rows = FileRows {
                 name: rows.name.clone(),
-                offset: rows.offset + (band.start * rows.spelling.line_len(partition.cols)) as u64,
+                offset: rows.offset_of(band.start, partition.cols),
+                own_bytes: rows.own_bytes(&partition, band),
                 spelling: rows.spelling.clone(),
                 is_contended,
                 open_ended: band.end == partition.rows,

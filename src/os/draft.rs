@@ -4,17 +4,18 @@
 //! the file system can't name such a file afterwards, as on NFS, a nameless one holds its room on the
 //! disk during the run, and a hidden one takes over when the writing starts.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{File, Metadata};
 use std::io;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
-
+use super::access::copy_access;
+use super::close::{close, confirm_writes};
 use super::destination::folder_of;
+use super::finished::{Contents, FinishedFile};
+use super::hidden::HiddenName;
 use super::system;
-use crate::cancel::{Cancel, CleanUp};
-use crate::wording::path_name;
+use crate::cancel::Cancel;
 
 pub struct Draft {
     pub file: File,
@@ -22,8 +23,18 @@ pub struct Draft {
     pub replaces: Option<Metadata>,
     can_be_named: bool,
     reserved: u64,
-    hidden_name: Option<(TempPath, CleanUp)>,
+    hidden_name: Option<HiddenName>,
     cancel: Cancel,
+}
+
+/// The file that a draft replaces may be private, so until the end only its owner can read such a draft.
+fn first_mode(replaces: &Option<Metadata>) -> u32 {
+    if replaces.is_some() { 0o600 } else { 0o666 }
+}
+
+fn hidden_file(folder: &Path, mode: u32, cancel: &Cancel) -> io::Result<(File, HiddenName)> {
+    let create = |path: &Path| File::options().read(true).write(true).create_new(true).mode(mode).open(path);
+    HiddenName::create(folder, cancel, create)
 }
 
 impl Draft {
@@ -33,9 +44,9 @@ impl Draft {
             nix::unistd::access(&destination, nix::unistd::AccessFlags::W_OK)?;
         }
         let folder = folder_of(&destination);
-        let (file, can_be_named) = match system::nameless_file(folder) {
+        let (file, can_be_named) = match system::nameless_file(folder, first_mode(&replaces)) {
             Ok(file) => (file, true),
-            Err(_) => (hide(folder, cancel, |path| File::create_new(path))?.0, false),
+            Err(_) => (hidden_file(folder, first_mode(&replaces), cancel)?.0, false),
         };
         let cancel = cancel.clone();
         Ok(Draft { file, destination, replaces, can_be_named, reserved: 0, hidden_name: None, cancel })
@@ -58,73 +69,40 @@ impl Draft {
     /// A hidden name, by which a process on another machine can open it.
     pub fn name(&mut self) -> io::Result<&Path> {
         let name = self.hidden_name.take().map_or_else(|| self.new_name(), Ok)?;
-        Ok(&self.hidden_name.insert(name).0)
+        Ok(&self.hidden_name.insert(name).path)
     }
 
-    fn new_name(&mut self) -> io::Result<(TempPath, CleanUp)> {
+    fn new_name(&mut self) -> io::Result<HiddenName> {
         let folder = folder_of(&self.destination);
         if self.can_be_named {
-            self.keep_private(&self.file)?;
-            return Ok(hide(folder, &self.cancel, |path| system::give_name(&self.file, path))?.1);
+            return Ok(
+                HiddenName::create(folder, &self.cancel, |path| system::give_name(&self.file, path))?.1
+            );
         }
-        let (file, name) = hide(folder, &self.cancel, |path| File::create_new(path))?;
-        self.keep_private(&file)?;
+        let (file, name) = hidden_file(folder, first_mode(&self.replaces), &self.cancel)?;
         self.file = file;
         let len = std::mem::take(&mut self.reserved);
         self.reserve(len).map(|()| name)
     }
 
-    /// A draft with a name is as private as the file that it replaces.
-    fn keep_private(&self, file: &File) -> io::Result<()> {
-        let Some(old) = &self.replaces else { return Ok(()) };
-        file.set_permissions(fs::Permissions::from_mode(old.mode() & 0o777 | 0o600))
-    }
-
     /// What has been written, by whichever machine.
     pub fn read_back(&self) -> io::Result<File> {
-        self.hidden_name.as_ref().map_or_else(|| self.file.try_clone(), |(path, _)| File::open(path))
+        self.hidden_name.as_ref().map_or_else(|| self.file.try_clone(), |name| File::open(&name.path))
     }
 
-    /// With `must_sync`, the contents reach the disk before they take the name.
-    pub fn publish(mut self, must_sync: bool) -> io::Result<()> {
-        // A link can't replace a file, so then it takes a hidden name and a rename.
-        if self.replaces.is_some() {
-            self.name()?;
-        }
+    /// Does all that can fail, short of giving the file its name. With `must_sync`, it reaches the disk.
+    pub fn finish(mut self, must_sync: bool) -> io::Result<FinishedFile> {
+        self.begin()?;
         if let Some(old) = &self.replaces {
-            // Only the superuser may give a file away, so this may well fail.
-            let _ = std::os::unix::fs::fchown(&self.file, Some(old.uid()), Some(old.gid()));
-            self.file.set_permissions(old.permissions())?;
+            copy_access(&self.destination, old, &self.file)?;
         }
         if must_sync {
-            self.file.sync_all()?;
+            system::sync(&self.file)?;
         }
-        if self.hidden_name.is_some() || system::give_name(&self.file, &self.destination).is_err() {
-            let (path, _clean_up) = self.hidden_name.take().map_or_else(|| self.new_name(), Ok)?;
-            // A file can be writable and yet not replaceable, as when it is a mount point.
-            path.persist(&self.destination).map_err(|refusal| match refusal.path.keep() {
-                Ok(kept) => {
-                    io::Error::other(format!("{}; the result is kept as {}", refusal.error, path_name(&kept)))
-                }
-                Err(_) => refusal.error,
-            })?;
-        }
-        if must_sync {
-            // Some file systems can't sync a folder, and a folder may be unreadable.
-            let _ = File::open(folder_of(&self.destination)).and_then(|folder| folder.sync_all());
-        }
-        Ok(())
+        let contents = match self.hidden_name {
+            Some(name) => close(self.file).map(|()| Contents::Hidden(name))?,
+            None => confirm_writes(&self.file).map(|()| Contents::Nameless(self.file))?,
+        };
+        Ok(FinishedFile { contents, destination: self.destination, must_sync, cancel: self.cancel })
     }
-}
-
-/// Has `make` create a file under a new hidden name in `folder`. The name goes when it is dropped.
-fn hide<T>(
-    folder: &Path,
-    cancel: &Cancel,
-    make: impl FnMut(&Path) -> io::Result<T>,
-) -> io::Result<(T, (TempPath, CleanUp))> {
-    let clean_up = cancel.clean_up();
-    let (made, path) =
-        tempfile::Builder::new().prefix(".sim-").suffix(".tmp").make_in(folder, make)?.into_parts();
-    Ok((made, (path, clean_up)))
 }

@@ -1,9 +1,13 @@
 //! Our dealings with the operating system. All that is particular to one of them is in `system`.
 
+mod access;
 mod checksum;
+mod close;
 pub mod descendants;
 mod destination;
 mod draft;
+mod finished;
+mod hidden;
 mod listing;
 pub mod machine;
 pub mod memory;
@@ -16,6 +20,8 @@ mod supervised;
 pub mod system;
 
 pub use checksum::checksum;
+pub use close::{close, confirm_writes, write_file};
+pub use finished::{Finished, publish_all};
 pub use output::{Output, is_gzip_name};
 pub use outputs::Outputs;
 pub use process::cpus;

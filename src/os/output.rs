@@ -4,7 +4,7 @@
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Seek, Write};
 use std::os::fd::{AsFd, BorrowedFd, RawFd};
-use std::os::unix::fs::{FileExt, MetadataExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,8 +12,10 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use nix::fcntl::{FcntlArg, OFlag, fcntl};
 
+use super::close::close;
 use super::destination::Destination;
 use super::draft::Draft;
+use super::finished::{Finished, publish_all};
 use super::supervised::{Check, Supervised};
 use super::{process, system};
 use crate::cancel::Cancel;
@@ -38,6 +40,7 @@ pub struct Output {
     pub path: PathBuf,
     pub(super) sink: Sink,
     must_sync: bool,
+    outlives_reader: bool,
     check: Check,
 }
 
@@ -59,6 +62,7 @@ impl Output {
             path: path.into(),
             sink,
             must_sync: false,
+            outlives_reader: false,
             check: Arc::new(move || cancel.check()),
         })
     }
@@ -66,6 +70,11 @@ impl Output {
     /// Has the contents reach the disk before they take the name.
     pub fn synced(self) -> Output {
         Output { must_sync: true, ..self }
+    }
+
+    /// Has writing go on, into nothing, when a reader such as `head` stops. Other outputs are still wanted then.
+    pub fn outliving_its_reader(self) -> Output {
+        Output { outlives_reader: true, ..self }
     }
 
     /// Has `check` decide when writing gives up, in place of the cancel switch.
@@ -108,20 +117,19 @@ impl Output {
         self.positional().map_or(Ok(()), |draft| draft.reserve(len)).map_err(|error| self.failure(error))
     }
 
-    /// Writes `header`, and returns the file in which others can write the rest, with a path to it if they
-    /// need one. Returns `None` if the output can only be written from start to end.
-    pub fn share(&mut self, header: &[u8], needs_path: bool) -> Result<Option<(File, Option<PathBuf>)>> {
+    /// The file in which others can write, with a path to it if they need one. `None` if the output can
+    /// only be written from start to end.
+    pub fn share(&mut self, needs_path: bool) -> Result<Option<(File, Option<PathBuf>)>> {
         let share = |draft: &mut Draft| {
             draft.begin()?;
             let path = if needs_path { Some(draft.name()?.to_owned()) } else { None };
-            draft.file.write_all_at(header, 0)?;
             Ok((draft.file.try_clone()?, path))
         };
         self.positional().map(share).transpose().map_err(|error| self.failure(error))
     }
 
     /// Writes the contents from start to end, through `fill`. Its `io::Error` may wrap an [`Error`].
-    pub fn write(&mut self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    pub fn write<T>(&mut self, fill: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Result<T> {
         let is_gzip = self.is_gzip();
         let written = self.write_as_is(|out| if is_gzip { gzip(out, fill) } else { fill(out) });
         written.map_err(|error| self.failure(error))
@@ -142,37 +150,47 @@ impl Output {
         written.map_err(|error| self.failure(error))
     }
 
-    fn write_as_is(&mut self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    fn write_as_is<T>(&mut self, fill: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
         let mut file = match &mut self.sink {
             Sink::Draft(draft) => draft.begin().map(|()| &draft.file)?,
             Sink::Straight(file, _) => file,
         };
         let is_regular = file.metadata()?.is_file();
         system::widen_pipe(file);
-        let out = Supervised { file: NonBlocking { file, is_regular }, check: &self.check };
-        let mut out = BufWriter::with_capacity(BUFFER, out);
-        fill(&mut out)?;
+        let stream = NonBlocking { file, is_regular, outlives_reader: self.outlives_reader };
+        let mut out = BufWriter::with_capacity(BUFFER, Supervised { file: stream, check: &self.check });
+        let filled = fill(&mut out)?;
         out.flush()?;
         // What `3<> file` held beyond this point would pass for a part of the result.
         let appends = OFlag::from_bits_retain(fcntl(file, FcntlArg::F_GETFL)?).contains(OFlag::O_APPEND);
         if is_regular && !appends && file.metadata()?.len() > file.stream_position()? {
             file.set_len(file.stream_position()?)?;
         }
-        Ok(())
+        Ok(filled)
+    }
+
+    /// Writes the contents through `fill`, and leaves them ready for [`publish_all`].
+    pub fn finish_with(mut self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Finished> {
+        self.write(fill)?;
+        self.finish()
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn finish_with_json(self, value: &impl serde::Serialize) -> Result<Finished> {
+        self.finish_with(|out| {
+            serde_json::to_writer_pretty(&mut *out, value)?;
+            writeln!(out)
+        })
     }
 
     /// Writes the contents through `fill`, and commits them.
-    pub fn save(mut self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        self.write(fill)?;
-        self.commit()
+    pub fn save(self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        publish_all(vec![self.finish_with(fill)?])
     }
 
     #[cfg(feature = "cli")]
     pub fn save_json(self, value: &impl serde::Serialize) -> Result<()> {
-        self.save(|out| {
-            serde_json::to_writer_pretty(&mut *out, value)?;
-            writeln!(out)
-        })
+        publish_all(vec![self.finish_with_json(value)?])
     }
 
     /// What has been written so far.
@@ -183,10 +201,22 @@ impl Output {
         }
     }
 
+    /// Makes sure that all of it has been written. An older file is not replaced yet.
+    pub fn finish(self) -> Result<Finished> {
+        let Output { name, path, sink, must_sync, .. } = self;
+        let file = match sink {
+            Sink::Draft(draft) => draft.finish(must_sync).map(Some),
+            Sink::Straight(file, _) => close(file).map(|()| None),
+        };
+        match file {
+            Ok(file) => Ok(Finished { name, path, file }),
+            Err(error) => Err(Error::writing(name, error).with_path(&path)),
+        }
+    }
+
     /// Puts the file in its place.
     pub fn commit(self) -> Result<()> {
-        let Sink::Draft(draft) = self.sink else { return Ok(()) };
-        draft.publish(self.must_sync).map_err(|error| Error::writing(&self.name, error).with_path(&self.path))
+        publish_all(vec![self.finish()?])
     }
 
     pub fn failure(&self, error: io::Error) -> Error {
@@ -194,22 +224,29 @@ impl Output {
     }
 }
 
-fn gzip(out: &mut dyn Write, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn gzip<T>(out: &mut dyn Write, fill: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
     let mut out = BufWriter::with_capacity(BUFFER, GzEncoder::new(out, Compression::default()));
-    fill(&mut out)?;
-    out.into_inner()?.finish().map(drop)
+    let filled = fill(&mut out)?;
+    out.into_inner()?.finish()?;
+    Ok(filled)
 }
 
 /// Writes no more than fits. `O_NONBLOCK` would do that too, but for every process that shares the stream.
 struct NonBlocking<'a> {
     file: &'a File,
     is_regular: bool,
+    outlives_reader: bool,
 }
 
 impl Write for NonBlocking<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let room = if self.is_regular { usize::MAX } else { system::room_in(self.file) };
-        self.file.write(&bytes[..bytes.len().min(room)])
+        match self.file.write(&bytes[..bytes.len().min(room)]) {
+            Err(error) if self.outlives_reader && error.kind() == io::ErrorKind::BrokenPipe => {
+                Ok(bytes.len())
+            }
+            written => written,
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -76,14 +76,16 @@ impl Outputs {
         }
     }
 
-    /// Creates those of `paths` that are given.
+    /// Creates those of `paths` that are given. When the reader of one stops, the others are still written.
     pub fn create_all<const N: usize>(
         &mut self,
         paths: [&Option<PathBuf>; N],
     ) -> Result<[Option<Output>; N]> {
         let mut outputs = [const { None }; N];
         for (output, path) in outputs.iter_mut().zip(paths) {
-            *output = path.as_deref().map(|path| self.create(path)).transpose()?;
+            if let Some(path) = path {
+                *output = Some(self.create(path)?.outliving_its_reader());
+            }
         }
         Ok(outputs)
     }

@@ -11,6 +11,7 @@ use std::process::ExitStatus;
 
 use nix::errno::Errno;
 use nix::libc;
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::sys::signal::Signal;
 use nix::unistd::{ForkResult, Pid, fork};
 
@@ -22,6 +23,16 @@ pub const TERMINATING: [Signal; 4] = [Signal::SIGINT, Signal::SIGTERM, Signal::S
 /// The CPUs that this process may use, after affinity and cgroup quotas.
 pub fn cpus() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Makes room for so many `more` open files. The usual soft limit is 1,024, and on macOS only 256.
+pub fn allow_descriptors(more: usize) {
+    let wanted = more as u64 + 64;
+    if let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE)
+        && soft < 2 * wanted
+    {
+        let _ = setrlimit(Resource::RLIMIT_NOFILE, hard.min(soft + wanted), hard);
+    }
 }
 
 /// Starts child processes that run `main`, each with a socket as its standard input.

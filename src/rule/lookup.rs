@@ -62,7 +62,8 @@ impl Lookup<'_> {
     fn folders(&self) -> Vec<PathBuf> {
         let given = self.pattern_dir.into_iter().chain(self.rules_dir);
         let given = given.map(|folder| if folder == Path::new("") { ".".into() } else { folder.to_owned() });
-        let users = env::home_dir().map(|home| home.join(USERS_FOLDER));
+        // `home_dir` may ask the password database, for which a static binary would load the system's C library.
+        let users = env::var_os("HOME").map(|home| Path::new(&home).join(USERS_FOLDER));
         given.chain(users).chain(SUPPLIED_FOLDERS.map(PathBuf::from)).collect()
     }
 

@@ -88,13 +88,12 @@ impl Bounded {
                 self.workers.stream_gzip(&spelling, last, |packed| out.write_all(packed))
             });
         }
-        if let Some((file, path)) = output.share(&header, !self.is_local)? {
+        if let Some((file, path)) = output.share(!self.is_local)? {
             let name = path.map(|path| FileName { path: path.into(), stamp: None });
             let offset = header.len() as u64;
             let rows =
                 RowsInFile { label: &output.name, file: &file, name, offset, spelling: spelling.clone() };
-            // If only some of the machines reach the file, every band is needed once more.
-            if self.workers.write(&rows, last && self.is_local)? {
+            if self.workers.write(&header, &rows, last)? {
                 return Ok(());
             }
         }

@@ -225,7 +225,7 @@ impl Simulation {
         generations: u64,
         every: u64,
         progress: &mut dyn FnMut(u64),
-        counted: &mut dyn FnMut(u64, &[u64]),
+        counted: &mut dyn FnMut(u64, &[u64]) -> Result<()>,
     ) -> Result<()> {
         /// Counts in one reply.
         const MOST_COUNTS: u64 = 1 << 14;
@@ -236,17 +236,16 @@ impl Simulation {
             let Domain::Bounded(bands) = &mut self.domain else {
                 self.advance(first.min(last - start), progress)?;
                 if self.generation.is_multiple_of(every) {
-                    counted(self.generation, &self.populations()?);
+                    counted(self.generation, &self.populations()?)?;
                 }
                 continue;
             };
             let stretch = every.saturating_mul(MOST_COUNTS / states as u64).min(last - start);
             let census = Some(Census { first, every });
             let counts = bands.workers.step_counting(stretch, census, &mut |done| progress(start + done))?;
-            counts
-                .chunks(states)
-                .zip(0..)
-                .for_each(|(counts, nth)| counted(start + first + nth * every, counts));
+            for (counts, nth) in counts.chunks(states).zip(0..) {
+                counted(start + first + nth * every, counts)?;
+            }
             self.generation += stretch;
             progress(self.generation);
             self.charge(Phase::Step);

@@ -17,14 +17,16 @@ pub trait Observer {
         Ok(())
     }
 
-    /// It is told the populations at the start, at the multiples of this, and at the end. The workers count
-    /// as they go, so this stops nothing.
+    /// It is told the populations at the multiples of this, and at the end. The workers count as they go, so
+    /// this stops nothing.
     fn counts_every(&self) -> Option<u64> {
         None
     }
 
     /// The cells in each state.
-    fn count(&mut self, _generation: u64, _populations: &[u64]) {}
+    fn count(&mut self, _generation: u64, _populations: &[u64]) -> Result<()> {
+        Ok(())
+    }
 
     /// Hears now and then which generation the workers have reached.
     fn progress(&mut self, _generation: u64) {}
@@ -34,7 +36,7 @@ pub trait Observer {
 pub fn run_to(simulation: &mut Simulation, last: u64, observers: &mut [&mut dyn Observer]) -> Result<()> {
     let (first, count_every) =
         (simulation.generation(), observers.iter().find_map(|observer| observer.counts_every()));
-    if count_every.is_some() {
+    if count_every.is_some_and(|every| first.is_multiple_of(every)) {
         count(simulation, observers)?;
     }
     while simulation.generation() < last {
@@ -48,7 +50,7 @@ pub fn run_to(simulation: &mut Simulation, last: u64, observers: &mut [&mut dyn 
             None => simulation.advance(stop - now, progress)?,
             Some(every) => {
                 simulation.advance_counting(stop - now, every, progress, &mut |generation, counts| {
-                    listeners.borrow_mut().iter_mut().for_each(|it| it.count(generation, counts));
+                    listeners.borrow_mut().iter_mut().try_for_each(|it| it.count(generation, counts))
                 })?
             }
         }
@@ -58,7 +60,7 @@ pub fn run_to(simulation: &mut Simulation, last: u64, observers: &mut [&mut dyn 
             }
         }
     }
-    if count_every.is_some_and(|every| first < last && !last.is_multiple_of(every)) {
+    if count_every.is_some_and(|every| !last.is_multiple_of(every)) {
         count(simulation, observers)?;
     }
     Ok(())
@@ -66,7 +68,7 @@ pub fn run_to(simulation: &mut Simulation, last: u64, observers: &mut [&mut dyn 
 
 fn count(simulation: &mut Simulation, observers: &mut [&mut dyn Observer]) -> Result<()> {
     let populations = simulation.populations()?;
-    observers.iter_mut().for_each(|observer| observer.count(simulation.generation(), &populations));
+    observers.iter_mut().try_for_each(|observer| observer.count(simulation.generation(), &populations))?;
     simulation.charge(Phase::Step);
     Ok(())
 }

@@ -1,76 +1,97 @@
-//! `--populations`: how many cells are alive, generation by generation.
+//! `--populations`: how many cells are alive, generation by generation. A longer run takes no more memory.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use super::observer::Observer;
+use crate::error::{Error, Result};
+use crate::format::Metadata;
 use crate::render::chart::populations::{self as chart, Series};
 use crate::render::palette;
-use crate::rule::Rule;
 
-pub struct Populations {
+const MOST_CHARTED_STATES: usize = 8;
+
+pub struct Populations<'a> {
+    out: &'a mut dyn Write,
+    /// Of the file, for errors.
+    name: &'a str,
     every: u64,
-    states: usize,
-    /// On the plane there is no end to the dead cells.
-    counts_the_dead: bool,
-    /// For each generation that was counted, its number and then the cells in each state.
-    table: Vec<u64>,
+    form: Form,
 }
 
-impl Populations {
-    pub fn new(every: u64, states: usize, is_bounded: bool) -> Populations {
-        Populations { every, states, counts_the_dead: is_bounded, table: Vec::new() }
-    }
+enum Form {
+    /// Each row is written as it is counted. On the plane there is no end to the dead cells.
+    Csv { states: Range<usize>, counts_the_dead: bool },
+    /// The whole population, and then the states from 1 on.
+    Chart(Vec<Series>),
+}
 
-    /// Each generation, its live cells, and its cells by state.
-    fn rows(&self) -> impl Iterator<Item = (u64, u64, &[u64])> {
-        self.table.chunks(1 + self.states).map(|row| (row[0], row[2..].iter().sum(), &row[1..]))
-    }
+/// With two states, the population says it all.
+fn shown_states(metadata: &Metadata) -> Range<usize> {
+    let states = metadata.rule.transition.states();
+    if states > 2 { 0..states } else { 0..0 }
+}
 
-    /// With two states, the population says it all.
-    fn shown_states(&self) -> std::ops::Range<usize> {
-        0..if self.states > 2 { self.states } else { 0 }
-    }
-
+impl<'a> Populations<'a> {
     /// States go by number in the headings: a spreadsheet would take a symbol such as `=` for a formula,
     /// and many programs can't tell `o` from `O`.
-    pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let headings: String = self.shown_states().map(|state| format!(",state_{state}")).collect();
+    pub fn csv(out: &'a mut dyn Write, name: &'a str, metadata: &Metadata, every: u64) -> io::Result<Self> {
+        let states = shown_states(metadata);
+        let headings: String = states.clone().map(|state| format!(",state_{state}")).collect();
         writeln!(out, "generation,population{headings}")?;
-        for (generation, population, by_state) in self.rows() {
-            write!(out, "{generation},{population}")?;
-            for state in self.shown_states() {
-                if state > 0 || self.counts_the_dead {
-                    write!(out, ",{}", by_state[state])
-                } else {
-                    write!(out, ",")
-                }?;
-            }
-            writeln!(out)?;
-        }
-        Ok(())
+        let form = Form::Csv { states, counts_the_dead: metadata.topology.is_bounded() };
+        Ok(Populations { out, name, every, form })
     }
 
-    pub fn svg(&self, title: &str, rule: &Rule) -> io::Result<String> {
-        const MOST_STATES: usize = 8;
-        let all = self.rows().map(|(generation, population, _)| (generation, population)).collect();
-        let colors = palette::colors(rule);
-        let by_state = self.shown_states().skip(1).take(MOST_STATES).map(|state| Series {
-            name: format!("state {}", rule.state_label(state as u8)),
-            color: colors[state],
-            points: self.rows().map(|(generation, _, by_state)| (generation, by_state[state])).collect(),
-        });
-        let population = Series { name: "population".into(), color: [0; 3], points: all };
-        chart::svg(title, &Vec::from_iter([population].into_iter().chain(by_state)))
+    /// For a run up to generation `last`.
+    pub fn chart(out: &'a mut dyn Write, name: &'a str, metadata: &Metadata, every: u64, last: u64) -> Self {
+        let colors = palette::colors(&metadata.rule);
+        let mut series = vec![Series::new("population".into(), [0; 3], last)];
+        for state in shown_states(metadata).skip(1).take(MOST_CHARTED_STATES) {
+            let label = metadata.rule.state_label(state as u8);
+            series.push(Series::new(format!("state {label}"), colors[state], last));
+        }
+        Populations { out, name, every, form: Form::Chart(series) }
+    }
+
+    /// Draws the chart, if it is one.
+    pub fn finish(self, title: &str) -> io::Result<()> {
+        match self.form {
+            Form::Csv { .. } => Ok(()),
+            Form::Chart(series) => self.out.write_all(chart::svg(title, &series)?.as_bytes()),
+        }
+    }
+
+    fn add(&mut self, generation: u64, by_state: &[u64]) -> io::Result<()> {
+        let population: u64 = by_state[1..].iter().sum();
+        match &mut self.form {
+            Form::Csv { states, counts_the_dead } => {
+                write!(self.out, "{generation},{population}")?;
+                for state in states.clone() {
+                    if state > 0 || *counts_the_dead {
+                        write!(self.out, ",{}", by_state[state])?;
+                    } else {
+                        write!(self.out, ",")?;
+                    }
+                }
+                writeln!(self.out)
+            }
+            Form::Chart(all) => {
+                for (state, series) in all.iter_mut().enumerate() {
+                    series.add(generation, if state == 0 { population } else { by_state[state] });
+                }
+                Ok(())
+            }
+        }
     }
 }
 
-impl Observer for Populations {
+impl Observer for Populations<'_> {
     fn counts_every(&self) -> Option<u64> {
         Some(self.every)
     }
 
-    fn count(&mut self, generation: u64, populations: &[u64]) {
-        self.table.push(generation);
-        self.table.extend(populations);
+    fn count(&mut self, generation: u64, populations: &[u64]) -> Result<()> {
+        self.add(generation, populations).map_err(|error| Error::writing(self.name, error))
     }
 }

@@ -38,23 +38,26 @@ fn blocked() -> String {
     sim_worker::band::Schedule::Blocked.name().into()
 }
 
+/// As in "100 x 100, dead edges, rule ox".
+pub fn grid_and_rule((rows, cols): (usize, usize), edges: &str, rule: &str) -> String {
+    match edges {
+        "unbounded" => format!("infinite plane, rule {rule}"),
+        "strip" | "tube" => format!("infinite {edges}, rule {rule}"),
+        _ => format!("{rows} x {cols}, {edges} edges, rule {rule}"),
+    }
+}
+
 impl Report {
-    /// As in "100 x 100, dead edges, rule ox".
     pub fn grid_and_rule(&self) -> String {
-        let Report { rows, cols, edges, rule, .. } = self;
-        match edges.as_str() {
-            "unbounded" => format!("infinite plane, rule {rule}"),
-            "strip" | "tube" => format!("infinite {edges}, rule {rule}"),
-            _ => format!("{rows} x {cols}, {edges} edges, rule {rule}"),
-        }
+        grid_and_rule((self.rows, self.cols), &self.edges, &self.rule)
     }
 
     /// Takes the workers' totals and ends them. Then it calls `finish`, whose time counts as writing.
-    pub fn close(
+    pub fn close<T>(
         mut simulation: Simulation,
         resumed_from: u64,
-        finish: impl FnOnce() -> Result<()>,
-    ) -> Result<(Report, Trace)> {
+        finish: impl FnOnce() -> Result<T>,
+    ) -> Result<(Report, Trace, T)> {
         let Statistics { partition, isa, method, totals, parallel_time } = simulation.statistics()?;
         let workers = partition.bands.iter().zip(&totals).map(|(band, totals)| WorkerReport {
             first_row: band.start,
@@ -82,7 +85,7 @@ impl Report {
             schedule: partition.blocking.schedule.name().into(),
         };
         let mut stopwatch = simulation.into_stopwatch();
-        finish()?;
+        let finished = finish()?;
         stopwatch.charge(Phase::Write);
         let total = stopwatch.last - stopwatch.started;
         report.seconds = Phases {
@@ -95,7 +98,7 @@ impl Report {
             serial: total.saturating_sub(parallel_time).as_secs_f64(),
         };
         let spans = totals.into_iter().map(|totals| totals.spans).collect();
-        Ok((report, Trace::new(stopwatch.started, stopwatch.recorder.spans, spans)))
+        Ok((report, Trace::new(stopwatch.started, stopwatch.recorder.spans, spans), finished))
     }
 }
 

@@ -1,5 +1,7 @@
 //! A folder for an experiment's files, which goes when the experiment does.
 
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
@@ -18,12 +20,13 @@ pub struct Workdir {
 }
 
 impl Workdir {
-    /// A new folder in `parent`, or else in the system's place for such things.
+    /// A new folder that only its owner can enter: in `parent`, or else in the system's place for such things.
     pub fn create(parent: Option<&Path>, cancel: &Cancel) -> Result<Workdir> {
         let parent = parent.map_or_else(std::env::temp_dir, Path::to_owned);
         let _clean_up = cancel.clean_up();
+        let private = Permissions::from_mode(0o700);
         let made = std::fs::create_dir_all(&parent)
-            .and_then(|()| tempfile::Builder::new().prefix("sim-").tempdir_in(&parent));
+            .and_then(|()| tempfile::Builder::new().prefix("sim-").permissions(private).tempdir_in(&parent));
         let folder =
             made.map_err(|error| Error::refused(format!("can't work in {}: {error}", path_name(&parent))))?;
         Ok(Workdir { folder, cancel: cancel.clone(), _clean_up })

@@ -48,7 +48,7 @@ fn two_states_give_one_column_on_a_grid_the_plane_and_after_resuming() {
     );
     assert_eq!(
         sandbox.sim(&format!("{job} -g 12")).ok(),
-        "generation,population\n".to_owned() + &[6, 8, 12].map(line).concat()
+        "generation,population\n".to_owned() + &[0, 4, 8, 12].map(line).concat()
     );
     sandbox.write("r.rle", "x = 3, y = 3\nb2o$2o$bo!");
     assert_eq!(

@@ -149,7 +149,7 @@ fn a_descriptor_that_we_were_given_keeps_what_it_held() {
 fn the_output_may_lie_in_a_snapshot_folder_that_is_yet_to_be_made() {
     let (sandbox, expected) = setting();
     sandbox.sim("-i in -o new/out.txt --report new/report.json -g 1 --snapshots new").ok();
-    assert!(sandbox.read("new/out.txt") == expected && sandbox.list("new").len() == 5);
+    assert!(sandbox.read("new/out.txt") == expected && sandbox.visible("new").len() == 4);
 }
 
 #[test]

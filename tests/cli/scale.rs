@@ -113,8 +113,8 @@ fn a_format_that_is_only_read_serves_as_input() {
 #[test]
 fn ctrl_c_keeps_what_was_measured() {
     let sandbox = Sandbox::new();
-    let script = "cd $(dirname $(realpath $0)); test -e once && touch twice && sleep 1000; touch once; $SIM -i $1 -o $2";
-    sandbox.write("mine", script);
+    let script = "test -e once && touch twice && sleep 1000; touch once; $SIM -i $1 -o $2";
+    sandbox.write("mine", format!("cd {}; {script}", sandbox.path("").display()));
     let arguments = "scale --rows 9 --cols 9 -p 1 --warmup 0 --json j --plot p.svg --workdir work --command 'sh mine {input} {output}'";
     let run = Background::start(&mut sandbox.program(SIM, arguments));
     wait_until("the second round has begun", || sandbox.path("twice").exists());

@@ -11,12 +11,12 @@ fn snapshots_come_at_0_every_k_and_the_end() {
     let start = Rng::new(1).matrix(".oOxX", 20, 30);
     let sandbox = Sandbox::with_input(&start);
     sandbox.sim("-i in -o out -g 7 -p 3 --snapshots a/steps --every 3").ok();
-    assert_eq!(sandbox.list("a/steps")[1..], [0, 3, 6, 7].map(|step| format!("time_step_{step}.dat")));
+    assert_eq!(sandbox.visible("a/steps"), [0, 3, 6, 7].map(|step| format!("time_step_{step}.dat")));
     for step in [0, 3, 6, 7] {
         assert_eq!(sandbox.read(&format!("a/steps/time_step_{step}.dat")), OX_RULE.run(&start, step, false));
     }
     sandbox.sim("-i in -o out -g 12 --snapshots kept --keep 2").ok();
-    assert_eq!(sandbox.list("kept")[1..], ["time_step_11.dat", "time_step_12.dat"]);
+    assert_eq!(sandbox.visible("kept"), ["time_step_11.dat", "time_step_12.dat"]);
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn a_folder_of_another_run_is_refused_and_left_alone() {
     ] {
         sandbox.sim(&format!("{arguments} -o out")).refuses(&[why]);
     }
-    assert_eq!((sandbox.list("steps").len(), sandbox.list("foreign").len()), (3, 1));
+    assert_eq!((sandbox.visible("steps").len(), sandbox.list("foreign").len()), (2, 1));
     sandbox.write("steps/time_step_1.dat", "oOx\n");
     sandbox.sim("-i in -o out --snapshots steps --resume").refuses(&["time_step_1.dat"]);
     sandbox.write("steps/.sim-run.toml", "version = 3\n");
@@ -118,7 +118,7 @@ fn keep_and_resume_touch_only_the_runs_own_snapshots() {
         .refuses(&["taken for a snapshot"]);
     sandbox.shell("cd steps; echo mine | tee time_step_2.rle time_step_003.dat").ok();
     sandbox.sim("-i in -o out -g 5 --snapshots steps --resume --keep 1").says(&["from generation 2"]).ok();
-    assert_eq!(sandbox.list("steps")[1..], ["time_step_003.dat", "time_step_2.rle", "time_step_5.dat"]);
+    assert_eq!(sandbox.visible("steps"), ["time_step_003.dat", "time_step_2.rle", "time_step_5.dat"]);
 }
 
 #[test]
@@ -201,12 +201,4 @@ fn another_shift_or_twist_is_another_run() {
             .sim(&format!("-i in -o out --snapshots steps --resume --rule B3/S23{second}"))
             .refuses(&["other edges"]);
     }
-}
-
-#[test]
-fn populations_that_start_late_get_a_warning() {
-    let sandbox = Sandbox::with_input("oO\nxX\n");
-    let run = "-i in -o out --snapshots steps --every 2 --resume --populations counts";
-    assert!(!sandbox.sim(&format!("{run} -g 2")).exits(0).err.contains("will start"));
-    sandbox.sim(&format!("{run} -g 4")).says(&["counts will start at generation 2"]).ok();
 }

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use sim::internal::error::refuse;
 use sim::internal::format::Remarks;
 use sim::internal::format::{Format, Metadata, Target};
-use sim::internal::os::Output;
+use sim::internal::os::{self, Output};
 use sim::internal::simulation::Observer;
 use sim::{Error, Result};
 
@@ -35,6 +35,19 @@ pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
     out.write_all(text.as_ref())
         .and_then(|()| out.flush())
         .map_err(|error| Error::writing("standard output", error))
+}
+
+/// As [`print`], for a command that goes on when the reader has gone.
+pub fn print_if_read(text: impl AsRef<[u8]>) -> Result<()> {
+    match print(text) {
+        Err(error) if error.is_broken_pipe() => Ok(()),
+        printed => printed,
+    }
+}
+
+/// Standard output may be a file on a network disk, which tells only now that it was full.
+pub fn confirm_printing() -> Result<()> {
+    os::confirm_writes(io::stdout()).map_err(|error| Error::writing("standard output", error))
 }
 
 fn say(label: &str, colour: u8, message: impl Display) {

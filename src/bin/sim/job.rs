@@ -1,13 +1,11 @@
 //! The main job, from the input file to the output file.
 
-use std::io::{self, Write};
-
 use sim::internal::coordinator::Settings;
 use sim::internal::format::{self, Cells, Input, Metadata, ReadOptions, Source, Target};
-use sim::internal::os::{Output, Outputs, memory};
+use sim::internal::os::{Output, Outputs, memory, publish_all};
 use sim::internal::render::picture::PictureOptions;
 use sim::internal::simulation::populations::Populations;
-use sim::internal::simulation::report::Report;
+use sim::internal::simulation::report::{self, Report};
 use sim::internal::simulation::snapshots::{SnapshotOptions, Snapshots};
 use sim::internal::simulation::{Animation, Observer, run_to};
 use sim::internal::wording::count;
@@ -34,85 +32,128 @@ pub struct Files {
     pub output: Output,
     pub populations: Option<Output>,
     pub trace: Option<Output>,
+    pub report: Option<Output>,
     /// The guard that created them.
     pub guard: Outputs,
 }
 
 impl Job {
-    /// Runs the job, and commits its files.
-    pub fn run(
-        &self,
-        source: &Source,
-        Files { mut output, populations, trace, guard }: Files,
-    ) -> Result<Report> {
+    /// Runs the job. Its files replace older ones only when all of them are whole.
+    pub fn run(&self, source: &Source, files: Files) -> Result<Report> {
+        let Files { mut output, mut populations, trace, report: report_file, guard } = files;
         if source.file.metadata().is_ok_and(|input| output.replaces(&input)) {
             output = output.synced();
+        }
+        if populations.is_some() || trace.is_some() || report_file.is_some() || self.snapshots.is_some() {
+            output = output.outliving_its_reader();
         }
         let mut simulation =
             Simulation::read(source, &self.read, self.settings.clone(), &mut |input| self.vet(input))?;
         guard.spare(&simulation.metadata().rule.file)?;
-        let target = self.target(simulation.metadata());
-        console::spare_terminal(&output, target, simulation.metadata())?;
+        self.prepare(&mut simulation, &mut output)?;
         let generations = self.generations(simulation.metadata());
-        simulation.check_target(target)?;
-        if let Some(warning) = target.misnamed(&output.path).filter(|_| self.target.is_none()) {
-            self.console.warn(warning);
-        }
-        self.console.tell(&simulation.take_remarks());
-        simulation.supervise(&mut output)?;
-        if let Target::Text(format) = target {
-            simulation.reserve(&mut output, format)?;
-        }
         let start = |options| Snapshots::start(options, &mut simulation, source, generations);
         let mut snapshots = self.snapshots.as_ref().map(start).transpose()?;
         self.console.tell(&simulation.take_remarks());
 
         let resumed_from = simulation.generation();
-        if let Some(file) = populations.as_ref().filter(|_| resumed_from > 0) {
-            self.console.warn(format_args!(
-                "{} will start at generation {resumed_from}, where the run resumes; to keep earlier counts, \
-                 give each run its own file",
-                file.name
-            ));
-        }
-        let Metadata { rule, topology, .. } = simulation.metadata().clone();
-        let mut census = populations
-            .as_ref()
-            .map(|_| Populations::new(self.every, rule.transition.states(), topology.is_bounded()));
-        let mut observers =
-            Vec::from_iter(snapshots.as_mut().map(|snapshots| snapshots as &mut dyn Observer));
-        observers.extend(census.as_mut().map(|census| census as &mut dyn Observer));
-        match target {
-            Target::Text(format) => {
-                self.step(&mut simulation, observers, None)?;
-                simulation.write(&mut output, format, true)?;
-            }
-            Target::Png => {
-                self.step(&mut simulation, observers, None)?;
-                simulation.write_as(&mut output, target, self.picture)?;
-            }
-            Target::Gif => {
-                let name = output.name.clone();
-                output.write(|out| {
-                    let mut gif =
-                        Animation::start(out, &name, &mut simulation, generations, self.every, self.picture)?;
-                    self.step(&mut simulation, observers, Some(&mut gif))?;
-                    gif.finish(&mut simulation)
-                })?;
+        let title = title(&simulation, generations);
+        match &mut populations {
+            Some(file) => self.run_counting(&mut simulation, &mut output, snapshots.as_mut(), file)?,
+            None => {
+                let observers = snapshots.iter_mut().map(|snapshots| snapshots as &mut dyn Observer);
+                self.step_and_write(&mut simulation, &mut output, observers.collect())?;
             }
         }
         self.console.tell(&simulation.take_remarks());
-        let (report, spans) = Report::close(simulation, resumed_from, || output.commit())?;
+        let (report, spans, result) = Report::close(simulation, resumed_from, || output.finish())?;
 
-        let title = format!("{}, {}", report.grid_and_rule(), count(report.generations, "generation"));
-        if let Some((file, census)) = populations.zip(census) {
-            save_chart_or_data(file, || census.svg(&title, &rule), |out| census.write_csv(out))?;
-        }
+        let mut finished = Vec::from_iter(populations.map(Output::finish).transpose()?);
         if let Some(file) = trace {
             let title = format!("{title}, {} schedule, {}", report.schedule, report.transport);
-            save_chart_or_data(file, || spans.svg(&title), |out| spans.write_json(out))?;
+            finished.push(if is_chart(&file) {
+                file.finish_with(|out| out.write_all(spans.svg(&title)?.as_bytes()))?
+            } else {
+                file.finish_with(|out| spans.write_json(out))?
+            });
         }
+        if let Some(file) = report_file {
+            finished.push(file.finish_with_json(&report)?);
+        }
+        finished.push(result);
+        publish_all(finished)?;
         Ok(report)
+    }
+
+    /// Refuses an output that can't take the result, and says what it will lose.
+    fn prepare(&self, simulation: &mut Simulation, output: &mut Output) -> Result<()> {
+        let target = self.target(simulation.metadata());
+        console::spare_terminal(output, target, simulation.metadata())?;
+        simulation.check_target(target)?;
+        if let Some(warning) = target.misnamed(&output.path).filter(|_| self.target.is_none()) {
+            self.console.warn(warning);
+        }
+        self.console.tell(&simulation.take_remarks());
+        simulation.supervise(output)?;
+        match target {
+            Target::Text(format) => simulation.reserve(output, format),
+            Target::Png | Target::Gif => Ok(()),
+        }
+    }
+
+    /// As `step_and_write`, while the populations go to `file`. Those of earlier runs come first.
+    fn run_counting(
+        &self,
+        simulation: &mut Simulation,
+        output: &mut Output,
+        snapshots: Option<&mut Snapshots>,
+        file: &mut Output,
+    ) -> Result<()> {
+        let (name, is_chart) = (file.name.clone(), is_chart(file));
+        let generations = self.generations(simulation.metadata());
+        simulation.supervise(file)?;
+        file.write(|out| {
+            let mut populations = if is_chart {
+                Populations::chart(out, &name, simulation.metadata(), self.every, generations)
+            } else {
+                Populations::csv(out, &name, simulation.metadata(), self.every)?
+            };
+            let mut observers: Vec<&mut dyn Observer> = Vec::new();
+            if let Some(snapshots) = snapshots {
+                snapshots.replay_counts(simulation.generation(), &mut populations)?;
+                observers.push(snapshots);
+            }
+            observers.push(&mut populations);
+            self.step_and_write(simulation, output, observers)?;
+            populations.finish(&title(simulation, generations))
+        })
+    }
+
+    fn step_and_write(
+        &self,
+        simulation: &mut Simulation,
+        output: &mut Output,
+        observers: Vec<&mut dyn Observer>,
+    ) -> Result<()> {
+        match self.target(simulation.metadata()) {
+            Target::Text(format) => {
+                self.step(simulation, observers, None)?;
+                simulation.write(output, format, true)
+            }
+            Target::Png => {
+                self.step(simulation, observers, None)?;
+                simulation.write_as(output, Target::Png, self.picture)
+            }
+            Target::Gif => {
+                let (name, generations) = (output.name.clone(), self.generations(simulation.metadata()));
+                output.write(|out| {
+                    let mut gif =
+                        Animation::start(out, &name, simulation, generations, self.every, self.picture)?;
+                    self.step(simulation, observers, Some(&mut gif))?;
+                    gif.finish(simulation)
+                })
+            }
+        }
     }
 
     fn target(&self, metadata: &Metadata) -> Target {
@@ -153,14 +194,14 @@ impl Job {
     }
 }
 
-/// A name that ends in `.svg` asks for the chart.
-fn save_chart_or_data(
-    file: Output,
-    chart: impl FnOnce() -> io::Result<String>,
-    data: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<()> {
-    match format::extension(&file.path) == "svg" {
-        true => file.save(|out| out.write_all(chart()?.as_bytes())),
-        false => file.save(data),
-    }
+/// A name that ends in `.svg` asks for a chart, in place of the data.
+fn is_chart(file: &Output) -> bool {
+    format::extension(&file.path) == "svg"
+}
+
+/// What a chart says of the run.
+fn title(simulation: &Simulation, generations: u64) -> String {
+    let Metadata { rule, topology, .. } = simulation.metadata();
+    let grid = report::grid_and_rule(simulation.size().unwrap_or_default(), topology.name(), &rule.name);
+    format!("{grid}, {}", count(generations, "generation"))
 }

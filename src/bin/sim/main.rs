@@ -18,5 +18,6 @@ fn main() -> ExitCode {
         return worker_main().into();
     }
     let outcome = signals::install().and_then(|cancel| command::parse_and_run(&cancel));
+    let outcome = outcome.and_then(|status| console::confirm_printing().map(|()| status));
     outcome.unwrap_or_else(|error| status::report(&error)).into()
 }

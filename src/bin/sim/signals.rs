@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use nix::sys::signal::Signal;
 use signal_hook::flag;
-use signal_hook::low_level::emulate_default_handler;
+use signal_hook::low_level::{emulate_default_handler, exit};
 use sim::internal::os::process::{TERMINATING, is_ignored};
 use sim::{Cancel, Error, ErrorKind, Result};
 
@@ -16,6 +16,20 @@ use sim::{Cancel, Error, ErrorKind, Result};
 /// for us alone, where ignoring the signal would pass to the programs that we run.
 pub fn survive_file_size_limit() {
     let _ = flag::register(Signal::SIGXFSZ as i32, Arc::default());
+}
+
+/// Process 1, as the command of a container is, can't die of a signal that it sends itself. It exits with the
+/// code that a shell would report for that death.
+fn exit_code_in_place_of(signal: i32) -> Option<i32> {
+    (std::process::id() == 1 && signal != Signal::SIGTSTP as i32).then_some(128 + signal)
+}
+
+/// Does what `signal` does to a process that has no handler for it.
+pub fn take_default_action(signal: i32) -> io::Result<()> {
+    match exit_code_in_place_of(signal) {
+        Some(code) => exit(code),
+        None => emulate_default_handler(signal),
+    }
 }
 
 pub fn install() -> Result<Cancel> {
@@ -28,7 +42,10 @@ pub fn install() -> Result<Cancel> {
         {
             flag::register_usize(signal as i32, arrived.clone(), signal as usize)?;
             flag::register(signal as i32, cancelled.clone())?;
-            flag::register_conditional_default(signal as i32, may_die.clone())?;
+            match exit_code_in_place_of(signal as i32) {
+                Some(code) => flag::register_conditional_shutdown(signal as i32, code, may_die.clone())?,
+                None => flag::register_conditional_default(signal as i32, may_die.clone())?,
+            };
         }
         // If whoever started us ignored it, our children would vanish without saying how they ended.
         flag::register(Signal::SIGCHLD as i32, Arc::default())
@@ -38,7 +55,7 @@ pub fn install() -> Result<Cancel> {
     Ok(Cancel::for_signals(cancelled, move |must_clean_up| {
         may_die.store(!must_clean_up, SeqCst);
         if let (false, signal @ 1..) = (must_clean_up, arrived.load(SeqCst)) {
-            let _ = emulate_default_handler(signal as i32);
+            let _ = take_default_action(signal as i32);
         }
     }))
 }

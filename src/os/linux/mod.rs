@@ -59,8 +59,9 @@ fn own_link_to(file: &File) -> PathBuf {
 }
 
 /// A file in `folder` without a name, which vanishes with this process unless [`give_name`] is called.
-pub fn nameless_file(folder: &Path) -> io::Result<File> {
-    let file = File::options().read(true).write(true).custom_flags(libc::O_TMPFILE).open(folder)?;
+pub fn nameless_file(folder: &Path, mode: u32) -> io::Result<File> {
+    let file =
+        File::options().read(true).write(true).custom_flags(libc::O_TMPFILE).mode(mode).open(folder)?;
     // Without /proc, it could never be given one.
     own_link_to(&file).metadata()?;
     Ok(file)
@@ -86,13 +87,26 @@ pub fn room_in(stream: &File) -> usize {
     ((capacity - 2 * queued).max(0) as usize).saturating_sub(2 * libc::PIPE_BUF).max(libc::PIPE_BUF)
 }
 
-/// Sets aside `len` bytes for `file`, so that a full disk shows at once. Not every file system can.
+/// Makes `file` `len` bytes long, and sets the room aside so that a full disk shows at once.
 pub fn reserve(file: &File, len: u64) -> io::Result<()> {
     use nix::errno::Errno::{EDQUOT, EFBIG, ENOSPC};
     match nix::fcntl::fallocate(file, nix::fcntl::FallocateFlags::empty(), 0, len as i64) {
+        Ok(()) => Ok(()),
         Err(error @ (ENOSPC | EDQUOT | EFBIG)) => Err(error.into()),
-        _ => Ok(()),
+        // ext3 and NFS 3 can't set room aside. The length still matters: what a worker copies into a mapping
+        // past the file's end is lost.
+        Err(_) => file.set_len(len),
     }
+}
+
+/// Waits until `file` has reached the disk.
+pub fn sync(file: &File) -> io::Result<()> {
+    file.sync_all()
+}
+
+/// Copies an ACL that is no extended attribute. Linux has none.
+pub fn copy_other_acl(_from: &Path, _to: &File) -> io::Result<()> {
+    Ok(())
 }
 
 /// The word after `key` on its line of a file such as `/proc/meminfo`.

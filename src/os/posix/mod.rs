@@ -41,7 +41,7 @@ pub fn is_descriptor_link(_path: &Path) -> bool {
     false
 }
 
-pub fn nameless_file(_folder: &Path) -> io::Result<File> {
+pub fn nameless_file(_folder: &Path, _mode: u32) -> io::Result<File> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
@@ -58,6 +58,33 @@ pub fn room_in(_stream: &File) -> usize {
 /// This meets `ulimit -f` at once. A full disk shows only when the file is written.
 pub fn reserve(file: &File, len: u64) -> io::Result<()> {
     file.set_len(len)
+}
+
+/// On macOS, `sync_all` also empties the drive's own cache. A share over SMB refuses that, and takes `fsync`.
+pub fn sync(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        Err(error) if matches!(error.raw_os_error(), Some(libc::ENOTSUP | libc::ENOTTY | libc::EINVAL)) => {
+            Ok(nix::unistd::fsync(file)?)
+        }
+        synced => synced,
+    }
+}
+
+#[cfg(target_os = "macos")]
+pub fn copy_other_acl(from: &Path, to: &File) -> io::Result<()> {
+    use std::os::fd::AsRawFd;
+    // The older file may have gone during the run.
+    let Ok(from) = File::open(from) else { return Ok(()) };
+    // SAFETY: both descriptors are open, and the call needs no state.
+    let copied = unsafe {
+        libc::fcopyfile(from.as_raw_fd(), to.as_raw_fd(), std::ptr::null_mut(), libc::COPYFILE_ACL)
+    };
+    if copied == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+}
+
+#[cfg(not(target_os = "macos"))]
+pub fn copy_other_acl(_from: &Path, _to: &File) -> io::Result<()> {
+    Ok(())
 }
 
 pub fn own_memory() -> [u64; 2] {

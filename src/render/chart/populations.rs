@@ -15,11 +15,37 @@ const MOST_IN_LEGEND: usize = 24;
 /// A series of up to this many points shows each one.
 const MOST_MARKED: usize = 30;
 
+/// A series is cut into so many spans of generations, which is several for each pixel.
+const SPANS: u64 = 4000;
+
+/// A curve that takes little memory however many points it is given.
 pub struct Series {
-    pub name: String,
-    pub color: Color,
-    /// Generation and cells, in order.
-    pub points: Vec<(u64, u64)>,
+    name: String,
+    color: Color,
+    /// Generation and cells, in order. Of each span it has the first, the lowest, the highest and the last.
+    points: Vec<(u64, u64)>,
+    generations_a_span: u64,
+}
+
+impl Series {
+    /// For generations up to `last`.
+    pub fn new(name: String, color: Color, last: u64) -> Series {
+        Series { name, color, points: Vec::new(), generations_a_span: last / SPANS + 1 }
+    }
+
+    /// Generations must come in order.
+    pub fn add(&mut self, generation: u64, cells: u64) {
+        let span_start = generation - generation % self.generations_a_span;
+        let earlier = self.points.iter().rev().take_while(|point| point.0 >= span_start).count();
+        self.points.push((generation, cells));
+        if earlier == 4 {
+            // Of the three points between the span's ends, only the lowest and the highest stay.
+            let first_inner = self.points.len() - 4;
+            let mut inner = [first_inner, first_inner + 1, first_inner + 2];
+            inner.sort_by_key(|&index| self.points[index].1);
+            self.points.remove(inner[1]);
+        }
+    }
 }
 
 pub fn svg(title: &str, series: &[Series]) -> io::Result<String> {
@@ -80,9 +106,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_million_points_make_a_small_file() {
-        let points = (0..1_000_000).map(|generation| (generation, generation * 7919 % 1000)).collect();
-        let svg = svg("", &[Series { name: "population".into(), color: WHITE, points }]).unwrap();
+    fn a_million_points_take_little_memory_make_a_small_file_and_keep_their_spikes() {
+        let mut series = Series::new("population".into(), WHITE, 999_999);
+        let spikes = [(123_457, 5000), (777_701, 0)];
+        for generation in 0..1_000_000 {
+            let spike = spikes.iter().find(|spike| spike.0 == generation);
+            series.add(generation, spike.map_or(1 + generation * 7919 % 1000, |spike| spike.1));
+        }
+        assert!(series.points.len() <= 16_000 && spikes.iter().all(|spike| series.points.contains(spike)));
+        let svg = svg("", &[series]).unwrap();
         assert!((5_000..40_000).contains(&svg.len()), "{}", svg.len());
     }
 
@@ -94,8 +126,9 @@ mod tests {
 
     #[test]
     fn a_single_point_is_marked() {
-        let svg =
-            svg("", &[Series { name: "population".into(), color: WHITE, points: vec![(0, 0)] }]).unwrap();
+        let mut series = Series::new("population".into(), WHITE, 0);
+        series.add(0, 0);
+        let svg = svg("", &[series]).unwrap();
         assert!(svg.contains("<polygon") && !svg.contains("NaN"), "{svg}");
     }
 }

@@ -27,9 +27,11 @@ fn window_of(table: &str) -> Option<Neighborhood> {
 }
 
 fn rule(text: &str) -> Result<WindowRule, String> {
-    // Base64 has `/` too.
+    // Base64 has `/` too, so a number of states follows only if the text is not a whole table as it is.
     let (table, states) = match text.rsplit_once('/') {
-        Some((table, states)) if window_of(table).is_some() => (table, Some(parse_states(states)?)),
+        Some((table, states)) if window_of(text).is_none() && window_of(table).is_some() => {
+            (table, Some(parse_states(states)?))
+        }
         _ => (text, None),
     };
     let window = window_of(table)

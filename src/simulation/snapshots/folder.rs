@@ -1,17 +1,19 @@
 //! Saving snapshots as a run goes, and resuming from the newest.
 
 use std::collections::VecDeque;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use sim_worker::trace::Activity;
 
+use super::counts::CountLog;
+use super::lock::FolderLock;
 use super::names::{RECORD_NAME, file_name, snapshot_format, steps_in};
 use super::record::{Record, hex};
 use crate::error::{Error, ErrorKind, Result, refuse};
 use crate::format::{Format, Source};
-use crate::os::{self, Output};
+use crate::os::{self, Output, system};
 use crate::simulation::driver::Simulation;
 use crate::simulation::observer::Observer;
 use crate::simulation::stopwatch::Phase;
@@ -22,6 +24,8 @@ pub struct SnapshotOptions {
     pub every: u64,
     pub resume: bool,
     pub keep: Option<usize>,
+    /// Whether the run counts its populations, which a later one will need too.
+    pub keeps_counts: bool,
 }
 
 pub struct Snapshots<'a> {
@@ -32,8 +36,8 @@ pub struct Snapshots<'a> {
     recorded: usize,
     /// The generations that have a snapshot, oldest first. An earlier run's may lie ahead of this one.
     steps: VecDeque<u64>,
-    /// Keeps other runs out while it is open.
-    _lock: File,
+    counts: Option<CountLog>,
+    lock: FolderLock,
 }
 
 impl<'a> Snapshots<'a> {
@@ -48,11 +52,15 @@ impl<'a> Snapshots<'a> {
         let (folder, name) = (&options.folder, path_name(&options.folder));
         let unusable =
             |error| Error::from_io(ErrorKind::Refused, format_args!("can't keep snapshots in {name}"), error);
-        let lock = File::open(folder).map_err(unusable)?;
-        // Any other failure means a file system without such locks, which is no reason not to run.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            refuse!("another run is writing its snapshots to {name}"; help: "give each run its own folder");
+        let another_run = |difference: &str| {
+            Error::refused(format_args!("{name} holds the steps of another run, with {difference}"))
+                .with_help("choose another folder, or empty this one")
+        };
+        // Someone else's folder doesn't even get the lock's file. A run writes its record before any step.
+        if !steps_in(folder).map_err(unusable)?.is_empty() && Record::read(folder)?.is_none() {
+            return Err(another_run("no record of its input"));
         }
+        let lock = FolderLock::take(folder).map_err(unusable)?;
         let fingerprint = simulation.fingerprint.map_or_else(|| os::checksum(&input.file), Ok);
         let fingerprint = fingerprint.map_err(|error| Error::reading(&input.name, error).midway())?;
         let mut record = Record::new(simulation.metadata(), simulation.size(), fingerprint);
@@ -60,27 +68,42 @@ impl<'a> Snapshots<'a> {
         let (format, found) = (snapshot_format(simulation.metadata()), steps_in(folder).map_err(unusable)?);
         let is_own = |(step, path): &&(u64, PathBuf)| path.ends_with(file_name(format, *step));
         let steps: VecDeque<u64> = found.iter().filter(is_own).map(|(step, _)| *step).collect();
-        let resume_at = steps.iter().copied().rfind(|&step| options.resume && step <= last);
+        let newest_up_to = |last: u64| steps.iter().copied().rfind(|&step| options.resume && step <= last);
+        let mut resume_at = newest_up_to(last);
+        let mut is_from_the_middle = false;
         if let Some((newest, _)) = found.last() {
-            let old = Record::read(folder)?;
-            if resume_at.is_some() && old.as_ref().is_some_and(|old| old.lends_its_corner(&mut record)) {
-                simulation.remarks.warnings.push(format!(
-                    "an earlier sim began {name} with the pattern in the middle of its grid, and the run goes on \
-                     from there; a new run would begin in the top-left corner, as Golly does"
-                ));
+            let old = Record::read(folder)?.ok_or_else(|| another_run("no record of its input"))?;
+            is_from_the_middle = resume_at.is_some() && old.lends_its_corner(&mut record);
+            if let Some(difference) = old.difference(&record) {
+                return Err(another_run(&difference));
             }
-            let difference =
-                old.as_ref().map_or(Some("no record of its input".into()), |old| old.difference(&record));
-            if let Some(difference) = difference {
-                refuse!(
-                    "{name} holds the steps of another run, with {difference}";
-                    help: "choose another folder, or empty this one"
-                );
-            }
-            old.into_iter().for_each(|old| record.succeed(old, *newest));
+            record.succeed(old, *newest);
         }
 
-        let mut snapshots = Snapshots { options, format, record, recorded: 0, steps, _lock: lock };
+        let states = simulation.metadata().rule.transition.states();
+        let open_counts = || CountLog::open(folder, &record.identity(), options.every, states);
+        let counts = options.keeps_counts.then(open_counts).transpose().map_err(unusable)?;
+        if let (Some(counts), Some(newest)) = (&counts, resume_at)
+            && newest > counts.first_missing()
+        {
+            resume_at = newest_up_to(counts.first_missing());
+            if resume_at.is_none() && is_from_the_middle {
+                refuse!("{name} has no snapshot from which its populations can be counted"; help: "leave --populations out");
+            }
+            simulation.remarks.warnings.push(format!(
+                "{name} reaches generation {newest}, but its populations were not all counted, so the run goes back \
+                 to generation {}; without --populations it would carry on from {newest}",
+                resume_at.unwrap_or(0)
+            ));
+        }
+        if is_from_the_middle {
+            simulation.remarks.warnings.push(format!(
+                "an earlier sim began {name} with the pattern in the middle of its grid, and the run goes on \
+                 from there; a new run would begin in the top-left corner, as Golly does"
+            ));
+        }
+
+        let mut snapshots = Snapshots { options, format, record, recorded: 0, steps, counts, lock };
         if let Some(generation) = resume_at {
             snapshots.resume(simulation, generation)?;
         }
@@ -91,6 +114,13 @@ impl<'a> Snapshots<'a> {
         }
         simulation.charge(Phase::Snapshots);
         Ok(snapshots)
+    }
+
+    /// Tells `observer` the populations that earlier runs counted, before generation `end`.
+    pub fn replay_counts(&self, end: u64, observer: &mut dyn Observer) -> Result<()> {
+        let Some(counts) = &self.counts else { return Ok(()) };
+        let replayed = counts.replay(end, |generation, counts| Ok(observer.count(generation, counts)?));
+        replayed.map_err(|error| Error::reading(path_name(&counts.path), error).midway())
     }
 
     fn path(&self, generation: u64) -> PathBuf {
@@ -116,7 +146,7 @@ impl<'a> Snapshots<'a> {
 
     fn write_record(&mut self, simulation: &Simulation) -> Result<()> {
         let output = Output::create(&self.options.folder.join(RECORD_NAME), &simulation.settings.cancel)?;
-        output.synced().save(|out| out.write_all(self.record.text()?.as_bytes()))?;
+        output.synced().save(|out| write!(out, "{}{}", self.lock.signature(), self.record.text()?))?;
         self.recorded = self.record.checksums.len();
         Ok(())
     }
@@ -127,7 +157,7 @@ impl<'a> Snapshots<'a> {
         let append = || {
             let mut file = File::options().append(true).open(&path)?;
             file.write_all(format!("{generation} = \"{}\"\n", hex(checksum)).as_bytes())?;
-            file.sync_data()
+            system::sync(&file)
         };
         match self.record.checksums.insert(generation.to_string(), hex(checksum)) {
             Some(old) if old == hex(checksum) => Ok(()),
@@ -165,6 +195,13 @@ impl Observer for Snapshots<'_> {
         Some(self.options.every)
     }
 
+    /// A generation is counted before it is observed, so its row is on the disk before its snapshot.
+    fn count(&mut self, generation: u64, populations: &[u64]) -> Result<()> {
+        let Some(counts) = &mut self.counts else { return Ok(()) };
+        self.lock.check()?;
+        counts.add(generation, populations).map_err(|error| Error::writing(path_name(&counts.path), error))
+    }
+
     /// The checksum is on the disk before its snapshot appears, and that before any older one goes.
     fn observe(&mut self, simulation: &mut Simulation) -> Result<()> {
         let generation = simulation.generation();
@@ -174,6 +211,7 @@ impl Observer for Snapshots<'_> {
         simulation.write(&mut output, self.format, false)?;
         simulation.label_output(Activity::Write)?;
         let checksum = output.read_back().and_then(|file| os::checksum(&file));
+        self.lock.check()?;
         self.record_checksum(simulation, checksum.map_err(|error| output.failure(error))?)
             .map_err(Error::midway)?;
         output.commit()?;

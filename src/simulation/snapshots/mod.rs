@@ -1,6 +1,8 @@
 //! A folder of `time_step_N` files, and the record that ties it to one run.
 
+mod counts;
 mod folder;
+mod lock;
 mod names;
 mod record;
 

@@ -6,14 +6,16 @@ use std::{fs, io};
 use crate::format::{Format, Metadata};
 
 pub const RECORD_NAME: &str = ".sim-run.toml";
+pub const LOCK_NAME: &str = ".sim-lock";
+pub const COUNTS_NAME: &str = ".sim-populations";
 
 fn generation_of(name: &str) -> Option<u64> {
     name.strip_suffix(".dat").or(name.strip_suffix(".rle"))?.strip_prefix("time_step_")?.parse().ok()
 }
 
-/// Whether a file of this name would be taken for a snapshot, or for the record.
+/// Whether a file of this name would be taken for a snapshot, or for one of the files that go with them.
 pub fn has_meaning(name: &str) -> bool {
-    name == RECORD_NAME || generation_of(name).is_some()
+    [RECORD_NAME, LOCK_NAME, COUNTS_NAME].contains(&name) || generation_of(name).is_some()
 }
 
 pub fn snapshot_format(metadata: &Metadata) -> Format {

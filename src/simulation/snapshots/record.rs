@@ -106,6 +106,13 @@ impl Record {
         Ok(format!("# Ties the snapshots in this folder to their run, for `sim --resume`.\n{fields}"))
     }
 
+    /// A checksum of all that decides what the snapshots hold.
+    pub fn identity(&self) -> String {
+        let Record { input, rule, symbols, format, edges, rows, cols, corner: [x, y], .. } = self;
+        let symbols = symbols.as_deref().unwrap_or_default();
+        hex(xxh3_128(format!("{input} {rule} {symbols} {format} {edges} {rows} {cols} {x} {y}").as_bytes()))
+    }
+
     /// How the run that left this record differs from the one that `wanted` describes.
     pub fn difference(&self, wanted: &Record) -> Option<String> {
         let other_symbols = self.symbols.as_ref().filter(|_| self.symbols != wanted.symbols);

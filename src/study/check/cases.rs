@@ -33,15 +33,13 @@ pub struct Case {
 pub struct Cases<'a> {
     pub(super) workdir: &'a Workdir,
     pub(super) all: Vec<Case>,
-    /// The files that the user gave.
-    pub(super) originals: Vec<PathBuf>,
     /// An ordinary grid, for when the others are too small to tell why a program is wrong.
     pub(super) spare: Option<Case>,
 }
 
 impl<'a> Cases<'a> {
     pub fn new(workdir: &'a Workdir) -> Cases<'a> {
-        Cases { workdir, all: Vec::new(), originals: Vec::new(), spare: None }
+        Cases { workdir, all: Vec::new(), spare: None }
     }
 
     /// Adds a file that was read as `grid`. Programs get its bytes if it `is_verbatim`, and else the grid.
@@ -63,7 +61,6 @@ impl<'a> Cases<'a> {
         } else {
             self.save(&rulebook, &grid)?
         };
-        self.originals.push(path.into());
         self.add(&rulebook, (path_name(path), input, true), &grid, generations)?;
         self.keep_a_spare(&rulebook, generations)
     }

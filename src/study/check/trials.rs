@@ -15,6 +15,7 @@ use super::finding::{Finding, Mark};
 use super::line_ends::LineEnds;
 use super::verdict::Verdict;
 use crate::error::{Error, Result};
+use crate::os;
 use crate::study::program::{Outcome, Parallelism, Task, Template};
 use crate::study::workdir::Workdir;
 use crate::wording::{count, path_name, printable};
@@ -65,7 +66,7 @@ impl<'a> Trials<'a> {
     /// `progress` hears of each of the planned runs.
     pub fn assess(&self, template: &Template, progress: &mut dyn FnMut()) -> Result<Assessment<'_>> {
         let workdir = Workdir::create(Some(&self.cases.workdir.path("")), &self.cases.workdir.cancel)?;
-        let candidate = Candidate { trials: self, template: template.hiding(&self.cases.originals), workdir };
+        let candidate = Candidate { trials: self, template, workdir };
         let (cases, workers) = (&self.cases.all[..], &self.workers[..]);
         let largest =
             cases.iter().max_by_key(|case| (case.problem.start.cells.len(), case.problem.generations));
@@ -97,7 +98,7 @@ impl<'a> Trials<'a> {
 /// A program under trial.
 struct Candidate<'a> {
     trials: &'a Trials<'a>,
-    template: Template,
+    template: &'a Template,
     workdir: Workdir,
 }
 
@@ -240,7 +241,7 @@ impl Candidate<'_> {
         fs::create_dir_all(self.workdir.path("line-ends")).map_err(failed)?;
         let input = self.workdir.path("line-ends").join(case.input.file_name().unwrap_or_default());
         for &other in &own.others()[ways] {
-            fs::write(&input, other.apply(&bytes)).map_err(failed)?;
+            os::write_file(&input, &other.apply(&bytes)[..]).map_err(failed)?;
             let result = self.attempt(case, &input, workers, false)?.finding.result;
             if counts(result) {
                 return Ok(Some((own, other, result)));

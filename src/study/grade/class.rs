@@ -4,8 +4,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::os;
 use crate::study::check::{Assessment, Trials};
 use crate::study::program::Template;
+
+/// A run has its logs and its pipes open, and a few more files while it starts.
+const DESCRIPTORS_A_JOB: usize = 12;
 
 enum News<'a> {
     Ran,
@@ -20,6 +24,7 @@ pub fn assess_all<'a>(
     jobs: usize,
     progress: &mut dyn FnMut(u64),
 ) -> (Vec<Option<Assessment<'a>>>, Result<()>) {
+    os::process::allow_descriptors(DESCRIPTORS_A_JOB * jobs.min(programs.len()));
     let (next, (sender, receiver)) = (&AtomicUsize::new(0), mpsc::channel());
     let (mut assessments, mut outcome) = (Vec::from_iter(programs.iter().map(|_| None)), Ok(()));
     std::thread::scope(|scope| {

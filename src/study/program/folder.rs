@@ -1,25 +1,28 @@
 //! The folder in which one run of a program starts, with its own copy of the input.
 
-use std::ffi::OsStr;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use tempfile::TempDir;
 
+use super::user_files::UserFiles;
+use crate::os::write_file;
+
 const INPUT_FOLDER: &str = "sim-input";
 const OUTPUT_FOLDER: &str = "sim-output";
 
 /// Copies a grid file into another folder, with the `.rule` files beside it, as a pattern may name one.
 pub fn copy_input(input: &Path, copy: &Path) -> io::Result<()> {
-    let duplicate = |from: &Path, to: &Path| io::copy(&mut fs::File::open(from)?, &mut fs::File::create(to)?);
     for entry in fs::read_dir(Path::new(".").join(input).with_file_name("")).into_iter().flatten().flatten() {
         if entry.path().extension().is_some_and(|extension| extension == "rule") && entry.path().is_file() {
             // If the pattern needs one that can't be read, the program will say so.
-            let _ = duplicate(&entry.path(), &copy.with_file_name(entry.file_name()));
+            if let Ok(rule) = fs::File::open(entry.path()) {
+                write_file(&copy.with_file_name(entry.file_name()), rule)?;
+            }
         }
     }
-    duplicate(input, copy).map(drop)
+    write_file(copy, fs::File::open(input)?)
 }
 
 pub struct RunFolder {
@@ -45,21 +48,15 @@ impl RunFolder {
         self.folder.path()
     }
 
-    /// Links to the entries of the current folder that are `wanted`, so that relative paths still work.
-    /// None leads to one of the `originals`: the one with the input's name leads to the copy instead.
-    pub fn link(&self, wanted: impl Fn(&OsStr) -> bool, originals: &[PathBuf]) -> io::Result<()> {
-        // A folder may be usable and yet not listable.
-        for entry in fs::read_dir(std::env::current_dir()?).into_iter().flatten().flatten() {
-            let (name, path) = (entry.file_name(), entry.path());
-            if !wanted(&name) || name == INPUT_FOLDER || name == OUTPUT_FOLDER {
-                continue;
-            } else if !path.canonicalize().is_ok_and(|file| originals.contains(&file)) {
-                symlink(path, self.path().join(name))?;
-            } else if self.input.file_name() == Some(&name) {
-                symlink(&self.input, self.path().join(name))?;
-            }
+    /// Links to the copies of the user's `files`, so that relative paths still work.
+    pub fn link(&self, files: &UserFiles) -> io::Result<()> {
+        for name in files.names.iter().filter(|&name| name != INPUT_FOLDER && name != OUTPUT_FOLDER) {
+            symlink(files.folder.join(name), self.path().join(name))?;
         }
-        Ok(())
+        match files.input_names.iter().find(|&name| self.input.file_name() == Some(name)) {
+            Some(name) => symlink(&self.input, self.path().join(name)),
+            None => Ok(()),
+        }
     }
 
     /// The length of all its files. Links don't count, but for the output itself.

@@ -4,6 +4,7 @@ mod folder;
 mod parallelism;
 mod supervise;
 mod template;
+mod user_files;
 
 pub use folder::copy_input;
 pub use parallelism::Parallelism;

@@ -4,11 +4,13 @@ use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::folder::RunFolder;
 use super::parallelism::Parallelism;
 use super::supervise::{Ended, Limits, Log, Outcome, supervise};
+use super::user_files::UserFiles;
 use crate::error::{Error, ErrorKind, Result, refuse};
 use crate::study::workdir::Workdir;
 use crate::wording::{path_name, printable};
@@ -25,8 +27,8 @@ pub struct Template {
     words: Vec<String>,
     /// What `{program}` stands for.
     program: Option<PathBuf>,
-    /// The files of which tasks have copies for their inputs, without links in their paths.
-    originals: Vec<PathBuf>,
+    /// What its relative paths lead to.
+    user_files: Arc<UserFiles>,
 }
 
 /// What the placeholders stand for. The program gets a copy of `input`, and its result is moved to `output`,
@@ -54,7 +56,7 @@ impl Template {
     pub fn parse(text: &str) -> Result<Template> {
         let words =
             shell_words::split(text).map_err(|error| Error::refused(format!("--command: {error}")))?;
-        let template = Template { text: printable(text), words, program: None, originals: Vec::new() };
+        let template = Template { text: printable(text), words, program: None, user_files: Arc::default() };
         if !template.has("{input}") {
             refuse!("--command doesn't say where its input goes"; help: "write it as 'python3 mine.py -i {{input}} -o {{output}} -p {{p}}'");
         }
@@ -70,18 +72,27 @@ impl Template {
         Template { program: Some(path), ..self.clone() }
     }
 
-    /// No link in a run's folder will lead to one of these `files`.
-    pub fn hiding(&self, files: &[PathBuf]) -> Template {
-        Template {
-            originals: files.iter().filter_map(|file| file.canonicalize().ok()).collect(),
-            ..self.clone()
-        }
+    /// Copies the current folder for the runs to come, but for the `inputs`. Returns a note on what was left out.
+    ///
+    /// One's own program may use all that is there, as `java Life` does without naming it. A student's gets only
+    /// what the command names.
+    pub fn copy_user_files(&mut self, inputs: &[PathBuf], workdir: &Workdir) -> Result<Option<String>> {
+        let files = UserFiles::copy(&Vec::from_iter(self.paths()), !self.has("{program}"), inputs, workdir)?;
+        self.user_files = Arc::new(files);
+        Ok(self.user_files.note())
     }
 
     /// The parts of its words that might be paths, as `wrap.sh` and `a/b` in `sh -c './wrap.sh --x=a/b'`.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+    fn paths(&self) -> impl Iterator<Item = &Path> {
         let is_break = |letter: char| letter.is_whitespace() || "=:,;&|<>()'\"".contains(letter);
         self.words.iter().flat_map(move |word| word.split(is_break).chain([word.as_str()])).map(Path::new)
+    }
+
+    /// The files that it may use, which no output may replace: those that it names, and its program on the `PATH`.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let search_path = std::env::var_os("PATH").unwrap_or_default();
+        let on_path = std::env::split_paths(&search_path).map(|folder| folder.join(&self.words[0]));
+        self.paths().map(Path::to_owned).chain(on_path).collect()
     }
 
     /// A program without `{output}` prints its result. Nothing that it starts outlives this call.
@@ -105,8 +116,7 @@ impl Template {
             )
         };
         let folder = RunFolder::create(&workdir.path(""), task.input, task.output).map_err(unprepared)?;
-        let originals = Vec::from_iter(self.originals.iter().cloned().chain(task.input.canonicalize()));
-        folder.link(|name| self.may_use(name), &originals).map_err(unprepared)?;
+        folder.link(&self.user_files).map_err(unprepared)?;
         let (printed, errors) = (Log::new(workdir)?, Log::new(workdir)?);
         let mut command = self.command(task, &folder);
         command.stderr(errors.stream()?).stdout(match self.has("{output}") {
@@ -135,12 +145,6 @@ impl Template {
         };
         let outcome = delivered.map_or_else(|how| Outcome::Failed(how + &last_words), Outcome::Finished);
         Ok(Observation { outcome, timed_out, parallelism, stdout: printed.text(0, STDOUT_KEPT), last_words })
-    }
-
-    /// One's own program may use all that is in the current folder, as `java Life` does without naming it.
-    /// A student's gets only what the command names.
-    fn may_use(&self, name: &OsStr) -> bool {
-        self.program.is_none() || self.paths().any(|path| path.iter().find(|part| *part != ".") == Some(name))
     }
 
     fn command(&self, task: &Task, folder: &RunFolder) -> Command {

@@ -158,8 +158,8 @@ fn no_descendant_survives_an_exit_or_a_time_out() {
         let sandbox = Sandbox::with_input("o\n");
         sandbox.write("pids", "");
         // With job control, each gets a process group of its own. The second loses its parent too.
-        let script =
-            format!("set -m; sleep 1000 & echo $! >> pids; (sleep 1000 & echo $! >> pids); {ending}");
+        let note_pid = format!("echo $! >> {}", sandbox.path("pids").display());
+        let script = format!("set -m; sleep 1000 & {note_pid}; (sleep 1000 & {note_pid}); {ending}");
         let ran = check(&sandbox, &script, &format!("-i in -g 1 -p 1 {options}"));
         assert_eq!(ran.out.contains("timed out after 1 s"), !options.is_empty(), "{ran:?}");
         let pids =

@@ -97,6 +97,11 @@ impl Sandbox {
         names
     }
 
+    /// As `list`, without the hidden files.
+    pub fn visible(&self, folder: &str) -> Vec<String> {
+        self.list(folder).into_iter().filter(|name| !name.starts_with('.')).collect()
+    }
+
     pub fn program(&self, program: &str, arguments: &str) -> Command {
         let mut command = Command::new(program);
         command

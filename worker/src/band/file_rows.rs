@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
+use std::ops::Range;
 use std::os::unix::fs::{FileExt, MetadataExt};
 
 use serde::{Deserialize, Serialize};
@@ -24,6 +25,8 @@ pub struct FileRows {
     pub open_ended: bool,
     /// Whether other workers on this machine write to the file at the same time.
     pub is_contended: bool,
+    /// The bytes of the file that this worker may write. The coordinator writes the rest of the band.
+    pub own_bytes: Range<u64>,
 }
 
 /// How a worker on another machine finds a file.
@@ -42,13 +45,13 @@ impl FileName {
     }
 }
 
-/// A file's length and the time of its last change.
+/// A file's length, and the time of its last change in seconds and nanoseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stamp(u64, i64);
+pub struct Stamp(u64, i64, i64);
 
 impl Stamp {
     pub fn of(file: &File) -> Option<Stamp> {
-        file.metadata().ok().map(|metadata| Stamp(metadata.len(), metadata.mtime()))
+        file.metadata().ok().map(|metadata| Stamp(metadata.len(), metadata.mtime(), metadata.mtime_nsec()))
     }
 }
 
@@ -114,7 +117,9 @@ impl FileRows {
                 if row + 1 == band.rows() { 0 } else { (offset as usize + filled) % PIECE_BYTES };
             if filled > past_round {
                 let len = filled - past_round;
-                shared.write_all_at(&text[..len], offset)?;
+                let start = self.own_bytes.start.clamp(offset, offset + len as u64);
+                let end = self.own_bytes.end.clamp(start, offset + len as u64);
+                shared.write_all_at(&text[(start - offset) as usize..(end - offset) as usize], start)?;
                 text.copy_within(len..filled, 0);
                 (filled, offset) = (past_round, offset + len as u64);
             }

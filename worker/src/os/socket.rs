@@ -7,22 +7,12 @@ use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
 use nix::errno::Errno;
-use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::socket::{ControlMessage, ControlMessageOwned, MsgFlags, recvmsg, sendmsg};
 
 use super::system::SEND_FLAGS;
 
 /// A worker's shared memory and four pipe ends.
 const MOST_DESCRIPTORS: usize = 5;
-
-/// Waits up to `timeout` for `events` on `file`, or for its other end to close. A signal ends the wait.
-pub fn is_ready(file: impl AsFd, events: PollFlags, timeout: Duration) -> io::Result<bool> {
-    let timeout = PollTimeout::try_from(timeout).unwrap_or(PollTimeout::MAX);
-    match poll(&mut [PollFd::new(file.as_fd(), events)], timeout) {
-        Err(Errno::EINTR) => Ok(false),
-        ready => Ok(ready? > 0),
-    }
-}
 
 pub struct Socket {
     stream: UnixStream,

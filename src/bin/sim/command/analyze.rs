@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use sim::internal::error::refuse;
 use sim::internal::format::{Source, Target};
-use sim::internal::os::{Output, Outputs};
+use sim::internal::os::{Finished, Output, Outputs, publish_all};
 use sim::internal::render::picture::PictureOptions;
 use sim::internal::study::analyze::{Analyzer, USUAL_GENERATIONS, Verdict};
 use sim::internal::study::table::{Cell, Table};
@@ -58,7 +58,10 @@ impl Arguments {
         let [mut grid, csv, json] = outputs.create_all([&self.output, &self.csv, &self.json])?;
         let is_stdout_taken = [&grid, &csv, &json].into_iter().flatten().any(Output::is_stdout);
 
+        let has_files = grid.is_some() || csv.is_some() || json.is_some();
+
         let (mut rows, mut worst) = (Vec::new(), Status::Done);
+        let mut finished = Vec::new();
         for path in &self.files {
             let opened = Source::open(path).and_then(|source| {
                 board::open(&source, &options, cancel).map(|simulation| (source, simulation))
@@ -67,14 +70,13 @@ impl Arguments {
                 outputs.spare(&simulation.metadata().rule.file)?;
             }
             match opened.and_then(|(source, simulation)| self.analyze(&source, simulation, grid.take())) {
-                Ok(verdict) => {
+                Ok((verdict, grid)) => {
+                    finished.extend(grid);
                     let line = format!("{}: {verdict}\n", path_name(path));
-                    if !is_stdout_taken {
-                        // The files are still wanted when the reader of these lines has gone.
-                        let goes_on =
-                            |error: &Error| error.is_broken_pipe() && (csv.is_some() || json.is_some());
-                        console::print(line)
-                            .or_else(|error| if goes_on(&error) { Ok(()) } else { Err(error) })?;
+                    if !is_stdout_taken && has_files {
+                        console::print_if_read(line)?;
+                    } else if !is_stdout_taken {
+                        console::print(line)?;
                     } else if !self.console.quiet {
                         console::to_stderr(&line);
                     }
@@ -88,13 +90,20 @@ impl Arguments {
         }
         if !rows.is_empty() {
             let table = Table(rows.iter().map(Row::cells).collect());
-            csv.map_or(Ok(()), |file| file.save(|out| table.write_csv(out)))?;
-            json.map_or(Ok(()), |file| file.save_json(&rows))?;
+            finished.extend(csv.map(|file| file.finish_with(|out| table.write_csv(out))).transpose()?);
+            finished.extend(json.map(|file| file.finish_with_json(&rows)).transpose()?);
         }
+        publish_all(finished)?;
         Ok(worst)
     }
 
-    fn analyze(&self, source: &Source, mut simulation: Simulation, grid: Option<Output>) -> Result<Verdict> {
+    /// Returns the verdict, and `grid` with the cells at its generation.
+    fn analyze(
+        &self,
+        source: &Source,
+        mut simulation: Simulation,
+        grid: Option<Output>,
+    ) -> Result<(Verdict, Option<Finished>)> {
         let target = grid.as_ref().map(|output| self.target(output, &mut simulation)).transpose()?;
         self.console.tell(&simulation.take_remarks());
 
@@ -102,15 +111,13 @@ impl Arguments {
         let about_file = |error: Error| error.about(&source.name);
         let mut analyzer = Analyzer::new(&mut simulation, Some(self.generations)).map_err(about_file)?;
         let verdict = analyzer.run(&mut simulation, &mut |now| progress.set(now)).map_err(about_file)?;
-        if let Some((mut output, target)) = grid.zip(target) {
-            if simulation.generation() != verdict.generation {
-                simulation = analyzer.replay_to(verdict.generation)?.simulation;
-            }
-            simulation.write_as(&mut output, target, PictureOptions::default())?;
-            self.console.tell(&simulation.take_remarks());
-            output.commit()?;
+        let Some((mut output, target)) = grid.zip(target) else { return Ok((verdict, None)) };
+        if simulation.generation() != verdict.generation {
+            simulation = analyzer.replay_to(verdict.generation)?.simulation;
         }
-        Ok(verdict)
+        simulation.write_as(&mut output, target, PictureOptions::default())?;
+        self.console.tell(&simulation.take_remarks());
+        Ok((verdict, Some(output.finish()?)))
     }
 
     /// The format of `-o`. Refuses one that could only fail after the run.

@@ -10,7 +10,7 @@ use sim::Edges;
 use sim::internal::cancel::Cancel;
 use sim::internal::error::{Error, Result, refuse};
 use sim::internal::format::{Input, ReadOptions};
-use sim::internal::os::{Output, Outputs};
+use sim::internal::os::{self, Output, Outputs, publish_all};
 use sim::internal::rule::{Lookup, RuleChoice};
 use sim::internal::simulation::snapshots::{self, RecordedRun, recorded_run, steps_in};
 use sim::internal::study::check::{Finding, Problem, Rulebook, examine_file, examine_steps};
@@ -50,25 +50,24 @@ impl Arguments {
         let template = self.command.as_deref().map(Template::parse).transpose()?;
         let mut outputs = Outputs::new(cancel);
         outputs.protect(self.trial.input.iter().chain(&self.actual));
-        outputs.protect(template.iter().flat_map(Template::paths));
+        outputs.protect(template.iter().flat_map(Template::files));
         self.steps.iter().for_each(|folder| outputs.protect_folder(folder, snapshots::has_meaning));
         let [csv, json] = outputs.create_all([&self.csv, &self.json])?;
-        let (findings, text) = match (&self.steps, &template) {
+        let (findings, text) = match (&self.steps, template) {
             (Some(folder), _) => self.check_steps(folder, &outputs, cancel)?,
             (_, Some(template)) => self.check_command(template, &outputs, cancel)?,
             _ => self.check_files(&outputs, cancel)?,
         };
         let is_stdout_free = !csv.iter().chain(&json).any(Output::is_stdout);
-        csv.map_or(Ok(()), |csv| {
-            csv.save(|out| Table(findings.iter().map(Finding::cells).collect()).write_csv(out))
-        })?;
-        json.map_or(Ok(()), |json| json.save_json(&findings))?;
-        let printed = if is_stdout_free { console::print(text) } else { Ok(()) };
-        if findings.iter().all(Finding::is_right) {
-            printed.map(|()| Status::Done)
-        } else {
-            Ok(Status::WrongResult)
+        let table = Table(findings.iter().map(Finding::cells).collect());
+        let mut finished = Vec::new();
+        finished.extend(csv.map(|csv| csv.finish_with(|out| table.write_csv(out))).transpose()?);
+        finished.extend(json.map(|json| json.finish_with_json(&findings)).transpose()?);
+        if is_stdout_free {
+            console::print_if_read(text)?;
         }
+        publish_all(finished)?;
+        Ok(if findings.iter().all(Finding::is_right) { Status::Done } else { Status::WrongResult })
     }
 
     fn check_files(&self, outputs: &Outputs, cancel: &Cancel) -> Result<(Vec<Finding>, String)> {
@@ -160,15 +159,15 @@ impl Arguments {
 
     fn check_command(
         &self,
-        template: &Template,
+        mut template: Template,
         outputs: &Outputs,
         cancel: &Cancel,
     ) -> Result<(Vec<Finding>, String)> {
         let workdir = Workdir::create(None, cancel)?;
-        let trials = self.trial.trials(template, &workdir)?;
+        let trials = self.trial.trials(&mut template, &workdir)?;
         trials.rule_files().try_for_each(|file| outputs.spare(file))?;
         let (mut runs, mut progress) = (0, self.trial.console.progress(0, trials.planned() as u64, "runs"));
-        let assessment = trials.assess(template, &mut || {
+        let assessment = trials.assess(&template, &mut || {
             runs += 1;
             progress.set(runs);
         })?;
@@ -188,6 +187,7 @@ fn keep(input: &Path) -> Result<String> {
             .make_in(".", |path| File::create_new(path))?
             .keep()?;
         std::io::copy(&mut File::open(input)?, &mut file)?;
+        os::close(file)?;
         Ok(path_name(path.file_name().unwrap_or_default().as_ref()))
     };
     copy().map_err(|error| Error::writing("the failing input", error))

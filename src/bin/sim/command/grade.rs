@@ -47,7 +47,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, cancel: &Cancel) -> Result<Status> {
-        let template = Template::parse(&self.command)?;
+        let mut template = Template::parse(&self.command)?;
         if !template.has("{program}") {
             refuse!("--command doesn't say where the program goes"; help: "write it as 'python3 {{program}} -i {{input}} -o {{output}} -p {{p}}'");
         }
@@ -55,12 +55,12 @@ impl Arguments {
             self.programs.iter().map(|program| absolute(program)).collect::<Result<Vec<PathBuf>>>()?;
         // As long as it lives, a signal leaves time to write what there is.
         let workdir = Workdir::create(None, cancel)?;
-        let trials = self.trial.trials(&template, &workdir)?;
+        let trials = self.trial.trials(&mut template, &workdir)?;
 
         let mut outputs = Outputs::new(cancel);
         outputs
             .protect(self.trial.input.iter().chain(trials.rule_files().flatten()).chain(&files_in(&paths)));
-        outputs.protect(template.paths());
+        outputs.protect(template.files());
         let exports = outputs.create_all([&self.csv, &self.json, &self.markdown])?;
         let prepare = |folder: &PathBuf| Feedback::prepare(folder, &paths, &mut outputs, cancel);
         let feedback = self.feedback.as_ref().map(prepare).transpose()?.unwrap_or_default();
@@ -85,11 +85,8 @@ impl Arguments {
             let all = count(programs.len(), "program");
             self.trial.console.warn(format_args!("interrupted: {} of {all} were graded", rows.len()));
         }
-        match outcome.and(written) {
-            Err(error) if !error.is_broken_pipe() => Err(error),
-            _ if rows.iter().all(|row| row.result == Mark::Right) => Ok(Status::Done),
-            _ => Ok(Status::WrongResult),
-        }
+        outcome.and(written)?;
+        Ok(if rows.iter().all(|row| row.result == Mark::Right) { Status::Done } else { Status::WrongResult })
     }
 }
 
@@ -123,7 +120,7 @@ fn publish(rows: &[Row], exports: [Option<Output>; 3]) -> Result<()> {
         csv.map(|csv| csv.save(|out| Table(rows.iter().map(Row::cells).collect()).write_csv(out))),
         json.map(|json| json.save_json(&rows)),
         markdown.map(|markdown| markdown.save(|out| out.write_all(brief.markdown().as_bytes()))),
-        is_stdout_free.then(|| console::print(table)),
+        is_stdout_free.then(|| console::print_if_read(table)),
     ];
     results.into_iter().flatten().collect()
 }

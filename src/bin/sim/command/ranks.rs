@@ -9,7 +9,7 @@ use sim::internal::wording::count;
 /// Under a launcher every rank meets the same bad usage, and only the first should say so. The others give
 /// it a moment, as the launcher ends all ranks when one fails.
 pub fn leaves_refusal_to_first_rank() -> bool {
-    let is_other_rank = Rank::from_environment().is_some_and(|rank| rank.number > 0);
+    let is_other_rank = Rank::from_environment().is_some_and(|rank| rank.can_leave_refusal_to_first());
     if is_other_rank {
         std::thread::sleep(std::time::Duration::from_secs(2));
     }

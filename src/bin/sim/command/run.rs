@@ -167,7 +167,7 @@ impl Arguments {
         // The result may replace the input, and nothing else may.
         let output = outputs.create(output)?;
         outputs.protect([input]);
-        let [report_file, trace, populations] =
+        let [report, trace, populations] =
             outputs.create_all([&self.report, &self.trace, &self.populations])?;
         for (path, option, formats) in [
             (&self.report, "--report", &["json"][..]),
@@ -178,9 +178,9 @@ impl Arguments {
                 .filter_map(|path| misnamed_data(path, option, formats))
                 .for_each(|it| self.console.warn(it));
         }
-        let report = job.run(&source, Files { output, populations, trace, guard: outputs })?;
+        let report = job.run(&source, Files { output, populations, trace, report, guard: outputs })?;
         self.tell(&report);
-        report_file.map_or(Ok(()), |file| file.save_json(&report))
+        Ok(())
     }
 
     fn job(&self, output: &Path, (launcher, workers): World, cancel: &Cancel) -> Result<Job> {
@@ -204,6 +204,7 @@ impl Arguments {
                 every,
                 resume: self.resume,
                 keep: self.keep,
+                keeps_counts: self.populations.is_some(),
             }),
             picture: PictureOptions { cell_size: self.cell_size, delay_ms: self.delay },
             settings: Settings {

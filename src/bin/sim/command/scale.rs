@@ -165,7 +165,7 @@ fn publish(experiments: &[Experiment], files: [Option<Output>; 4]) -> Result<()>
         json.map(|file| file.save_json(&summary)),
         markdown.map(|file| file.save(|out| out.write_all(summary.markdown().as_bytes()))),
         plot.map(|file| file.save(|out| out.write_all(plot::svg(&summary).as_bytes()))),
-        is_stdout_free.then(|| console::print(summary.text())),
+        is_stdout_free.then(|| console::print_if_read(summary.text())),
     ];
     saved.into_iter().flatten().collect()
 }
@@ -185,14 +185,22 @@ impl Arguments {
             publish(&load::load(&self.load, self.baseline)?, create_files(self.load.iter().collect())?)?;
             return Ok(Status::Done);
         }
-        let plan = self.plan()?;
-        let files = create_files(self.input.iter().chain(&plan.grids[0].metadata.rule.file).collect())?;
+        let mut plan = self.plan()?;
+        let program_files = plan.template.as_ref().map(Template::files).unwrap_or_default();
+        let inputs = self.input.iter().chain(&plan.grids[0].metadata.rule.file).chain(&program_files);
+        let files = create_files(inputs.collect())?;
         let workdir = Workdir::create(self.workdir.as_deref(), cancel)?;
+        if let Some(template) = &mut plan.template
+            && let Some(note) = template.copy_user_files(self.input.as_slice(), &workdir)?
+        {
+            self.console.note(note);
+        }
         let mut session = plan.prepare(&workdir)?;
         let mut progress = self.console.progress(0, session.total_runs() as u64, "runs");
         let all_right = session.measure(move |done| progress.set(done as u64));
         let published = publish(&[session.experiment], files);
-        if all_right? { published.map(|()| Status::Done) } else { Ok(Status::WrongResult) }
+        let status = if all_right? { Status::Done } else { Status::WrongResult };
+        published.map(|()| status)
     }
 
     fn plan(&self) -> Result<Plan> {

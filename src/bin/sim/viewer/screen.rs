@@ -9,16 +9,16 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use crossterm::{cursor, execute, style, terminal};
-use nix::errno::Errno;
-use nix::poll::{PollFd, PollFlags, poll};
+use nix::poll::PollFlags;
 use nix::sys::signal::Signal;
 use nix::sys::termios::{LocalFlags, SetArg, tcgetattr, tcsetattr};
-use signal_hook::low_level::emulate_default_handler;
 use sim::internal::cancel::{Cancel, CleanUp};
 use sim::internal::os::TICK;
 use sim::internal::os::process::is_ignored;
+use sim_worker::os::is_ready;
 
 use super::keys::{Key, keys};
+use crate::signals::take_default_action;
 
 /// Signals that stop or end a process, beside those that cancel its work.
 const OTHER_SIGNALS: [Signal; 7] = {
@@ -90,18 +90,14 @@ impl Screen {
         let due = Instant::now() + wait;
         let mut pause = Duration::ZERO;
         loop {
-            let mut keyboard = [PollFd::new(self.keyboard.as_fd(), PollFlags::POLLIN)];
-            let is_ready = match poll(&mut keyboard, pause.as_micros().div_ceil(1000) as u16) {
-                Err(Errno::EINTR) => false,
-                ready => ready? > 0,
-            };
+            let has_keys = is_ready(&self.keyboard, PollFlags::POLLIN, pause)?;
             self.cancel.check()?;
             if let signal @ 1.. = self.arrived.swap(0, Ordering::SeqCst) {
                 give_back();
-                emulate_default_handler(signal as i32)?;
+                take_default_action(signal as i32)?;
                 return self.take_over().map(|()| None);
             }
-            if is_ready {
+            if has_keys {
                 let mut bytes = [0; 4096];
                 match self.keyboard.read(&mut bytes)? {
                     0 => return Err(io::Error::other("it has hung up")),

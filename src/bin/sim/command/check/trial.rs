@@ -60,7 +60,7 @@ impl TrialArguments {
         metadata.generations_to_run(self.generations)
     }
 
-    pub fn trials<'a>(&self, template: &Template, workdir: &'a Workdir) -> Result<Trials<'a>> {
+    pub fn trials<'a>(&self, template: &mut Template, workdir: &'a Workdir) -> Result<Trials<'a>> {
         if self.expect_stdout.is_some() && !template.has("{output}") {
             refuse!(
                 "--expect-stdout needs {{output}} in --command, as otherwise the standard output is the grid"
@@ -93,6 +93,9 @@ impl TrialArguments {
             format::check_output(metadata.format, &metadata)?;
             let generations = generations(&metadata);
             cases.add_own(metadata, options.sides(), &generations)?;
+        }
+        if let Some(note) = template.copy_user_files(&self.input, workdir)? {
+            self.console.note(note);
         }
         let workers = if template.has("{p}") { &self.processes[..] } else { &[1] };
         Ok(Trials::new(cases, workers, self.timeout, self.expect_stdout.clone()))
