@@ -8,7 +8,7 @@ from pathlib import Path
 
 # For each crate, its layers from the top down. Those on one line don't use each other.
 LAYERS = {
-    "src/bin/sim/main.rs": ["command", "job viewer", "board status", "console signals"],
+    "src/bin/sim/main.rs": ["command", "job viewer", "board no_effect status", "console signals"],
     "src/lib.rs": [
         "python",
         "study",

@@ -37,6 +37,7 @@ struct Details {
     path: Option<PathBuf>,
     location: Option<Location>,
     source: Option<io::Error>,
+    is_lack_of_memory: bool,
 }
 
 /// A place in a text.
@@ -81,8 +82,8 @@ impl Error {
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Display) -> Error {
         let message = message.to_string();
-        let (subject, help, path, location, source) = Default::default();
-        Error(Box::new(Details { kind, subject, message, help, path, location, source }))
+        let (subject, help, path, location, source, is_lack_of_memory) = Default::default();
+        Error(Box::new(Details { kind, subject, message, help, path, location, source, is_lack_of_memory }))
     }
 
     pub fn refused(message: impl Display) -> Error {
@@ -91,6 +92,27 @@ impl Error {
 
     pub fn failed(message: impl Display) -> Error {
         Error::new(ErrorKind::Failed, message)
+    }
+
+    /// Refuses work before any memory is taken for it.
+    pub fn lack_of_memory(message: impl Display) -> Error {
+        let mut error = Error::refused(message);
+        error.0.is_lack_of_memory = true;
+        error
+    }
+
+    pub fn is_lack_of_memory(&self) -> bool {
+        self.0.is_lack_of_memory
+    }
+
+    /// For a judge of someone else's work, too little memory is its own failure, and no fault of its input.
+    pub fn failing_on_lack_of_memory(self) -> Error {
+        if self.is_lack_of_memory() { self.midway() } else { self }
+    }
+
+    /// The number that the operating system gave the cause.
+    pub fn os_code(&self) -> Option<i32> {
+        self.0.source.as_ref()?.raw_os_error()
     }
 
     /// Says "`what`: `cause`". An error of ours that has passed through `Read` or `Write` comes back as it was.

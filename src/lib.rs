@@ -34,8 +34,7 @@ mod wording;
 
 pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result};
-pub use grid::Grid;
-pub use simulation::{Edges, Options, Simulation};
+pub use simulation::{Edges, Grid, Options, Simulation};
 
 /// What the command and the fuzzers need beyond the API.
 #[cfg(feature = "cli")]

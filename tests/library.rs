@@ -126,3 +126,30 @@ fn a_suffix_gives_cells_in_memory_the_same_grid_as_a_file() {
     let twisted = Simulation::new(&grid, &Options::new().rule("R2,C0,M1,S3..5,B3..4,NM:K6*,6"));
     assert_eq!(twisted.unwrap_err().kind(), ErrorKind::Refused);
 }
+
+#[test]
+fn a_grid_keeps_its_rule_edges_and_position() {
+    let folder = tempfile::tempdir().unwrap();
+    let [start, direct, by_grid] =
+        ["in.rle", "direct.rle", "by-grid.rle"].map(|name| folder.path().join(name));
+    for rule in ["B36/S23", "B36/S23:T9,8", "B3/S23:T0,9", "B013/S12"] {
+        std::fs::write(&start, format!("#CXRLE Pos=-3,-2\nx = 3, y = 3, rule = {rule}\nbo$2bo$3o!\n"))
+            .unwrap();
+        let mut first = Simulation::open(&start, &Options::new()).unwrap();
+        first.step(3).unwrap();
+        let mut second = Simulation::new(&first.grid().unwrap(), &Options::new()).unwrap();
+        for (simulation, path) in [(&mut first, &direct), (&mut second, &by_grid)] {
+            simulation.step(30).unwrap();
+            simulation.save(path).unwrap();
+        }
+        assert_eq!(std::fs::read_to_string(&by_grid).unwrap(), std::fs::read_to_string(&direct).unwrap());
+    }
+}
+
+#[test]
+fn a_bare_grid_of_zeros_and_ones_needs_a_rule() {
+    let blinker = Grid::from_cells(1, 3, vec![1, 1, 1]).unwrap();
+    let error = Simulation::new(&blinker, &Options::new()).unwrap_err();
+    assert!(error.kind() == ErrorKind::Refused && error.to_string().contains("no rule"), "{error}");
+    assert!(Simulation::new(&blinker, &Options::new().rule("ox")).is_ok());
+}

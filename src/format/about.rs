@@ -45,6 +45,15 @@ impl About {
         }
     }
 
+    /// Takes in text from after an RLE's `!`. Some editors leave only control characters there.
+    pub(super) fn read_note(&mut self, line: Line) {
+        if line.bytes.starts_with(b"#") {
+            self.read_tagged(line);
+        } else if !line.bytes.iter().all(u8::is_ascii_control) {
+            self.comment(line);
+        }
+    }
+
     fn comment(&mut self, text: Line) {
         self.bytes += text.bytes.len() + 1;
         let is_leading_blank = text.bytes.is_empty() && self.comments.is_empty();
@@ -61,7 +70,7 @@ impl About {
     pub(super) fn labelled(&self, mark: &str) -> String {
         self.lines(mark, ["Name: ", "Author: "], |comment| {
             let comment = Line { at: 0, bytes: comment.trim_start().as_bytes() };
-            let labels = ["Name:", "Author:", "Comment:", "Position:", "Rule"];
+            let labels = ["Name:", "Author:", "Comment:", "Position:", "Background:", "Rule"];
             if labels.iter().any(|label| comment.strip(label).is_some()) { "Comment: " } else { "" }
         })
     }

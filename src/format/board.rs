@@ -2,7 +2,9 @@
 
 use super::document::Document;
 use super::options::ReadOptions;
-use super::rows::{Fixed, RowReader, check_no_blanks, is_number, is_separator, side};
+use super::row_text::{check_no_blanks, is_number, side};
+use super::rows::{Fixed, RowReader};
+use super::separator::is_separator;
 use super::translation::Translation;
 use crate::error::Result;
 use crate::text::{Line, Stream, Window};
@@ -28,6 +30,12 @@ pub fn has_header(text: Window, start: usize) -> bool {
     let mut lines = text.filled_lines(start);
     let is_digits = |line: Line| line.bytes.iter().all(|byte| byte.is_ascii_digit() || is_separator(byte));
     lines.next().and_then(size).is_some() && !lines.take(2).all(is_digits)
+}
+
+/// Whether the lines below the size and the display symbols have only a board's cells.
+pub fn has_own_cells(text: Window, start: usize) -> bool {
+    let is_own = |byte: &u8| SYMBOLS.contains(&byte.to_ascii_lowercase()) || is_separator(byte);
+    text.filled_lines(start).skip(2).all(|line| line.bytes.iter().all(is_own))
 }
 
 /// Dead first. Either may be a space, so the line is trimmed only if it must be.
@@ -58,12 +66,12 @@ pub fn read(stream: &mut Stream, start: usize, options: &ReadOptions) -> Result<
         return Err(head.error(symbols.at, "these are not two display symbols", remedy));
     };
     let translation = Translation::new([(b'x', 0), (b'o', 1), (b'X', 0), (b'O', 1)]);
-    let alphabet = Fixed(translation, "a cell of a board is `o` (alive) or `x` (dead)");
+    let mut alphabet = Fixed(translation, "a cell of a board is `o` (alive) or `x` (dead)");
     let (cols, rows) = (side(head, cols)?, side(head, rows)?);
-    let mut reader = RowReader::new(alphabet, Some(rows), cols, options.pad);
+    let mut reader = RowReader::with_header(rows, cols, "the width, and then the height", options.pad);
     stream.each_line(symbols.end(), |text, line, blanks| {
         check_no_blanks(text, line, blanks)?;
-        reader.row(text, line)
+        reader.row(&mut alphabet, text, line)
     })?;
     Ok(Document { display: Some(display), ..reader.finish(stream.window())? })
 }

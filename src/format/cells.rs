@@ -2,7 +2,8 @@
 
 use super::about::About;
 use super::document::Placement;
-use super::pattern::{self, Pattern};
+use super::pattern::{self, ALIVE_BACKGROUND, Pattern};
+use super::row_text::indentation;
 use crate::error::Result;
 use crate::grid::Point;
 use crate::text::Stream;
@@ -10,9 +11,10 @@ use crate::text::Stream;
 pub const SYMBOLS: &[u8] = b".O";
 
 /// There is always a comment, by which the format is known under any name.
-pub fn header_text(rule: &str, Point { x, y }: Point, about: &About) -> String {
+pub fn header_text(rule: &str, Point { x, y }: Point, has_flashed: bool, about: &About) -> String {
     let position = if (x, y) == (0, 0) { String::new() } else { format!("!Position: {x} {y}\n") };
-    format!("{}!Rule: {rule}\n{position}", about.labelled("!"))
+    let background = if has_flashed { format!("!{ALIVE_BACKGROUND}\n") } else { String::new() };
+    format!("{}!Rule: {rule}\n{position}{background}", about.labelled("!"))
 }
 
 pub fn read(stream: &mut Stream, start: usize) -> Result<Pattern> {
@@ -26,11 +28,12 @@ pub fn read(stream: &mut Stream, start: usize) -> Result<Pattern> {
                 (_, Some(corner)) => {
                     pattern.document.placement = Placement::At(pattern::point(text, corner)?)
                 }
+                _ if comment.bytes == ALIVE_BACKGROUND.as_bytes() => pattern.document.generation = 1,
                 _ => pattern.document.about.read_labelled(line.after(1)),
             }
             return Ok(());
         }
-        let indent = text.bytes[..line.at].iter().rev().take_while(|byte| b" \t".contains(byte)).count();
+        let indent = indentation(text, line).len();
         if indent != *usual_indent.get_or_insert(indent) {
             let remedy = "write dead cells as `.`, not as spaces";
             return Err(text.error(line.at, "this row is indented unlike the first", remedy));

@@ -6,9 +6,10 @@ use std::io::{self, Write};
 use super::document::Document;
 use super::metadata::Metadata;
 use super::options::ReadOptions;
-use super::rows::{is_number, is_separator, side, words};
+use super::row_text::{first_rows, is_number, side, words};
+use super::separator::{Separator, is_separator};
 use super::store::Cells;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::grid::{Point, Rect, Sparse};
 use crate::text::{Line, Stream, Window};
 use crate::wording::{count, quoted};
@@ -18,12 +19,50 @@ pub fn write(out: &mut impl Write, metadata: &Metadata, frame: Rect, live: &Spar
     let style = &metadata.style;
     let header =
         [Some(frame.rows as u64), Some(frame.cols as u64), metadata.generations, Some(live.population())];
-    for (nth, number) in header.iter().flatten().enumerate().filter(|_| style.unstated_size.is_none()) {
-        write!(out, "{number}{}", style.header_gaps.get(nth).unwrap_or(&"\n"))?;
+    let header: Vec<u64> = header.into_iter().flatten().collect();
+    let mut gaps = style.header_gaps.clone();
+    if may_end_in_a_cell(&header, &gaps) {
+        gaps[2] = "\n";
     }
-    let gap = style.pair_gap.unwrap_or(" ");
+    for (nth, number) in header.iter().enumerate().filter(|_| style.unstated_size.is_none()) {
+        match gaps.get(nth).copied().unwrap_or("\n") {
+            "\n" => writeln!(out, "{number}")?,
+            gap => write!(out, "{number}{}", style.separator.map_or(gap, Separator::text))?,
+        }
+    }
+    let gap = style.separator.map(Separator::text).or(style.pair_gap).unwrap_or(" ");
     live.cells().try_for_each(|(cell, _)| {
         writeln!(out, "{}{gap}{}", cell.y - frame.origin.y, cell.x - frame.origin.x)
+    })
+}
+
+/// Whether the generations and the count have a line to themselves, and could as well be a cell of the grid.
+fn may_end_in_a_cell(header: &[u64], gaps: &[&str]) -> bool {
+    match (header, gaps) {
+        ([rows, cols, generations, count], [_, "\n", gap]) => {
+            *gap != "\n" && generations < rows && count < cols
+        }
+        _ => false,
+    }
+}
+
+/// The error for lines such as `4 3 1`, which give a state after each place, if the text at `start` has those.
+pub fn find_triples(text: Window, start: usize) -> Option<Error> {
+    const LONGEST_HEADER: usize = 4;
+    let is_triple = |line: &&Line| {
+        let words: Vec<Line> = line.words(is_separator).take(4).collect();
+        words.len() == 3 && words.iter().all(|word| word.parse::<i64>().is_some()) && words[2].bytes == b"1"
+    };
+    let lines = first_rows(text, start);
+    let header_len = lines.len() - lines.iter().rev().take_while(is_triple).count();
+    let triples = &lines[header_len..];
+    let is_row = |line: &&Line| line.words(is_separator).all(|word| matches!(word.bytes, b"0" | b"1"));
+    let are_places = triples.len() > 1 && 2 * triples.iter().filter(is_row).count() < triples.len();
+    (are_places && header_len <= LONGEST_HEADER).then(|| {
+        let problem = "these lines have three numbers, as `x y 1` does, and sim reads a cell's place as two";
+        let remedy = "remove the third; then give `x y` below `#Life 1.06`, or `row column` below the \
+                      rows, the columns and the number of live cells";
+        text.error(triples[0].at, problem, remedy)
     })
 }
 
@@ -92,6 +131,19 @@ pub fn read(stream: &mut Stream, start: usize, options: &ReadOptions) -> Result<
                 generations.first().map(|&word| number(head, word, "a number of generations")).transpose()?;
             document.style.header_gaps =
                 header[..header.len() - 1].iter().map(|&word| gap_after(head, word)).collect();
+            let numbers: Vec<u64> = header.iter().filter_map(|word| word.parse()).collect();
+            if may_end_in_a_cell(&numbers, &document.style.header_gaps) {
+                const DOUBT: &str =
+                    "the second line could be the first live cell, or the generations and a count";
+                if options.format.is_none() {
+                    let remedy = format!(
+                        "if it is a cell, put the number of live cells after the size; \
+                         if not, give --from coords; {NO_HEADER}"
+                    );
+                    return Err(head.error(header[2].at, DOUBT, remedy));
+                }
+                document.remarks.warnings.push(format!("{}: {DOUBT}; it was read as the latter", head.name));
+            }
             (body, claim) = (
                 cells.end(),
                 Some((number::<usize>(head, cells, "a number of cells")?, head.locate(cells.at))),

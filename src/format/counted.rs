@@ -1,8 +1,11 @@
-//! `counted`: the number of rows, the number of columns, then rows of `0` and `1`.
+//! `counted`: the number of rows, the number of columns, then rows of `0` and `1`, or of a matrix's symbols.
 
 use super::document::Document;
+use super::matrix::AnyAlphabet;
 use super::options::ReadOptions;
-use super::rows::{Fixed, RowReader, is_number, is_separator, side, width, words};
+use super::row_text::{first_rows, is_number, side, width, words};
+use super::rows::{Alphabet, Fixed, RowReader};
+use super::separator::{Separator, is_separator};
 use super::store::Cells;
 use super::translation::Translation;
 use crate::error::Result;
@@ -35,8 +38,14 @@ impl Header<'_> {
     /// Whether their product is the number of cells that follow. In a longer file, whether it can still be.
     pub fn counts_its_cells(&self, text: Window) -> bool {
         let (Some(rows), Some(cols)) = (self.rows.parse::<usize>(), self.cols.parse()) else { return false };
-        let cells = text.bytes[self.cols.end()..].iter().filter(|byte| SYMBOLS.contains(byte)).count();
-        let first_row = words(text, self.cols.end()).next().map_or(0, |word| word.bytes.len());
+        let mut body = words(text, self.cols.end());
+        let is_in_digits = body.clone().next().is_some_and(|word| word.bytes[0].is_ascii_digit());
+        let starts_cell = |byte: &&u8| match is_in_digits {
+            true => SYMBOLS.contains(byte),
+            false => byte.is_ascii_graphic() && !is_separator(byte) || **byte >= 0xc0,
+        };
+        let cells = text.bytes[self.cols.end()..].iter().filter(starts_cell).count();
+        let first_row = body.next().and_then(|word| width(text, word)).unwrap_or(0);
         let claim = rows.saturating_mul(cols);
         if text.is_last { cells == claim } else { cells <= claim && [1, cols, claim].contains(&first_row) }
     }
@@ -52,37 +61,79 @@ impl Header<'_> {
     }
 }
 
+/// Whether the cells from `body` on are the format's own `0` and `1`, whatever symbols the rule has.
+pub fn is_binary(text: Window, body: usize, options: &ReadOptions) -> bool {
+    let starts_binary = words(text, body).next().is_none_or(|word| SYMBOLS.contains(&word.bytes[0]));
+    starts_binary && options.symbols.is_none() && options.states() == 2
+}
+
 pub fn read(stream: &mut Stream, start: usize, options: &ReadOptions) -> Result<Document> {
     let head = stream.window();
     let [Some(rows), Some(cols)] = [0, 1].map(|nth| words(head, start).nth(nth)) else {
         let remedy = "start with the number of rows and the number of columns";
         return Err(head.error(head.end(), "the header is incomplete", remedy));
     };
-    let (body, rows, cols) = (cols.end(), side(head, rows)?, side(head, cols)?);
+    let header = Header { rows, cols };
+    let (body, size) = (cols.end(), (side(head, rows)?, side(head, cols)?));
+    let first = first_rows(head, body);
+    let has_lone_cells = words(head, body).all(|word| width(head, word) == Some(1));
+    let separator = first.first().and_then(|row| Separator::in_row(row.bytes)).filter(|_| has_lone_cells);
+    let mut alphabet = AnyAlphabet::of(head, &first, options);
+    if !header.counts_its_cells(head) {
+        alphabet.check_blanks(head, head.lines_from(body).nth(1).map_or(body, |line| line.at))?;
+    }
 
+    let has_long_numbers = matches!(alphabet, AnyAlphabet::Numbers(_));
+    let mut document;
+    if is_binary(head, body, options) && !has_long_numbers {
+        let translation = Translation::new(SYMBOLS.iter().copied().zip(0..));
+        let mut binary = Fixed(
+            translation,
+            "a cell of this grid is `0` or `1`; for more states, name their rule with --rule",
+        );
+        document = read_rows(stream, body, size, &mut binary, false, options.pad)?;
+    } else {
+        document = read_rows(stream, body, size, alphabet.as_dyn(), has_long_numbers, options.pad)?;
+        alphabet.describe(stream.name, options, &mut document);
+        document.style.counts_in_symbols = true;
+    }
+    document.style.layout.separator = separator;
+    Ok(document)
+}
+
+/// The cells from `body` on, however they are shared out among lines and words.
+fn read_rows(
+    stream: &mut Stream,
+    body: usize,
+    (rows, cols): (usize, usize),
+    alphabet: &mut dyn Alphabet,
+    has_long_numbers: bool,
+    pad: bool,
+) -> Result<Document> {
+    let head = stream.window();
     // Rows are words, or else lines of cells that each stand alone.
-    let has_lone_cells = words(head, body).all(|word| word.bytes.len() == 1) && cols > 1;
+    let has_lone_cells =
+        has_long_numbers || words(head, body).all(|word| width(head, word) == Some(1)) && cols > 1;
     let parts_rows = if has_lone_cells { |_: &u8| false } else { is_separator };
     // All the cells in one piece, or each in its own, say nothing about where rows end.
     let pieces = || head.filled_lines(body).flat_map(|line| line.words(parts_rows));
     let holds_all = |count: usize, len: usize| {
-        let is_enough = |found| found == count || !head.is_last && (found > rows || !options.pad);
+        let is_enough = |found| found == count || !head.is_last && (found > rows || !pad);
         pieces().all(|piece| width(head, piece) == Some(len)) && is_enough(pieces().count())
     };
     let unbroken =
         [(1, rows * cols), (rows * cols, 1)].into_iter().find(|&(count, len)| holds_all(count, len));
-    let ((count, len), pad) = (unbroken.unwrap_or((rows, cols)), options.pad && unbroken.is_none());
+    let (count, len) = unbroken.unwrap_or((rows, cols));
 
-    let translation = Translation::new(SYMBOLS.iter().copied().zip(0..));
-    let alphabet = Fixed(translation, "a cell of a counted grid is `0` or `1`");
-    let mut reader = RowReader::new(alphabet, Some(count), len, pad);
+    let order = "the number of rows, and then the number of columns";
+    let mut reader = RowReader::with_header(count, len, order, pad && unbroken.is_none());
     stream.each_line(body, |text, line, _| {
         let is_one_word =
             line.bytes.len() == len && !line.bytes.iter().fold(false, |any, byte| any | is_separator(byte));
         if is_one_word {
-            reader.row(text, line)
+            reader.row(alphabet, text, line)
         } else {
-            line.words(parts_rows).try_for_each(|row| reader.row(text, row))
+            line.words(parts_rows).try_for_each(|row| reader.row(alphabet, text, row))
         }
     })?;
     let mut document = reader.finish(stream.window())?;

@@ -1,13 +1,16 @@
 //! Tells the formats apart by a file's first lines, and finds where the content starts below any title.
 
 use super::kind::Format;
+use super::labels::Labels;
+use super::long_cells::is_row_of_numbers;
+use super::matrix::AnyAlphabet;
 use super::options::ReadOptions;
-use super::rows::is_empty_row;
-use super::symbols::Symbols;
-use super::titles::is_title;
-use super::{board, coords, counted, life, matrix, netpbm, rle};
+use super::row_text::{first_rows, is_empty_row, width};
+use super::separator::is_separator;
+use super::titles::{is_title, rule_strings};
+use super::{blanks, board, coords, counted, life, matrix, netpbm, npy, rle};
 use crate::error::{Result, refuse};
-use crate::text::{Stream, Window};
+use crate::text::{Place, Stream, Window};
 use crate::wording::quoted;
 
 const MOST_TITLES: usize = 16;
@@ -15,21 +18,27 @@ const MOST_TITLES: usize = 16;
 pub struct Detected {
     pub format: Format,
     pub start: usize,
+    /// One for each title.
     pub notes: Vec<String>,
+    /// The rule strings in the titles.
+    pub stray_rules: Vec<(String, Place)>,
 }
 
 /// `extension` is the file name's, in lower case.
 pub fn detect(stream: &mut Stream, extension: &str, options: &ReadOptions) -> Result<Detected> {
-    // An image has no lines to wait for.
-    let image = netpbm::format_at(stream.buffered(), 0);
-    if let Some(format @ (Format::Pgm | Format::Pbm)) = options.format.or(image) {
-        return Ok(Detected { format, start: 0, notes: Vec::new() });
+    // A binary file has no lines to wait for.
+    let is_array = stream.buffered().bytes.starts_with(npy::MAGIC);
+    let binary = if is_array { Some(Format::Npy) } else { netpbm::format_at(stream.buffered(), 0) };
+    if let Some(format) =
+        options.format.or(binary).filter(|&format| format.is_image() || format == Format::Npy)
+    {
+        return Ok(Detected { format, start: 0, notes: Vec::new(), stray_rules: Vec::new() });
     }
     if [&b"\x89PNG"[..], b"GIF87a", b"GIF89a"].iter().any(|magic| stream.buffered().bytes.starts_with(magic))
     {
         refuse!("{} is a PNG or a GIF, which sim writes but can't read", stream.name; help: "convert it to PGM or PBM");
     }
-    let (mut start, mut notes) = (0, Vec::new());
+    let (mut start, mut notes, mut stray_rules) = (0, Vec::new(), Vec::new());
     stream.look_ahead(3)?;
     while notes.len() < MOST_TITLES {
         let text = stream.window();
@@ -38,15 +47,21 @@ pub fn detect(stream: &mut Stream, extension: &str, options: &ReadOptions) -> Re
         else {
             break;
         };
+        if !b"#!".contains(&line.bytes[0]) {
+            rle::check_header_starts_line(text, line)?;
+        }
         let is_rle = options.format.map_or(extension == "rle", |format| format == Format::Rle);
         let is_content = line.bytes[0] == b'!'
             || line.strip("#Life").is_some()
             || declared(text, start).is_some()
+            || is_row_of_numbers(line)
+            || Labels::find(text, start, options.states()).is_some()
             || is_rle && !text.filled_lines(start).any(rle::is_header);
         if is_content || !is_title(text, line, below, options) {
             break;
         }
         notes.push(format!("{}: skipped the title {}", text.name, quoted(line.bytes)));
+        stray_rules.extend(rule_strings(text, line));
         start = text.lines_from(line.at).take_while(|line| line.at <= below.at).last().unwrap_or(below).at;
         stream.look_ahead(notes.len() + 3)?;
     }
@@ -60,7 +75,15 @@ pub fn detect(stream: &mut Stream, extension: &str, options: &ReadOptions) -> Re
             return Err(text.error(0, "the file is empty", "a grid needs at least one cell"));
         }
     };
-    Ok(Detected { format, start, notes })
+    let lists_numbers = format.takes_symbols() || format == Format::Coords;
+    if lists_numbers
+        && options.states() == 2
+        && options.symbols.is_none()
+        && let Some(error) = coords::find_triples(text, start)
+    {
+        return Err(error);
+    }
+    Ok(Detected { format, start, notes, stray_rules })
 }
 
 /// The format that the lines at `start` belong to by their own marks.
@@ -80,8 +103,10 @@ fn declared(text: Window, start: usize) -> Option<Format> {
 fn guess(text: Window, start: usize, extension: &str, options: &ReadOptions) -> Result<Format> {
     let Some(first) = text.filled_lines(start).next() else { return Ok(Format::Matrix) };
     // A rule may have `x`, `=` or `!` among its symbols.
-    let symbols = options.rule().and_then(|rule| rule.symbols.as_deref()).unwrap_or_default();
-    let is_all_symbols = first.bytes.iter().all(|byte| symbols.contains(byte));
+    let symbols = options.ascii_symbols().unwrap_or_default();
+    let may_be_spaced = options.symbols.is_some();
+    let is_all_symbols =
+        first.bytes.iter().all(|byte| symbols.contains(byte) || may_be_spaced && is_separator(byte));
     if let Some(format) = declared(text, start).filter(|_| !is_all_symbols) {
         Ok(format)
     } else if let Some(version) = first.strip("#Life") {
@@ -90,12 +115,26 @@ fn guess(text: Window, start: usize, extension: &str, options: &ReadOptions) -> 
         Ok(Format::Rle)
     } else if extension == "cells" || first.bytes[0] == b'!' && !is_all_symbols {
         Ok(Format::Cells)
-    } else if board::has_header(text, start) {
+    } else if Labels::find(text, start, options.states()).is_some() {
+        Ok(Format::Matrix)
+    } else if board::has_header(text, start)
+        && !is_all_symbols
+        && !is_counted_with_a_comma(text, start, options)
+    {
         Ok(Format::Board)
     } else {
         counted::header(text, start)
             .map_or(Ok(Format::Matrix), |header| among_numbers(text, start, header, options))
     }
+}
+
+/// Whether a first line such as `3,4` has rows below it, where a board would have its display symbols.
+fn is_counted_with_a_comma(text: Window, start: usize, options: &ReadOptions) -> bool {
+    let Some(header) = counted::header(text, start) else { return false };
+    let mut rows = text.filled_lines(start).skip(1).take(2);
+    header.counts_its_cells(text)
+        && rows.all(|row| width(text, row) == header.cols.parse())
+        && (options.symbols.is_some() || !board::has_own_cells(text, start))
 }
 
 /// The format of a text that starts with two numbers.
@@ -105,8 +144,17 @@ fn among_numbers(
     header: counted::Header,
     options: &ReadOptions,
 ) -> Result<Format> {
-    let is_rectangular = matrix::is_rectangular(text, start);
-    let is_matrix = is_rectangular && Symbols::new(text, start, options).fits();
+    if header.rows.bytes == b"1" && header.cols.bytes == b"1" {
+        // These may be the first two live cells of a spreadsheet.
+        blanks::check_first_rows(text, start, b'0')?;
+    }
+    let is_rectangular = matrix::is_rectangular(text, start, options);
+    let is_matrix = is_rectangular
+        && match AnyAlphabet::of(text, &first_rows(text, start), options) {
+            AnyAlphabet::Bytes(guess) => guess.fits(),
+            AnyAlphabet::Characters(_) => false,
+            AnyAlphabet::Numbers(_) => options.states() > 2,
+        };
     let is_counted = header.counts_its_cells(text);
     // With --pad, any zeros and ones are the start of a counted grid.
     if !is_matrix && coords::has_header(text, start, !is_counted && !options.pad) {

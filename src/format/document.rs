@@ -3,8 +3,10 @@
 use super::about::About;
 use super::metadata::Style;
 use super::store::Cells;
+use super::symbols::Symbols;
 use crate::grid::Point;
 use crate::rule::{Bound, Rule};
+use crate::text::Place;
 
 /// What the user should hear about how a file was read.
 #[derive(Debug, Default)]
@@ -29,10 +31,12 @@ pub struct Document {
     pub cells: Cells,
     pub placement: Placement,
     pub rule: Option<Rule>,
+    /// Rule strings that stand where no rule is read, as in a title.
+    pub stray_rules: Vec<(String, Place)>,
     pub bound: Option<Bound>,
     pub generation: u64,
     pub generations: Option<u64>,
-    pub symbols: Option<Vec<u8>>,
+    pub symbols: Option<Symbols>,
     pub display: Option<[char; 2]>,
     pub about: About,
     pub style: Style,

@@ -4,14 +4,15 @@ use std::io::{self, Write};
 
 use super::about::About;
 use super::kind::Format;
-use super::pattern::{self, Pattern};
+use super::pattern::{self, ALIVE_BACKGROUND, Pattern};
 use crate::error::Result;
 use crate::grid::{Point, Run};
 use crate::text::{Stream, Window};
 
-pub fn header_text(rule: &str, about: &About) -> String {
+pub fn header_text(rule: &str, has_flashed: bool, about: &About) -> String {
     let rule = if rule == "B3/S23" { String::new() } else { format!("#R {rule}\n") };
-    format!("#Life 1.06\n{}{rule}", about.labelled("#D "))
+    let background = if has_flashed { format!("#D {ALIVE_BACKGROUND}\n") } else { String::new() };
+    format!("#Life 1.06\n{}{background}{rule}", about.labelled("#D "))
 }
 
 pub fn write_run(out: &mut impl Write, Run { start, len, .. }: Run) -> io::Result<()> {
@@ -36,6 +37,9 @@ pub fn read(stream: &mut Stream, start: usize, format: Format) -> Result<Pattern
             (_, Format::Life105, Some(corner)) if corner.bytes.is_empty() => next_row = Point::default(),
             (_, Format::Life105, Some(corner)) => next_row = pattern::point(text, corner)?,
             (b'#', ..) if line.strip("#Life").is_some() => {}
+            _ if line.strip("#D").is_some_and(|comment| comment.bytes == ALIVE_BACKGROUND.as_bytes()) => {
+                pattern.document.generation = 1;
+            }
             (b'#', ..) => match pattern::rule_in(line) {
                 Some(rule) => pattern.name_rule(text, rule),
                 None => pattern.document.about.read_tagged(line),

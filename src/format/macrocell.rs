@@ -1,7 +1,7 @@
 //! `macrocell`: Golly's quadtree. Each line is a square, drawn or made of four earlier ones.
 
 use super::pattern::{self, Pattern};
-use super::rows::is_separator;
+use super::separator::is_separator;
 use crate::error::{Result, refuse};
 use crate::grid::tile::{BitPlane, SIDE, planes_for};
 use crate::grid::{FARTHEST, Point, Sparse};
@@ -30,12 +30,14 @@ const EMPTY: Node = Node { level: 0, parts: [0; 4], drawn: 0, tiles: 0 };
 
 pub fn read(stream: &mut Stream, start: usize) -> Result<Pattern> {
     let (mut pattern, mut nodes, mut highest) = (Pattern::default(), vec![EMPTY], 1);
+    let mut has_frames = false;
     pattern.fix_in_place();
     stream.each_line(start, |text, line, _| {
         if nodes.len() == nodes.capacity() {
             let bytes = 2 * size_of_val(&nodes[..]) as u128;
             memory::check("its tree", bytes, bytes).map_err(|error| error.about(text.name))?;
         }
+        has_frames |= line.bytes.starts_with(b"#FRAME");
         match (line.bytes, pattern::rule_in(line)) {
             ([b'[', ..], _) if nodes.len() == 1 => {}
             ([b'#', b'G', b' ' | b'\t', ..], _) => {
@@ -51,8 +53,21 @@ pub fn read(stream: &mut Stream, start: usize) -> Result<Pattern> {
         }
         Ok(())
     })?;
+    if !has_frames && has_unused_node(&nodes) {
+        let problem = "the file is cut short: its last node doesn't hold all the others";
+        return Err(stream.window().error(stream.window().end(), problem, "get the whole file"));
+    }
     expand(&nodes, highest, &mut pattern.cells).map_err(|error| error.about(stream.name))?;
     Ok(pattern)
+}
+
+/// The last node is the whole pattern, so each of the others is a part of a later one.
+fn has_unused_node(nodes: &[Node]) -> bool {
+    let mut is_used = vec![false; nodes.len()];
+    for node in nodes.iter().filter(|node| node.level > 1) {
+        node.parts.iter().for_each(|&part| is_used[part as usize] = true);
+    }
+    (1..nodes.len() - 1).any(|number| !is_used[number])
 }
 
 fn drawn_node(text: Window, line: Line) -> Result<Node> {

@@ -1,50 +1,150 @@
-//! `matrix`: one row a line, one symbol a cell, no header.
+//! `matrix`: one row a line, one symbol or number a cell, no header.
 
+use super::blanks::{self, LeadingTabs};
 use super::document::Document;
+use super::labels::{Labels, counts_from_zero};
+use super::long_cells::{Characters, Numbers, has_long_numbers};
+use super::metadata::RowLayout;
 use super::options::ReadOptions;
-use super::rows::{RowReader, check_no_blanks, is_empty_row, width};
-use super::symbols::{SAMPLE, Symbols};
+use super::row_text::{FILL_IN_DEAD_CELLS, check_no_blanks, first_rows, indentation, is_empty_row, width};
+use super::rows::{Alphabet, RowReader};
+use super::separator::{Separator, is_separator};
+use super::symbol_guess::SymbolGuess;
+use super::symbols::Symbols;
 use crate::error::Result;
 use crate::text::{Line, Stream, Window};
 
-pub fn is_rectangular(text: Window, start: usize) -> bool {
+/// The alphabet that the first rows of a grid call for.
+pub enum AnyAlphabet<'a> {
+    Bytes(Box<SymbolGuess<'a>>),
+    Characters(Characters),
+    Numbers(Numbers<'a>),
+}
+
+impl<'a> AnyAlphabet<'a> {
+    pub fn of(text: Window, rows: &[Line], options: &'a ReadOptions) -> AnyAlphabet<'a> {
+        match &options.symbols {
+            Some(Symbols::Unicode(symbols)) => AnyAlphabet::Characters(Characters::new(symbols)),
+            _ if has_long_numbers(rows, options) => AnyAlphabet::Numbers(Numbers(options)),
+            _ => AnyAlphabet::Bytes(SymbolGuess::new(text, rows, options).into()),
+        }
+    }
+
+    pub fn as_dyn(&mut self) -> &mut dyn Alphabet {
+        match self {
+            AnyAlphabet::Bytes(alphabet) => alphabet.as_mut(),
+            AnyAlphabet::Characters(alphabet) => alphabet,
+            AnyAlphabet::Numbers(alphabet) => alphabet,
+        }
+    }
+
+    /// How many cells a line has, if it could be a row.
+    fn width(&self, text: Window, line: Line) -> Option<usize> {
+        match self {
+            AnyAlphabet::Numbers(_) => Some(line.words(is_separator).count()),
+            _ => width(text, line),
+        }
+    }
+
+    /// Refuses blanks for dead cells in the rows from `start` on, or returns a warning of them.
+    pub fn check_blanks(&self, text: Window, start: usize) -> Result<Option<String>> {
+        match self {
+            AnyAlphabet::Bytes(guess) => blanks::check_first_rows(text, start, guess.dead_symbol()),
+            _ => Ok(None),
+        }
+    }
+
+    /// Adds what the symbols say of the file `name`, when all its rows have been read.
+    pub fn describe(&self, name: &str, options: &ReadOptions, document: &mut Document) {
+        match self {
+            AnyAlphabet::Bytes(guess) => guess.describe(name, document),
+            AnyAlphabet::Characters(_) => {
+                document.symbols = options.symbols.clone();
+                document.rule = options.symbols.as_ref().map(Symbols::usual_rule);
+            }
+            AnyAlphabet::Numbers(_) => {
+                document.symbols = Some(Symbols::numbers(options.states()));
+                document.style.layout.has_long_numbers = true;
+            }
+        }
+    }
+}
+
+/// Whether every line from `start` on has as many cells as the first.
+pub fn is_rectangular(text: Window, start: usize, options: &ReadOptions) -> bool {
+    let alphabet = AnyAlphabet::of(text, &first_rows(text, start), options);
     let lines = text.lines_from(start).take_while(|line| line.at < text.end()).map(Line::trimmed);
-    let mut widths = lines.skip_while(|line| line.bytes.is_empty()).map(|line| width(text, line));
+    let mut widths = lines.skip_while(|line| line.bytes.is_empty()).map(|line| alphabet.width(text, line));
     widths.next().is_some_and(|first| first.is_some() && widths.all(|width| width == first))
 }
 
-/// A majority vote of the first rows, so that the odd row is the one blamed even when it comes first.
-fn usual_width(text: Window, start: usize) -> usize {
-    let voters =
-        text.filled_lines(start).zip(0..).take_while(|(line, nth)| *nth < 3 || line.at < start + SAMPLE);
+/// A majority vote, so that the odd row is the one blamed even when it comes first.
+fn usual_width(widths: impl Iterator<Item = usize>) -> usize {
     let vote = |(usual, lead): (usize, usize), width| match lead {
         0 => (width, 1),
         _ => (usual, if width == usual { lead + 1 } else { lead - 1 }),
     };
-    voters.filter_map(|(line, _)| width(text, line)).fold((0, 0), vote).0
+    widths.fold((0, 0), vote).0
 }
 
-pub fn read(stream: &mut Stream, start: usize, options: &ReadOptions) -> Result<Document> {
-    let head = stream.window();
-    let mut rows =
-        RowReader::new(Symbols::new(head, start, options), None, usual_width(head, start), options.pad);
-    let mut empty_row = None;
+pub fn read(stream: &mut Stream, mut start: usize, options: &ReadOptions) -> Result<Document> {
+    let (head, name) = (stream.window(), stream.name);
+    let labels = Labels::find(head, start, options.states());
+    if labels.is_some() {
+        start = head.filled_lines(start).next().map_or(start, Line::end);
+    }
+    let first: Vec<Line> = first_rows(head, start).into_iter().map(|row| cells_of(row, labels)).collect();
+    let mut alphabet = AnyAlphabet::of(head, &first, options);
+    let mut warnings = Vec::new();
+    if labels.is_none() {
+        warnings.extend(alphabet.check_blanks(head, start)?);
+        warnings.extend(first.first().and_then(|&row| doubt_about_labels(name, row)));
+    }
+    let layout = RowLayout {
+        separator: first.first().and_then(|row| Separator::in_row(row.bytes)),
+        has_title: labels.is_some(),
+        is_indented: head.bytes.first().is_some_and(u8::is_ascii_whitespace)
+            || first.iter().any(|&row| !indentation(head, row).is_empty()),
+        ..RowLayout::default()
+    };
+
+    let cols = usual_width(first.iter().filter_map(|&row| alphabet.width(head, row)));
+    let mut rows = RowReader::without_header(cols, options.pad);
+    let (mut empty_row, mut tabs, mut is_first) = (None, LeadingTabs::default(), true);
     stream.each_line(start, |text, line, blanks| {
         if is_empty_row(&line) {
             empty_row.get_or_insert_with(|| text.locate(line.at));
             return Ok(());
         } else if let Some(place) = empty_row.take() {
-            return Err(place.refusal(
-                text.name,
-                "the cells of this row are missing",
-                "fill them in, or remove the row",
-            ));
+            return Err(place.refusal(name, "the cells of this row are missing", FILL_IN_DEAD_CELLS));
         }
-        check_no_blanks(text, line, blanks)?;
-        rows.row(text, line)
+        if !std::mem::take(&mut is_first) {
+            check_no_blanks(text, line, blanks)?;
+        }
+        tabs.check(text, line)?;
+        rows.row(alphabet.as_dyn(), text, cells_of(line, labels))
     })?;
-    let mut document = rows.alphabet.document(stream.name);
-    let Document { cells, remarks, .. } = rows.finish(stream.window())?;
-    (document.cells, document.remarks.notes) = (cells, remarks.notes);
+    let mut document = rows.finish(stream.window())?;
+    document.style.layout = layout;
+    document.remarks.warnings = warnings;
+    document.remarks.notes.extend(labels.map(|labels| match labels {
+        Labels::ColumnsAndRows => format!("{name}: skipped the labels of the columns and the rows"),
+        Labels::Columns => format!("{name}: skipped the labels of the columns"),
+    }));
+    alphabet.describe(name, options, &mut document);
     Ok(document)
+}
+
+fn cells_of(row: Line, labels: Option<Labels>) -> Line {
+    labels.map_or(row, |labels| labels.strip(row))
+}
+
+/// With few columns and many states, the numbers of the columns are a valid row.
+fn doubt_about_labels(name: &str, first_row: Line) -> Option<String> {
+    let is_doubtful = first_row.bytes.contains(&b',') && counts_from_zero(first_row) > Some(2);
+    is_doubtful.then(|| {
+        format!(
+            "{name}: the first line was read as cells; if it numbers the columns, as pandas does, remove it"
+        )
+    })
 }

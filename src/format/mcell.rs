@@ -5,9 +5,9 @@ use sim_worker::model::Edges;
 use super::document::{Document, Placement};
 use super::options::ReadOptions;
 use super::pattern::Pattern;
-use super::rows::side;
+use super::row_text::side;
 use super::runs::Decoder;
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::grid::{Point, Run, Sparse};
 use crate::rule::{Bound, Lookup};
 use crate::text::{Line, Stream};
@@ -95,10 +95,18 @@ pub fn read(stream: &mut Stream, start: usize, lookup: Lookup, options: &ReadOpt
         let state = match state {
             8 if has_marks => 4,
             3 | 5 if has_marks => 8 - state,
-            _ if usize::from(state) >= states => 1,
             _ => state,
         };
+        if usize::from(state) >= states {
+            refuse!("{}: the cell in row {}, column {} is in state {state}, and the rule has only states 0 to {}",
+                stream.name, start.y + 1, start.x + 1, states - 1;
+                help: "name a rule with more states, with --rule; a live cell of a two-state rule is `A`");
+        }
         pattern.cells.set_run(start, len, state).map_err(|error| error.about(stream.name))?;
+    }
+    if decoder.is_within_a_run() {
+        let (end, remedy) = (stream.window(), "get the whole file");
+        return Err(end.error(end.end(), "the file is cut short in the middle of a run", remedy));
     }
     let live = read.bounds();
     let margin = |side: usize, used: usize| (side as i64 + 1 - used as i64).div_euclid(2);

@@ -20,13 +20,19 @@ mod macrocell;
 mod matrix;
 mod mcell;
 mod netpbm;
+mod npy;
 mod rle;
 
 // What readers and writers of rows, and of patterns, share.
+mod blanks;
+mod labels;
+mod long_cells;
 mod pattern;
+mod pixels;
+mod row_text;
 mod rows;
 mod runs;
-mod symbols;
+mod symbol_guess;
 mod translation;
 
 // What goes in and comes out.
@@ -36,13 +42,19 @@ mod kind;
 mod metadata;
 mod options;
 mod packed;
+mod separator;
 mod store;
+mod symbols;
+mod target;
 
 pub use board::USUAL_DISPLAY;
 pub use document::Remarks;
-pub use kind::{Format, Target, extension, misnamed_data};
-pub use metadata::Metadata;
+pub use kind::{Format, extension};
+pub use metadata::{Metadata, RowLayout};
 pub use options::ReadOptions;
+pub use separator::Separator;
 pub use source::{Input, Source};
 pub use store::{Cells, RegularRows};
+pub use symbols::Symbols;
+pub use target::{Target, misnamed_data};
 pub use write::{Writer, check_output, fixed_width, reserve, write_grid, write_sparse};

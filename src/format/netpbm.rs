@@ -1,4 +1,4 @@
-//! `pgm` and `pbm`: Netpbm's grey and bilevel images, binary (P5 and P4) or plain (P2 and P1).
+//! `pbm`, `pgm` and `ppm`: Netpbm's bilevel, grey and colour images, plain (P1 to P3) or binary (P4 to P6).
 
 use std::io::{self, Write};
 
@@ -6,9 +6,8 @@ use super::about::About;
 use super::document::Document;
 use super::kind::Format;
 use super::metadata::Metadata;
-use super::packed::Packed;
-use super::rows::{is_number, side};
-use super::store::Cells;
+use super::pixels::Pixels;
+use super::row_text::{is_number, side};
 use crate::error::{Result, refuse};
 use crate::text::{Line, Stream, Window};
 use crate::wording::{count, quoted};
@@ -16,8 +15,17 @@ use crate::wording::{count, quoted};
 /// The pixels that we write in a binary PGM.
 pub const SYMBOLS: &[u8] = &[0, 255];
 
+/// The digit after the `P` of a plain image. That of a binary one is three more.
+fn plain_kind(format: Format) -> u8 {
+    match format {
+        Format::Pbm => 1,
+        Format::Pgm => 2,
+        _ => 3,
+    }
+}
+
 pub fn header_text(format: Format, metadata: &Metadata, rows: usize, cols: usize) -> String {
-    let kind = if format == Format::Pbm { 1 } else { 2 } + if metadata.style.is_plain { 0 } else { 3 };
+    let kind = plain_kind(format) + if metadata.style.is_plain { 0 } else { 3 };
     let white = if format == Format::Pbm { "" } else { "255\n" };
     format!("P{kind}\n{}{cols} {rows}\n{white}", metadata.about.labelled("# "))
 }
@@ -29,9 +37,14 @@ pub fn write_bits(out: &mut impl Write, states: &[u8]) -> io::Result<()> {
 }
 
 /// A row of a plain image, in lines of at most 70 characters as the format asks.
-pub fn write_plain(out: &mut impl Write, states: &[u8], alive: &str) -> io::Result<()> {
+pub fn write_plain(out: &mut impl Write, states: &[u8], format: Format) -> io::Result<()> {
+    let (dead, alive) = match format {
+        Format::Pbm => ("0", "1"),
+        Format::Pgm => ("0", "255"),
+        _ => ("0 0 0", "255 255 255"),
+    };
     states.chunks(70 / (alive.len() + 1)).try_for_each(|cells| {
-        let pixels: Vec<&str> = cells.iter().map(|&state| if state == 0 { "0" } else { alive }).collect();
+        let pixels: Vec<&str> = cells.iter().map(|&state| if state == 0 { dead } else { alive }).collect();
         writeln!(out, "{}", pixels.join(" "))
     })
 }
@@ -57,7 +70,8 @@ pub fn format_at(text: Window, start: usize) -> Option<Format> {
     let magic = word(text, start, &mut About::default());
     let format = match magic.bytes {
         b"P1" | b"P4" => Format::Pbm,
-        [b'P', b'2' | b'3' | b'5' | b'6'] => Format::Pgm,
+        b"P2" | b"P5" => Format::Pgm,
+        b"P3" | b"P6" => Format::Ppm,
         _ => return None,
     };
     is_number(&word(text, magic.end(), &mut About::default())).then_some(format)
@@ -77,31 +91,26 @@ pub struct Header {
 pub fn header(text: Window, start: usize, format: Format) -> Result<Header> {
     let mut about = About::default();
     let magic = word(text, start, &mut about);
-    let kind = match (format, magic.bytes) {
-        (Format::Pbm, [b'P', kind @ (b'1' | b'4')]) | (Format::Pgm, [b'P', kind @ (b'2' | b'5')]) => {
-            kind - b'0'
-        }
-        (_, b"P3" | b"P6") => {
-            return Err(text.error(magic.at, "this is a colour image (PPM)", "convert it to PGM"));
-        }
+    let kind = match magic.bytes {
+        [b'P', digit @ b'1'..=b'6'] if (digit - b'1') % 3 + 1 == plain_kind(format) => digit - b'0',
         _ => {
             let problem = format!("{} doesn't start a {} file", quoted(magic.bytes), format.name());
             return Err(text.error(
                 magic.at,
                 problem,
-                "a pbm file starts with P1 or P4, and a pgm file with P2 or P5",
+                "a pbm file starts with P1 or P4, a pgm file with P2 or P5, and a ppm file with P3 or P6",
             ));
         }
     };
     let cols = word(text, magic.end(), &mut about);
     let rows = word(text, cols.end(), &mut about);
-    let last = if format == Format::Pgm { word(text, rows.end(), &mut about) } else { rows };
+    let last = if format == Format::Pbm { rows } else { word(text, rows.end(), &mut about) };
     if last.bytes.is_empty() {
-        let remedy = "it gives the width, the height and, in a PGM, the value of white";
+        let remedy = "it gives the width, the height and, in a PGM or a PPM, the value of white";
         return Err(text.error(text.end(), "the header is incomplete", remedy));
     }
     let (cols, rows) = (side(text, cols)?, side(text, rows)?);
-    let white = if format == Format::Pgm { last.parse().filter(|&white| white > 0) } else { Some(1) };
+    let white = if format == Format::Pbm { Some(1) } else { last.parse().filter(|&white| white > 0) };
     let white = white.ok_or_else(|| {
         text.error(
             last.at,
@@ -116,61 +125,62 @@ pub fn header(text: Window, start: usize, format: Format) -> Result<Header> {
 }
 
 pub fn read(stream: &mut Stream, start: usize, format: Format) -> Result<Document> {
-    let (header, mut cells) = (header(stream.buffered(), start, format)?, Packed::default());
-    let Header { kind, rows, cols, .. } = header;
-    let found = if kind < 4 {
-        read_plain(stream, &header, &mut cells)
+    let header = header(stream.buffered(), start, format)?;
+    let Header { kind, rows, cols, white, .. } = header;
+    let channels = if format == Format::Ppm { 3 } else { 1 };
+    let (mut pixels, is_plain) = (Pixels::new(channels, white), kind < 4);
+    if is_plain {
+        read_plain(stream, &header, channels, &mut pixels)?;
     } else {
-        read_binary(stream, &header, &mut cells)
-    }?;
-    if found < rows * cols {
+        read_binary(stream, &header, channels, &mut pixels)?;
+    }
+    if pixels.count() < rows * cols {
         refuse!("{}: the header says {} of {}, but the pixels end in row {}",
-            stream.name, count(rows, "row"), count(cols, "pixel"), found / cols + 1;
+            stream.name, count(rows, "row"), count(cols, "pixel"), pixels.count() / cols + 1;
             help: "the file may be cut short; if it is whole, correct the header");
     }
-    cells.reshape(rows, cols);
-    let mut document = Document { cells: Cells::Packed(cells), about: header.about, ..Document::default() };
-    document.style.is_plain = kind < 4;
+    let mut document = Document { about: header.about, ..pixels.finish(stream.name, rows, cols)? };
+    document.style.is_plain = is_plain;
     Ok(document)
 }
 
 const EXTRA: &str = "there are more pixels than the header says";
 
-/// Returns how many pixels it found.
-fn read_plain(stream: &mut Stream, header: &Header, cells: &mut Packed) -> Result<usize> {
-    let (mut found, mut states) = (0, Vec::new());
+fn read_plain(stream: &mut Stream, header: &Header, channels: usize, pixels: &mut Pixels) -> Result<()> {
+    let mut samples = Vec::new();
     stream.each_line(header.end, |text, line, _| {
-        states.clear();
         let line = line.before(memchr::memchr(b'#', line.bytes).unwrap_or(line.bytes.len()));
         for word in line.words(u8::is_ascii_whitespace) {
             // The digits of a PBM need nothing between them.
             let len = if header.kind == 1 { 1 } else { word.bytes.len() };
-            for pixel in (0..word.bytes.len()).step_by(len).map(|at| word.after(at).before(len)) {
-                let Some(value) = pixel.parse::<u16>().filter(|&value| value <= header.white) else {
+            for sample in (0..word.bytes.len()).step_by(len).map(|at| word.after(at).before(len)) {
+                let Some(value) = sample.parse::<u16>().filter(|&value| value <= header.white) else {
                     let remedy = format!("a pixel here is a number from 0 to {}", header.white);
                     return Err(text.error(
-                        pixel.at,
-                        format!("{} is not a pixel", quoted(pixel.bytes)),
+                        sample.at,
+                        format!("{} is not a pixel", quoted(sample.bytes)),
                         remedy,
                     ));
                 };
-                found += 1;
-                if found > header.rows * header.cols {
-                    return Err(text.error(pixel.at, EXTRA, "correct the header; a file holds one image"));
+                if pixels.count() + samples.len() / channels == header.rows * header.cols {
+                    return Err(text.error(sample.at, EXTRA, "correct the header; a file holds one image"));
                 }
-                states.push(u8::from(value >= header.white.div_ceil(2)));
+                samples.push(value);
             }
         }
-        cells.push(&states).map_err(|error| error.about(text.name))
-    })?;
-    Ok(found)
+        // A line may end within a colour.
+        let whole = samples.len() - samples.len() % channels;
+        pixels.push(&samples[..whole]).map_err(|error| error.about(text.name))?;
+        samples.drain(..whole);
+        Ok(())
+    })
 }
 
-/// Returns how many pixels it found in whole rows.
-fn read_binary(stream: &mut Stream, header: &Header, cells: &mut Packed) -> Result<usize> {
+fn read_binary(stream: &mut Stream, header: &Header, channels: usize, pixels: &mut Pixels) -> Result<()> {
     let (name, &Header { kind, rows, cols, white, .. }) = (stream.name, header);
-    let row_len = if kind == 4 { cols.div_ceil(8) } else { cols * if white > 255 { 2 } else { 1 } };
-    let (mut row, mut states, mut done) = (Vec::new(), Vec::new(), 0);
+    let row_len =
+        if kind == 4 { cols.div_ceil(8) } else { cols * channels * if white > 255 { 2 } else { 1 } };
+    let (mut row, mut samples, mut done) = (Vec::new(), Vec::new(), 0);
     // The byte after a CR that ends the header is a pixel, unless the file then has one too many.
     let is_after_cr = stream.buffered().bytes[header.end - 1..].starts_with(b"\r\n");
     stream.each_piece(header.end, |mut piece| {
@@ -180,32 +190,26 @@ fn read_binary(stream: &mut Stream, header: &Header, cells: &mut Packed) -> Resu
             if row.len() < row_len {
                 break;
             }
-            states.clear();
-            let words = row.as_chunks().0.iter().map(|&pair| u16::from_be_bytes(pair));
-            let brightest = if kind == 4 {
-                states.extend((0..cols).map(|col| row[col / 8] >> (7 - col % 8) & 1));
-                1
+            samples.clear();
+            if kind == 4 {
+                samples.extend((0..cols).map(|col| u16::from(row[col / 8] >> (7 - col % 8) & 1)));
             } else if white > 255 {
-                states.extend(words.clone().map(|value| u8::from(value >= white.div_ceil(2))));
-                words.fold(0, u16::max)
+                samples.extend(row.as_chunks().0.iter().map(|&pair| u16::from_be_bytes(pair)));
             } else {
-                let half = white.div_ceil(2) as u8;
-                states.extend(row.iter().map(|&value| u8::from(value >= half)));
-                row.iter().copied().fold(0, u8::max).into()
-            };
-            done += 1;
-            if brightest > white {
-                refuse!("{name}: row {done} has a pixel of {brightest}, and the header says that white is {white}");
+                samples.extend(row.iter().map(|&byte| u16::from(byte)));
             }
-            cells.push(&states).map_err(|error| error.about(name))?;
+            pixels.push(&samples).map_err(|error| error.about(name))?;
+            done += 1;
+            if pixels.brightest() > white {
+                refuse!("{name}: row {done} has a pixel of {}, and the header says that white is {white}", pixels.brightest());
+            }
             row.clear();
         }
         if is_after_cr && !piece.is_empty() {
-            refuse!("{name}: {EXTRA}, and its lines end in CRLF"; help: "write the file in binary mode, or as plain P2 or P1");
+            refuse!("{name}: {EXTRA}, and its lines end in CRLF"; help: "write the file in binary mode, or as plain P1, P2 or P3");
         } else if !piece.trim_ascii().is_empty() {
             refuse!("{name}: {EXTRA}"; help: "correct the header; a file holds one image");
         }
         Ok(())
-    })?;
-    Ok(done * cols)
+    })
 }

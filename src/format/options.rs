@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use super::kind::Format;
 use super::metadata::Metadata;
+use super::symbols::Symbols;
+use crate::error::Result;
 use crate::grid::Topology;
 use crate::rule::{Bound, Rule, RuleChoice};
 
@@ -19,7 +21,7 @@ pub struct ReadOptions {
     /// Where named Golly rules are looked for, after the pattern's own folder.
     pub rules_dir: Option<PathBuf>,
     /// The only symbols that a matrix may have.
-    pub symbols: Option<Vec<u8>>,
+    pub symbols: Option<Symbols>,
     /// Whether to refuse what may be cut short, rather than warn.
     pub is_strict: bool,
 }
@@ -28,18 +30,50 @@ impl ReadOptions {
     /// For reading back what was written of `metadata`, in `format` or else as detected.
     pub fn like(metadata: &Metadata, format: Option<Format>) -> ReadOptions {
         let rule = Some(RuleChoice { rule: metadata.rule.clone(), bound: None });
-        let (format, symbols) = (format.map(Format::written), metadata.symbols.clone());
+        let format = format.map(Format::written);
+        let symbols = format.and_then(|format| metadata.symbols_in(format)).cloned();
         let (rows, cols) = metadata.style.unstated_size.filter(|_| format == Some(Format::Coords)).unzip();
         ReadOptions { format, rule, symbols, rows, cols, is_strict: true, ..ReadOptions::default() }
     }
 
     /// The metadata of a grid that is made rather than read.
-    pub fn new_metadata(&self, usual_rule: fn() -> Rule) -> Metadata {
-        let rule = self.rule().cloned().unwrap_or_else(usual_rule);
+    pub fn new_metadata(&self, usual_rule: fn() -> Rule) -> Result<Metadata> {
+        let rule = match (self.rule(), &self.symbols) {
+            (Some(rule), _) => rule.clone(),
+            (None, Some(symbols)) => symbols.usual_rule(),
+            (None, None) => usual_rule(),
+        };
         let edges = self.bound().map_or(rule.edges, |bound| bound.edges);
         let topology = self.topology.unwrap_or(Topology::Bounded(edges));
-        let usual_format = if rule.symbols.is_some() { Format::Matrix } else { Format::Rle };
-        Metadata { topology, ..Metadata::new(self.format.unwrap_or(usual_format), rule) }
+        let has_symbols = rule.symbols.is_some() || self.symbols.is_some();
+        let usual_format = if has_symbols { Format::Matrix } else { Format::Rle };
+        let mut metadata = Metadata { topology, ..Metadata::new(self.format.unwrap_or(usual_format), rule) };
+        metadata.is_topology_stated = self.topology.is_some() || self.bound().is_some();
+        self.impose_symbols(&mut metadata)?;
+        Ok(metadata)
+    }
+
+    /// Has the output use the symbols that were given, if any were.
+    pub(super) fn impose_symbols(&self, metadata: &mut Metadata) -> Result<()> {
+        if let Some(symbols) = &self.symbols {
+            symbols.check_count(&metadata.rule)?;
+            metadata.symbols = symbols.clone();
+            metadata.style.counts_in_symbols = true;
+        }
+        Ok(())
+    }
+
+    /// How many states a grid may have that names no rule and has numbers for cells.
+    pub(super) fn states(&self) -> usize {
+        self.rule().map_or(2, |rule| rule.transition.states())
+    }
+
+    /// The symbols that were given, or else the rule's. Only those of one byte.
+    pub(super) fn ascii_symbols(&self) -> Option<&[u8]> {
+        match &self.symbols {
+            Some(symbols) => symbols.as_ascii(),
+            None => self.rule()?.symbols.as_deref(),
+        }
     }
 
     pub(super) fn rule(&self) -> Option<&Rule> {

@@ -9,6 +9,9 @@ use crate::rule::{Bound, Lookup};
 use crate::text::{Line, Place, Text, Window};
 use crate::wording::quoted;
 
+/// The comment by which formats without a generation say that a flashing background is at its odd one.
+pub const ALIVE_BACKGROUND: &str = "Background: alive";
+
 /// A pattern file, as far as it has been read.
 #[derive(Default)]
 pub struct Pattern {

@@ -11,11 +11,14 @@ use super::document::Document;
 use super::kind::Format;
 use super::options::ReadOptions;
 use super::packed::Packed;
-use super::rows::{Alphabet, is_separator};
+use super::row_text::{SAMPLE, first_rows};
+use super::rows::ByteAlphabet;
+use super::separator::is_separator;
 use super::store::{Cells, RegularRows};
-use super::symbols::{SAMPLE, Symbols};
+use super::symbol_guess::SymbolGuess;
+use super::symbols::Symbols;
 use super::translation::Translation;
-use super::{counted, netpbm};
+use super::{counted, netpbm, npy};
 use crate::grid::LONGEST_SIDE;
 use crate::text::{Text, Window};
 
@@ -55,6 +58,7 @@ pub fn probe(
     let head = read_at(file, 0, SAMPLE)?;
     let text = Window::first(Text { name, bytes: &head }, false);
     let found = match netpbm::format_at(text, 0) {
+        _ if head.starts_with(npy::MAGIC) => (Format::Npy, array(&head, len, options)?),
         Some(_) => (Format::Pgm, image(text, len)?),
         None => lines(file, text, len, options)?,
     };
@@ -71,6 +75,16 @@ fn image(head: Window, len: u64) -> Option<Document> {
         about,
         ..Document::default()
     })
+}
+
+/// A NumPy array that has a byte for each cell, row by row.
+fn array(head: &[u8], len: u64, options: &ReadOptions) -> Option<Document> {
+    let npy::Header { element, is_fortran_order, rows, cols, end } = npy::header(head).ok()?;
+    // From 128 on, a byte may be a negative number.
+    let symbols = (0..=i8::MAX as u8).take(options.states()).collect();
+    let cells = Cells::Regular(RegularRows { rows, cols, offset: end as u64, symbols, line_end: Vec::new() });
+    let is_regular = element.size == 1 && !is_fortran_order && options.states() <= 128;
+    (is_regular && (end + rows * cols) as u64 == len).then(|| Document { cells, ..Document::default() })
 }
 
 fn lines(file: &File, head: Window, len: u64, options: &ReadOptions) -> Option<(Format, Document)> {
@@ -100,17 +114,26 @@ fn lines(file: &File, head: Window, len: u64, options: &ReadOptions) -> Option<(
         Some(header) if (header.rows.parse(), header.cols.parse()) != (Some(rows), Some(cols)) => {
             return None;
         }
-        Some(_) => (Format::Counted, Document::default()),
-        None => (Format::Matrix, describe_matrix(file, head, options)?),
+        Some(_) if counted::is_binary(head, offset, options) => (Format::Counted, Document::default()),
+        Some(_) => {
+            let mut document = describe_symbols(file, head, offset, options)?;
+            document.style.counts_in_symbols = true;
+            (Format::Counted, document)
+        }
+        None => (Format::Matrix, describe_symbols(file, head, 0, options)?),
     };
-    let symbols = document.symbols.clone().unwrap_or(counted::SYMBOLS.into());
+    let symbols = document.symbols.as_ref().and_then(Symbols::as_ascii).unwrap_or(counted::SYMBOLS).into();
     let rows = RegularRows { rows, cols, offset: offset as u64, symbols, line_end: line_end.into() };
     Some((format, Document { cells: Cells::Regular(rows), ..document }))
 }
 
 /// Meets new symbols in the order in which the parser would, until no further one could change its mind.
-fn describe_matrix(file: &File, head: Window, options: &ReadOptions) -> Option<Document> {
-    let (mut symbols, mut offset, mut scratch) = (Symbols::new(head, 0, options), 0, Vec::new());
+fn describe_symbols(file: &File, head: Window, start: usize, options: &ReadOptions) -> Option<Document> {
+    if options.symbols.as_ref().is_some_and(|symbols| symbols.as_ascii().is_none()) {
+        return None;
+    }
+    let mut symbols = SymbolGuess::new(head, &first_rows(head, start), options);
+    let (mut offset, mut scratch) = (start as u64, Vec::new());
     while symbols.fits() && symbols.is_open() {
         let known = Translation::new(symbols.seen().into_iter().chain(*b"\n\r \t").map(|byte| (byte, 0)));
         let find = |piece: &[u8]| match known.apply(piece, &mut scratch) {
@@ -121,5 +144,7 @@ fn describe_matrix(file: &File, head: Window, options: &ReadOptions) -> Option<D
         symbols.admit(symbol, &mut Packed::default()).ok()?.ok()?;
         offset = at;
     }
-    symbols.fits().then(|| symbols.document(head.name))
+    let mut document = Document::default();
+    symbols.describe(head.name, &mut document);
+    symbols.fits().then_some(document)
 }

@@ -5,11 +5,12 @@ use super::document::Placement;
 use super::options::ReadOptions;
 use super::pattern::{self, Pattern};
 use super::runs::Decoder;
-use crate::error::Result;
+use super::titles::rule_strings;
+use crate::error::{Error, Result};
 use crate::grid::{FARTHEST, Rect};
 use crate::os::memory;
 use crate::text::{Line, Stream, Window};
-use crate::wording::quoted;
+use crate::wording::{count, quoted};
 
 /// Golly takes the position only from the first line.
 pub fn header_text(rule: &str, Rect { origin, rows, cols }: Rect, generation: u64, about: &About) -> String {
@@ -20,6 +21,35 @@ pub fn header_text(rule: &str, Rect { origin, rows, cols }: Rect, generation: u6
 
 pub fn is_header(line: Line) -> bool {
     line.strip("x").is_some_and(|rest| rest.bytes.starts_with(b"="))
+}
+
+/// Where `x = 3, y =` or the like stands in `line`, after something else.
+fn header_within(line: Line) -> Option<usize> {
+    let is_header_at = |&at: &usize| {
+        let Some(width) = line.after(at).strip("x").and_then(|rest| rest.strip("=")) else { return false };
+        let digits = width.bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let height = without_commas(width.after(digits)).strip("y");
+        digits > 0 && height.is_some_and(|rest| rest.bytes.starts_with(b"="))
+    };
+    if is_header(line) || memchr::memchr(b'=', line.bytes).is_none() {
+        return None;
+    }
+    (1..line.bytes.len()).find(is_header_at).map(|at| line.at + at)
+}
+
+fn header_after_words(text: Window, at: usize) -> Error {
+    let remedy = "start a new line at `x =`, and put `#N ` before the words";
+    text.error(at, "words stand before this RLE header on its line", remedy)
+}
+
+/// Refuses a line such as `my ship: x = 3, y = 3`, if no header has a line of its own below it.
+pub fn check_header_starts_line(text: Window, line: Line) -> Result<()> {
+    match header_within(line) {
+        Some(at) if starts_at(text, line.end()) && !text.filled_lines(line.end()).any(is_header) => {
+            Err(header_after_words(text, at))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Whether a header follows the comments at `start`, or runs that no damaged matrix would look like.
@@ -60,6 +90,7 @@ enum Part {
 pub fn read(stream: &mut Stream, start: usize, options: &ReadOptions) -> Result<Pattern> {
     let (mut pattern, mut decoder, mut part) = (Pattern::default(), Decoder::default(), Part::Comments);
     let (name, mut claim, mut warnings) = (stream.name, None, Vec::new());
+    let mut header_in_comment = None;
     (pattern.extent.rows, pattern.extent.cols) = (1, 1);
     stream.each_line(start, |text, line, blanks| {
         match part {
@@ -76,12 +107,19 @@ pub fn read(stream: &mut Stream, start: usize, options: &ReadOptions) -> Result<
                     .extend(std::iter::repeat_n(&b'\n', line_ends).chain(line.bytes).chain(b"\n"));
             }
             Part::Rest if warnings.is_empty() && is_header(line) && line.bytes.contains(&b'y') => {
-                let line = text.locate(line.at).0.line;
-                warnings
-                    .push(format!("{name}: a second pattern starts on line {line}; only the first is read"));
+                let number = text.locate(line.at).0.line;
+                warnings.push(format!(
+                    "{name}: a second pattern starts on line {number}; only the first runs, and the rest is kept as comments"
+                ));
+                pattern.document.about.read_note(line);
             }
-            Part::Rest => {}
-            _ if line.bytes[0] == b'#' => read_comment(text, line, part == Part::Comments, &mut pattern)?,
+            Part::Rest => pattern.document.about.read_note(line),
+            _ if line.bytes[0] == b'#' => {
+                if part == Part::Comments && header_in_comment.is_none() {
+                    header_in_comment = header_within(line).map(|at| header_after_words(text, at));
+                }
+                read_comment(text, line, part == Part::Comments, &mut pattern)?;
+            }
             Part::Comments if is_header(line) => {
                 (claim, part) = (Some(read_header(text, line, &mut pattern)?), Part::Runs);
             }
@@ -92,11 +130,24 @@ pub fn read(stream: &mut Stream, start: usize, options: &ReadOptions) -> Result<
                     "read it with --from cells",
                 ));
             }
-            _ => part = if decoder.read(text, line, &mut pattern)? { Part::Rest } else { Part::Runs },
+            _ => {
+                part = Part::Runs;
+                if let Some(note) = decoder.read(text, line, &mut pattern)? {
+                    pattern.document.about.read_note(note);
+                    part = Part::Rest;
+                }
+            }
         }
         Ok(())
     })?;
 
+    if let (Some(error), None) = (header_in_comment, claim) {
+        return Err(
+            error.with_help("start a new line at `x =`; as part of a comment, the header would be lost")
+        );
+    } else if part == Part::Runs {
+        check_not_cut(stream.window(), &decoder, claim.map_or(0, |(rows, _)| rows))?;
+    }
     const OPEN: &str = "the pattern has no closing `!`, so the file may be cut short";
     if part == Part::Comments || part == Part::Runs && options.is_strict {
         return Err(stream.window().error(stream.window().end(), OPEN, "if it is whole, add `!` at its end"));
@@ -119,6 +170,26 @@ pub fn read(stream: &mut Stream, start: usize, options: &ReadOptions) -> Result<
     }
     pattern.document.remarks.warnings.extend(warnings);
     Ok(pattern)
+}
+
+/// Refuses runs without a closing `!` that plainly go on. `text` is the end of the file.
+fn check_not_cut(text: Window, decoder: &Decoder, claimed_rows: usize) -> Result<()> {
+    let problem = if decoder.is_within_a_run() {
+        "the file is cut short in the middle of a run".into()
+    } else if decoder.rows() < claimed_rows as u64 {
+        format!(
+            "the file is cut short: it has no closing `!`, and only {} of its {}",
+            decoder.rows(),
+            count(claimed_rows, "row")
+        )
+    } else {
+        return Ok(());
+    };
+    Err(text.error(
+        text.end(),
+        problem,
+        "get the whole file; if this is all of it, end its last run with `!`",
+    ))
 }
 
 /// A position counts only `at_top`, above the header.
@@ -179,6 +250,7 @@ fn read_header(text: Window, line: Line, pattern: &mut Pattern) -> Result<(usize
         if key.eq_ignore_ascii_case(b"rule") {
             pattern.name_rule(text, without_commas(value.before(len)));
         } else if pattern.document.remarks.warnings.is_empty() {
+            pattern.document.stray_rules = rule_strings(text, rest);
             let warning = format!("{}: skipped the header's field {}", text.name, quoted(key));
             pattern.document.remarks.warnings.push(warning);
         }

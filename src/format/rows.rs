@@ -1,80 +1,35 @@
-//! Rows of one symbol a cell, as `matrix`, `counted` and `board` files have them.
+//! Collects the rows of a `matrix`, a `counted` or a `board` file, and holds them to one length.
 
 use super::document::Document;
 use super::packed::Packed;
+use super::row_text::{USUAL_SYMBOLS, each_cell, place_of, remark};
 use super::store::Cells;
 use super::translation::Translation;
-use crate::error::Result;
-use crate::grid::{LONGEST_SIDE, check_sides};
+use crate::error::{Error, Result};
+use crate::grid::check_sides;
 use crate::os::memory;
 use crate::text::{Line, Place, Window};
-use crate::wording::{count, quoted};
+use crate::wording::count;
 
-pub fn is_separator(byte: &u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b',' | b';')
-}
-
-/// Whether a line that isn't blank is a spreadsheet's way to write one, as `,,,` is.
-pub fn is_empty_row(line: &Line) -> bool {
-    line.bytes.iter().all(is_separator)
-}
-
-/// Shows `visit` the place and the symbol of each cell of a trimmed line. The cells stand side by side,
-/// or every one of them alone, and then perhaps in quotes.
-pub fn each_cell(text: Window, line: Line, mut visit: impl FnMut(usize, u8)) -> Result<()> {
-    let Some(gap) = line.bytes.iter().position(is_separator).map(|gap| line.at + gap) else {
-        (line.at..).zip(line.bytes).for_each(|(at, &symbol)| visit(at, symbol));
-        return Ok(());
-    };
-    let (mut rest, mut in_cell, mut awaits_cell) = (line, false, true);
-    while let [byte, after @ ..] = rest.bytes {
-        match (byte, after) {
-            (b',' | b';', _) if awaits_cell => {
-                let problem = format!("a cell is missing before {}", text.found(rest.at));
-                return Err(text.error(rest.at, problem, "fill in every cell"));
-            }
-            (b',' | b';', _) => (in_cell, awaits_cell) = (false, true),
-            (b' ' | b'\t', _) => in_cell = false,
-            // The rest of a character that is no symbol, which is reported as that.
-            (0x80.., _) if in_cell => visit(rest.at, *byte),
-            _ if in_cell => {
-                let problem = format!("{} splits this row into groups of cells", text.found(gap));
-                let remedy = "put one row on each line, with separators between all of its cells or none";
-                return Err(text.error(gap, problem, remedy));
-            }
-            (b'"', [symbol, b'"', ..]) if !is_separator(symbol) => {
-                visit(rest.at + 1, *symbol);
-                (rest, in_cell, awaits_cell) = (rest.after(2), true, false);
-            }
-            _ => {
-                visit(rest.at, *byte);
-                (in_cell, awaits_cell) = (true, false);
-            }
-        }
-        rest = rest.after(1);
-    }
-    Ok(())
-}
-
-/// How many cells a line has, if it could be a row.
-pub fn width(text: Window, line: Line) -> Option<usize> {
-    // Without the lines above it, a failure is cheap to place.
-    let alone = Window::first(crate::text::Text { name: text.name, bytes: line.bytes }, true);
-    let mut cells = 0;
-    each_cell(alone, Line { at: 0, ..line }, |_, _| cells += 1).ok().map(|()| cells)
-}
-
-/// Refuses the first of so many `blanks` above `line`.
-pub fn check_no_blanks(text: Window, line: Line, blanks: usize) -> Result<()> {
-    if blanks == 0 {
-        return Ok(());
-    }
-    let blank = text.lines_from(text.bytes[..line.at].trim_ascii_end().len()).nth(1).unwrap_or(line);
-    Err(text.error(blank.at, "a blank line among the rows", "remove it; a file holds one grid"))
-}
-
-/// The symbols that a format allows.
+/// Turns the text of a row into states.
 pub trait Alphabet {
+    /// Replaces the contents of `states`. A symbol that hasn't come up before may change the `earlier` cells.
+    fn read_row(
+        &mut self,
+        text: Window,
+        line: Line,
+        states: &mut Vec<u8>,
+        earlier: &mut Packed,
+    ) -> Result<()>;
+
+    /// Where the cell in column `col` of a row stands in the text.
+    fn place_of(&self, text: Window, line: Line, col: usize) -> Option<usize> {
+        place_of(text, line, col)
+    }
+}
+
+/// Symbols of one byte each.
+pub trait ByteAlphabet {
     fn translation(&self) -> &Translation;
 
     /// Called with a symbol that the translation lacks. Takes it in, which may change the `earlier`
@@ -82,10 +37,49 @@ pub trait Alphabet {
     fn admit(&mut self, symbol: u8, earlier: &mut Packed) -> Result<std::result::Result<(), String>>;
 }
 
+impl<A: ByteAlphabet> Alphabet for A {
+    fn read_row(
+        &mut self,
+        text: Window,
+        line: Line,
+        states: &mut Vec<u8>,
+        earlier: &mut Packed,
+    ) -> Result<()> {
+        if self.translation().apply(line.bytes, states) {
+            return Ok(());
+        }
+        // It has separators, or a symbol that hasn't come up before.
+        let mut symbols = Vec::with_capacity(line.bytes.len());
+        each_cell(text, line, |_, symbol| symbols.push(symbol))
+            .map_err(|error| blame_remark(text, line, self.translation(), error))?;
+        while !self.translation().apply(&symbols, states) {
+            let col = symbols.iter().take_while(|&&symbol| self.translation().knows(symbol)).count();
+            if let Err(remedy) = self.admit(symbols[col], earlier)? {
+                let at = place_of(text, line, col).unwrap_or(line.at);
+                let error = text.error(at, format!("unknown symbol {}", text.found(at)), remedy);
+                return Err(blame_remark(text, line, self.translation(), error));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The `error` of a row, unless a remark after its cells is the cause.
+fn blame_remark(text: Window, line: Line, known: &Translation, error: Error) -> Error {
+    match remark(line, |byte| USUAL_SYMBOLS.contains(&byte) || known.knows(byte)) {
+        Some(remark) => text.error(
+            line.at + remark.start,
+            "a remark follows the cells of this row",
+            "remove it, or move it to a line of its own above the grid",
+        ),
+        None => error,
+    }
+}
+
 /// Symbols that are known beforehand, and what to tell someone who used another.
 pub struct Fixed(pub Translation, pub &'static str);
 
-impl Alphabet for Fixed {
+impl ByteAlphabet for Fixed {
     fn translation(&self) -> &Translation {
         &self.0
     }
@@ -96,30 +90,32 @@ impl Alphabet for Fixed {
 }
 
 /// Takes a grid's rows one by one, and refuses or pads those that are short or missing.
-pub struct RowReader<A> {
-    pub alphabet: A,
+#[derive(Default)]
+pub struct RowReader {
     /// As a header gives them. Without one, `cols` is the width of most rows.
     rows: Option<usize>,
     cols: usize,
+    /// The order of the header's two numbers, in words.
+    order: &'static str,
     pad: bool,
     cells: Packed,
     found: usize,
     short: usize,
     first_extra: Option<Place>,
-    symbols: Vec<u8>,
     states: Vec<u8>,
 }
 
-impl<A: Alphabet> RowReader<A> {
-    pub fn new(alphabet: A, rows: Option<usize>, cols: usize, pad: bool) -> RowReader<A> {
-        let (cells, found, short, first_extra, symbols, states) = Default::default();
-        RowReader { alphabet, rows, cols, pad, cells, found, short, first_extra, symbols, states }
+impl RowReader {
+    pub fn without_header(usual_width: usize, pad: bool) -> RowReader {
+        RowReader { cols: usual_width, pad, ..RowReader::default() }
     }
 
-    pub fn row(&mut self, text: Window, line: Line) -> Result<()> {
-        if !self.alphabet.translation().apply(line.bytes, &mut self.states) {
-            self.unusual_row(text, line)?;
-        }
+    pub fn with_header(rows: usize, cols: usize, order: &'static str, pad: bool) -> RowReader {
+        RowReader { rows: Some(rows), cols, order, pad, ..RowReader::default() }
+    }
+
+    pub fn row(&mut self, alphabet: &mut dyn Alphabet, text: Window, line: Line) -> Result<()> {
+        alphabet.read_row(text, line, &mut self.states, &mut self.cells)?;
         let len = self.states.len();
         self.found += 1;
         if self.rows.is_some_and(|rows| self.found > rows) {
@@ -130,41 +126,35 @@ impl<A: Alphabet> RowReader<A> {
         } else if len > self.cols || len < self.cols && !self.pad {
             let because = if self.rows.is_some() { "the header says" } else { "other rows have" };
             let problem = format!("this row has {}, but {because} {}", count(len, "cell"), self.cols);
-            return Err(match place_of(text, line, self.cols) {
-                Some(at) => text.error(at, problem, "remove the extra cells"),
-                None => text.error(
-                    line.end(),
-                    problem,
-                    "complete the row, or pass --pad to fill it with dead cells",
-                ),
-            });
+            let extra_cell = alphabet.place_of(text, line, self.cols);
+            let remedy = if self.found == 1 && self.rows == Some(len) {
+                self.swap_remedy()
+            } else if extra_cell.is_some() {
+                "remove the extra cells".into()
+            } else {
+                "complete the row, or pass --pad to fill it with dead cells".into()
+            };
+            return Err(text.error(extra_cell.unwrap_or(line.end()), problem, remedy));
         }
         self.short += usize::from(len < self.cols);
         self.cells.add_rows(1, len, self.cols);
         self.cells.push(&self.states).map_err(|error| error.about(text.name))
     }
 
-    /// It has separators, or a symbol that hasn't come up before.
-    fn unusual_row(&mut self, text: Window, line: Line) -> Result<()> {
-        self.symbols.clear();
-        each_cell(text, line, |_, symbol| self.symbols.push(symbol))?;
-        while !self.alphabet.translation().apply(&self.symbols, &mut self.states) {
-            let col =
-                self.symbols.iter().take_while(|&&symbol| self.alphabet.translation().knows(symbol)).count();
-            if let Err(remedy) = self.alphabet.admit(self.symbols[col], &mut self.cells)? {
-                let at = place_of(text, line, col).unwrap_or(line.at);
-                return Err(text.error(at, format!("unknown symbol {}", text.found(at)), remedy));
-            }
-        }
-        Ok(())
+    fn swap_remedy(&self) -> String {
+        format!("the header's two numbers seem to be swapped; it gives {}", self.order)
     }
 
     /// `text` is the end of the file.
     pub fn finish(mut self, text: Window) -> Result<Document> {
         let (found, rows, cols) = (self.found, self.rows.unwrap_or(self.found), self.cols);
         let claim = format!("the header says {}", count(rows, "row"));
-        if let Some(extra) = self.first_extra {
-            let remedy = "correct the header, or remove the extra rows";
+        if let Some(extra) = self.first_extra.take() {
+            let remedy = if found == cols {
+                self.swap_remedy()
+            } else {
+                "correct the header, or remove the extra rows".into()
+            };
             return Err(extra.refusal(text.name, format!("{claim}, but there are {found}"), remedy));
         } else if found < rows && !self.pad {
             let remedy = "correct the header, or pass --pad to add dead rows";
@@ -191,28 +181,4 @@ impl<A: Alphabet> RowReader<A> {
         self.cells.add_rows(rows - found, 0, cols);
         Ok(Document { cells: Cells::Packed(self.cells), ..document })
     }
-}
-
-/// Where the cell in column `col` of a row stands in the text.
-fn place_of(text: Window, line: Line, col: usize) -> Option<usize> {
-    let (mut passed, mut place) = (0, None);
-    let visit = |at, _| (place, passed) = (if passed == col { Some(at) } else { place }, passed + 1);
-    each_cell(text, line, visit).ok().and(place)
-}
-
-/// A number of rows or columns in a header.
-pub fn side(text: Window, word: Line) -> Result<usize> {
-    word.parse().filter(|side| (1..=LONGEST_SIDE).contains(side)).ok_or_else(|| {
-        let problem = format!("{} can't be a number of rows or columns", quoted(word.bytes));
-        text.error(word.at, problem, format!("the header gives two whole numbers from 1 to {LONGEST_SIDE}"))
-    })
-}
-
-/// The words from `start` on, across lines.
-pub fn words(text: Window<'_>, start: usize) -> impl Iterator<Item = Line<'_>> + Clone {
-    text.filled_lines(start).flat_map(|line| line.words(is_separator))
-}
-
-pub fn is_number(word: &Line) -> bool {
-    !word.bytes.is_empty() && word.bytes.iter().all(u8::is_ascii_digit)
 }

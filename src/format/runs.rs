@@ -29,8 +29,23 @@ impl Decoder {
         Decoder { is_mcell: true, ..Decoder::default() }
     }
 
-    /// Returns whether the pattern ends on this line.
-    pub fn read(&mut self, text: Window, line: Line, pattern: &mut Pattern) -> Result<bool> {
+    /// Whether a count or a prefix still waits for its tag.
+    pub fn is_within_a_run(&self) -> bool {
+        self.count.is_some() || self.prefix.is_some()
+    }
+
+    /// How many rows have been ended, or have a run.
+    pub fn rows(&self) -> u64 {
+        self.row.saturating_add(u64::from(self.col > 0))
+    }
+
+    /// If the pattern ends on this line, returns the rest of the line.
+    pub fn read<'a>(
+        &mut self,
+        text: Window,
+        line: Line<'a>,
+        pattern: &mut Pattern,
+    ) -> Result<Option<Line<'a>>> {
         let (first_prefix, tags) = match self.is_mcell {
             true => (b'a', "the tags are `.` (dead), `A` to `jO` (states 1 to 255) and `$`"),
             false => {
@@ -78,7 +93,7 @@ impl Decoder {
                 }
                 (_, b'b') => 0,
                 (_, b'o') if !self.is_mcell => 1,
-                (_, b'!') => return Ok(true),
+                (_, b'!') => return Ok(Some(line.after(at + 1 - line.at).trimmed())),
                 _ => return Err(unknown(at)),
             };
             let len = self.count.take().unwrap_or(1);
@@ -93,7 +108,7 @@ impl Decoder {
             }
             self.col = self.col.saturating_add(len);
         }
-        Ok(false)
+        Ok(None)
     }
 }
 

@@ -10,10 +10,12 @@ use super::kind::Format;
 use super::metadata::Metadata;
 use super::options::ReadOptions;
 use super::store::Cells;
-use crate::error::{Result, refuse};
+use super::symbols::Symbols;
+use crate::error::{Error, Result, refuse};
 use crate::grid::{FARTHEST, Point, Rect, Topology};
-use crate::rule::{Bound, builtin};
-use crate::wording::{bytes, count};
+use crate::rule::{Bound, Lookup, Rule, builtin};
+use crate::text::Place;
+use crate::wording::{bytes, count, quoted};
 
 const BOUND_IT: &str = "give --rows and --cols, or a suffix such as :P100,100 or :T100,100 on the rule";
 
@@ -27,6 +29,7 @@ pub fn settle(
         cells,
         placement,
         rule,
+        stray_rules,
         bound,
         generation,
         generations,
@@ -38,7 +41,11 @@ pub fn settle(
     } = document;
     let rule = options.rule().cloned().or(rule).unwrap_or_else(builtin::life);
     let states = rule.transition.states();
-    if !format.is_pattern() && format != Format::Matrix && states != 2 {
+    if options.rule.is_none() {
+        check_stray_rules(stray_rules, &rule)?;
+    }
+    let holds_any_states = format.is_pattern() || format == Format::Npy || symbols.is_some();
+    if !holds_any_states && states != 2 {
         refuse!(
             "the {} format is for two-state rules, and {} has {}",
             format.name(),
@@ -85,23 +92,40 @@ pub fn settle(
         }
         (Placement::Claimed(..), _) => Point::centring(domain.rows, domain.cols),
     };
-    let metadata = Metadata {
+    let mut metadata = Metadata {
         topology: domain.topology(),
+        is_topology_stated: format.is_pattern() || options.topology.is_some() || options.bound().is_some(),
         generation,
         generations,
-        symbols: symbols.or(rule.symbols.clone()),
+        symbols: symbols.unwrap_or_else(|| Symbols::of(&rule)),
         display,
         corner: if own.is_none() && domain.topology() != Topology::Plane { corner } else { Point::default() },
         about,
         style,
         ..Metadata::new(format, rule)
     };
+    options.impose_symbols(&mut metadata)?;
     let cells = if own == Some((domain.rows, domain.cols)) {
         cells
     } else {
         place(cells, corner, own.is_some(), domain)?
     };
     Ok((metadata, cells, remarks))
+}
+
+/// Refuses a file that mentions another rule than the `rule` that it would run under.
+fn check_stray_rules(stray_rules: Vec<(String, Place)>, rule: &Rule) -> Result<()> {
+    for (name, Place(location)) in stray_rules {
+        if Lookup::default().find(&name).is_ok_and(|other| other.transition != rule.transition) {
+            let problem = format!(
+                "the rule {} stands where no rule is read, and the file would run as {}",
+                quoted(name.as_bytes()),
+                rule.name
+            );
+            return Err(Error::refused(problem).at(location).with_help("name the rule to run with --rule"));
+        }
+    }
+    Ok(())
 }
 
 /// The grid, with 0 for a side that is infinite. `own` is the size of a grid format.

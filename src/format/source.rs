@@ -13,7 +13,7 @@ use super::options::ReadOptions;
 use super::pattern::Pattern;
 use super::settle::settle;
 use super::store::Cells;
-use super::{board, cells, coords, counted, life, macrocell, matrix, mcell, netpbm, regular, rle};
+use super::{board, cells, coords, counted, life, macrocell, matrix, mcell, netpbm, npy, regular, rle};
 use crate::error::{Error, Result};
 use crate::grid::Grid;
 use crate::os::system;
@@ -89,7 +89,7 @@ fn parse(
     pattern_dir: Option<&Path>,
     options: &ReadOptions,
 ) -> Result<Input<Cells>> {
-    let Detected { format, start, notes } = detect(&mut stream, extension, options)?;
+    let Detected { format, start, notes, stray_rules } = detect(&mut stream, extension, options)?;
     let (name, text) = (stream.name, &mut stream);
     let lookup = Lookup { pattern_dir, rules_dir: options.rules_dir.as_deref(), embedded: None };
     let finish = |pattern: Pattern| pattern.finish(name, lookup, options);
@@ -97,7 +97,8 @@ fn parse(
         Format::Matrix => matrix::read(text, start, options),
         Format::Counted => counted::read(text, start, options),
         Format::Board => board::read(text, start, options),
-        Format::Pgm | Format::Pbm => netpbm::read(text, start, format),
+        Format::Pgm | Format::Pbm | Format::Ppm => netpbm::read(text, start, format),
+        Format::Npy => npy::read(text, options),
         Format::Coords => coords::read(text, start, options),
         Format::Rle => rle::read(text, start, options).and_then(finish),
         Format::Cells => cells::read(text, start).and_then(finish),
@@ -105,6 +106,8 @@ fn parse(
         Format::Macrocell => macrocell::read(text, start).and_then(finish),
         Format::MCell => mcell::read(text, start, lookup, options),
     }?;
+    document.style.layout.has_title |= !notes.is_empty();
+    document.stray_rules.extend(stray_rules);
     document.remarks.notes.splice(..0, notes);
     Ok(Input { fingerprint: Some(stream.fingerprint()), ..Input::settled(name, format, document, options)? })
 }
@@ -122,16 +125,14 @@ impl Input<Cells> {
         Ok(Input { metadata, cells, remarks, is_placed, fingerprint: None })
     }
 
-    fn into_grid(self, name: &str) -> Result<Input<Grid>> {
+    /// `extension` is the file name's, in lower case.
+    pub fn parse(text: Text, extension: &str, options: &ReadOptions) -> Result<Input<Cells>> {
+        parse(Stream::new(text.name, Box::new(text.bytes))?, extension, None, options)
+    }
+
+    pub fn into_grid(self, name: &str) -> Result<Input<Grid>> {
         let Input { metadata, cells, remarks, is_placed, fingerprint } = self;
         let cells = cells.into_grid().map_err(|error| error.about(name))?;
         Ok(Input { metadata, cells, remarks, is_placed, fingerprint })
-    }
-}
-
-impl Input<Grid> {
-    /// `extension` is the file name's, in lower case.
-    pub fn parse(text: Text, extension: &str, options: &ReadOptions) -> Result<Input<Grid>> {
-        parse(Stream::new(text.name, Box::new(text.bytes))?, extension, None, options)?.into_grid(text.name)
     }
 }

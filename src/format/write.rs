@@ -7,8 +7,10 @@ use sim_worker::model::Edges;
 use super::kind::Format;
 use super::metadata::Metadata;
 use super::runs::Encoder;
+use super::separator::Separator;
+use super::symbols::Symbols;
 use super::translation::Translation;
-use super::{board, cells, coords, counted, life, netpbm, rle};
+use super::{board, cells, coords, counted, life, netpbm, npy, rle};
 use crate::error::{Result, refuse};
 use crate::grid::{Grid, Point, Rect, Run, Sparse, Topology, check_sides};
 use crate::os::Output;
@@ -18,13 +20,13 @@ use crate::rule::{Bound, builtin};
 pub fn check_output(format: Format, metadata: &Metadata) -> Result<Option<String>> {
     let (format, name, states) = (format.written(), &metadata.rule.name, metadata.rule.transition.states());
     let holds_them = match format {
-        Format::Rle => true,
-        Format::Matrix => metadata.symbols.is_some(),
-        _ => states <= 2,
+        Format::Rle | Format::Npy => true,
+        _ => states <= 2 || metadata.symbols_in(format).is_some(),
     };
     if !holds_them {
+        let picture = if format.is_image() { ", or a picture with --to png" } else { "" };
         refuse!("the rule {name} has {states} states, more than the {} format holds",
-            format.name(); help: "write RLE, with --to rle");
+            format.name(); help: "write RLE, with --to rle{picture}");
     }
     // A grid format names no rule, which is only news to someone whose input did.
     let reads_back_the_same = || {
@@ -36,8 +38,11 @@ pub fn check_output(format: Format, metadata: &Metadata) -> Result<Option<String
             format!("the rule {name}; read the file back with the same --rule")
         }
         false if metadata.format.is_pattern() && !reads_back_the_same() => {
-            let edges = metadata.topology.edges().name();
+            let edges = metadata.topology.name();
             format!("the rule {name} or {edges} edges; read the file back with --rule and --edges")
+        }
+        false if metadata.format.is_pattern() && !metadata.topology.is_bounded() => {
+            "the infinite plane or a position on it; read the file back with --edges unbounded".into()
         }
         _ => return Ok(None),
     };
@@ -53,20 +58,32 @@ pub struct FixedWidth {
 }
 
 pub fn fixed_width(format: Format, metadata: &Metadata, rows: usize, cols: usize) -> Option<FixedWidth> {
-    let (header, symbols) = match format {
-        Format::Matrix => (String::new(), metadata.symbols.clone()?),
-        Format::Counted => (counted::header_text(rows, cols), counted::SYMBOLS.into()),
-        Format::Board => (board::header_text(rows, cols, metadata.display), board::SYMBOLS.into()),
-        Format::Pgm if !metadata.style.is_plain => {
-            (netpbm::header_text(format, metadata, rows, cols), netpbm::SYMBOLS.into())
+    let (symbols, line_end): (Vec<u8>, &[u8]) = match format {
+        Format::Matrix | Format::Counted if metadata.style.separator.is_none() => {
+            (matrix_symbols(format, metadata).as_ascii()?.into(), b"\n")
         }
+        Format::Board => (board::SYMBOLS.into(), b"\n"),
+        Format::Pgm if !metadata.style.is_plain => (netpbm::SYMBOLS.into(), b""),
+        Format::Npy => (metadata.rule.transition.each_state().collect(), b""),
         _ => return None,
     };
-    Some(FixedWidth {
-        header: header.into(),
-        symbols,
-        line_end: if format == Format::Pgm { b"" } else { b"\n" },
-    })
+    Some(FixedWidth { header: grid_header(format, metadata, rows, cols), symbols, line_end })
+}
+
+/// The symbols of a `matrix` or a `counted` file.
+fn matrix_symbols(format: Format, metadata: &Metadata) -> Symbols {
+    metadata.symbols_in(format).cloned().unwrap_or_else(|| Symbols::Ascii(counted::SYMBOLS.into()))
+}
+
+/// What stands above the rows of a format that is no pattern.
+fn grid_header(format: Format, metadata: &Metadata, rows: usize, cols: usize) -> Vec<u8> {
+    match format {
+        Format::Counted => counted::header_text(rows, cols).into(),
+        Format::Board => board::header_text(rows, cols, metadata.display).into(),
+        Format::Npy => npy::header_bytes(rows, cols),
+        _ if format.is_image() => netpbm::header_text(format, metadata, rows, cols).into(),
+        _ => Vec::new(),
+    }
 }
 
 /// Makes room in `output` for a grid whose length is known, so that a disk too small for it shows at once.
@@ -101,14 +118,36 @@ enum Body {
         line_end: &'static [u8],
         line: Vec<u8>,
     },
-    Bits,
-    Plain {
-        alive: &'static str,
+    /// Several bytes for each state, with a separator between two cells.
+    Words {
+        words: Vec<Vec<u8>>,
+        separator: &'static str,
+        line_end: &'static [u8],
+        line: Vec<u8>,
     },
+    Bits,
+    Plain(Format),
     Runs(Encoder),
     Points,
     /// The header counts the live cells, so they wait here.
     Coords(Sparse),
+}
+
+impl Body {
+    /// For a matrix whose cells take more than a byte each.
+    fn of_matrix(format: Format, metadata: &Metadata) -> Body {
+        let (symbols, style) = (matrix_symbols(format, metadata), &metadata.style);
+        let separator = match symbols {
+            Symbols::Numbers => style.separator.or(style.layout.separator).or(Some(Separator::Space)),
+            _ => style.separator,
+        };
+        Body::Words {
+            words: metadata.rule.transition.each_state().map(|state| symbols.spell(state).into()).collect(),
+            separator: separator.map_or("", Separator::text),
+            line_end: b"\n",
+            line: Vec::new(),
+        }
+    }
 }
 
 /// The format must have passed [`check_output`].
@@ -145,18 +184,23 @@ impl<'a, W: Write> Writer<'a, W> {
             Body::Symbols { symbols, line_end, line: Vec::new() }
         };
         let (rule, about) = (|| rule_text(metadata, rows, cols), &metadata.about);
-        let image = || netpbm::header_text(format, metadata, rows, cols).into();
+        let above_rows = || grid_header(format, metadata, rows, cols);
+        let has_flashed = metadata.has_flashed(elapsed);
         let (header, body) = match (fixed_width(format, metadata, rows, cols), format.written()) {
             (Some(layout), _) => (layout.header, spelled(&layout.symbols, layout.line_end)),
-            (_, Format::Pgm) => (image(), Body::Plain { alive: "255" }),
-            (_, Format::Pbm) => {
-                (image(), if metadata.style.is_plain { Body::Plain { alive: "1" } } else { Body::Bits })
+            (_, Format::Matrix | Format::Counted) => (above_rows(), Body::of_matrix(format, metadata)),
+            _ if format.is_image() && metadata.style.is_plain => (above_rows(), Body::Plain(format)),
+            (_, Format::Pbm) => (above_rows(), Body::Bits),
+            (_, Format::Ppm) => {
+                let words = vec![vec![0; 3], vec![255; 3]];
+                (above_rows(), Body::Words { words, separator: "", line_end: b"", line: Vec::new() })
             }
             (_, Format::Coords) => (Vec::new(), Body::Coords(Sparse::new())),
-            (_, Format::Cells) => {
-                (cells::header_text(&rule(), origin, about).into(), spelled(cells::SYMBOLS, b"\n"))
-            }
-            (_, Format::Life106) => (life::header_text(&rule(), about).into(), Body::Points),
+            (_, Format::Cells) => (
+                cells::header_text(&rule(), origin, has_flashed, about).into(),
+                spelled(cells::SYMBOLS, b"\n"),
+            ),
+            (_, Format::Life106) => (life::header_text(&rule(), has_flashed, about).into(), Body::Points),
             _ => {
                 let header = rle::header_text(&rule(), frame, metadata.generation + elapsed, about);
                 (header.into(), Body::Runs(Encoder::new(metadata.rule.transition.states(), origin)))
@@ -175,8 +219,17 @@ impl<'a, W: Write> Writer<'a, W> {
                 self.out.write_all(line)?;
                 self.out.write_all(line_end)
             }
+            Body::Words { words, separator, line_end, line } => {
+                line.clear();
+                for &state in states {
+                    line.extend_from_slice(&words[usize::from(state)]);
+                    line.extend_from_slice(separator.as_bytes());
+                }
+                self.out.write_all(&line[..line.len() - separator.len()])?;
+                self.out.write_all(line_end)
+            }
             Body::Bits => netpbm::write_bits(&mut self.out, states),
-            Body::Plain { alive } => netpbm::write_plain(&mut self.out, states, alive),
+            Body::Plain(format) => netpbm::write_plain(&mut self.out, states, *format),
             Body::Runs(_) | Body::Points | Body::Coords(_) => states.chunk_by(u8::eq).try_for_each(|cells| {
                 let run = Run { start, len: cells.len(), state: cells[0] };
                 start.x += cells.len() as i64;

@@ -41,7 +41,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// A grid of `cells`, row after row, centred on the origin. Refuses a wrong number of them.
+    /// Centred on the origin. Refuses a wrong number of cells.
     pub fn from_cells(rows: usize, cols: usize, cells: Vec<u8>) -> Result<Grid> {
         check_sides(rows, cols)?;
         if cells.len() != rows * cols {
@@ -69,11 +69,6 @@ impl Grid {
     pub fn into_cells(self) -> Vec<u8> {
         self.cells
     }
-
-    /// The x and y of the top-left cell. x grows to the east, and y to the south.
-    pub fn position(&self) -> (i64, i64) {
-        (self.origin.x, self.origin.y)
-    }
 }
 
 /// Refuses sides that are past the limit.
@@ -90,7 +85,6 @@ pub fn check_room(rows: usize, cols: usize) -> Result<()> {
     memory::check(format_args!("a grid of {rows} x {cols}"), (rows * cols) as u128, (rows * cols) as u128)
 }
 
-#[doc(hidden)]
 impl Grid {
     /// Dead cells, centred on the origin. Refuses a grid that wouldn't fit in memory.
     pub fn new(rows: usize, cols: usize) -> Result<Grid> {

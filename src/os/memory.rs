@@ -5,7 +5,7 @@ use std::fmt::Display;
 use nix::sys::resource::{RLIM_INFINITY, Resource, getrlimit};
 
 use super::system;
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result};
 use crate::wording::bytes;
 
 /// Asking costs more than so little memory could.
@@ -29,7 +29,10 @@ pub fn check(what: impl Display, total: u128, in_one_process: u128) -> Result<()
     ];
     for (needed, free, limit) in limits {
         if let Some(free) = free.map(u128::from).filter(|&free| free < needed) {
-            refuse!("{what} needs {} of memory, and {limit} {}", bytes(needed), bytes(free));
+            let (needed, free) = (bytes(needed), bytes(free));
+            return Err(Error::lack_of_memory(format_args!(
+                "{what} needs {needed} of memory, and {limit} {free}"
+            )));
         }
     }
     Ok(())

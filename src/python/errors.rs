@@ -1,8 +1,5 @@
 //! Our errors as Python's.
 
-use std::error::Error as _;
-use std::io;
-
 use pyo3::PyErr;
 use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 
@@ -11,10 +8,7 @@ use crate::error::{Error, ErrorKind};
 impl From<Error> for PyErr {
     fn from(error: Error) -> PyErr {
         let message = format!("{error:#}");
-        match (
-            error.source().and_then(|cause| cause.downcast_ref::<io::Error>()?.raw_os_error()),
-            error.kind(),
-        ) {
+        match (error.os_code(), error.kind()) {
             // Given a number, `OSError` makes the subclass that suits it, such as `FileNotFoundError`.
             (Some(number), _) => match error.path() {
                 Some(path) => PyOSError::new_err((number, message, path.as_os_str().to_owned())),

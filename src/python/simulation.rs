@@ -10,14 +10,18 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use super::setting::NativeSetting;
 use crate::cancel::Cancel;
 use crate::error::{Result, refuse};
 use crate::format::{ReadOptions, Source};
 use crate::grid::{Point, check_room};
 use crate::rule::RuleChoice;
-use crate::simulation::{Edges, Options, Simulation};
+use crate::simulation::{Edges, Options, Setting, Simulation};
 use crate::study::analyze::Analyzer;
 use crate::wording::{either, quoted};
+
+/// An x and a y.
+type Position = (i64, i64);
 
 /// An array to be filled. Refuses one that wouldn't fit in memory.
 #[pyfunction]
@@ -109,16 +113,18 @@ impl NativeSimulation {
     fn new(
         py: Python,
         grid: PyReadonlyArray2<u8>,
-        rule: &NativeRule,
+        setting: Option<&NativeSetting>,
+        position: Option<Position>,
+        rule: Option<&NativeRule>,
         edges: Option<&str>,
         workers: usize,
     ) -> PyResult<Self> {
         let (cells, size) = (grid.as_slice()?, (grid.shape()[0], grid.shape()[1]));
-        let (options, settings) =
-            (read_options(Some(rule), edges)?, Options::new().workers(workers).settings()?);
-        let origin = Point::centring(size.0, size.1);
+        let (options, settings) = (read_options(rule, edges)?, Options::new().workers(workers).settings()?);
+        let origin = position.map_or(Point::centring(size.0, size.1), |(x, y)| Point { x, y });
+        let setting = setting.map(|setting| &setting.0);
         Ok(Self::holding(
-            py.detach(|| Simulation::on_cells(cells, size, origin, &options, settings))?,
+            py.detach(|| Simulation::on_cells(cells, size, origin, setting, &options, settings))?,
             workers,
         ))
     }
@@ -155,17 +161,20 @@ impl NativeSimulation {
         self.with(py, |simulation| Ok(simulation.generation()))
     }
 
-    fn grid<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<u8>>> {
+    /// The cells, and the x and y of the top-left one.
+    fn grid<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyArray2<u8>>, Position)> {
         let Some((rows, cols)) = self.with(py, |simulation| Ok(simulation.size()))? else {
-            let grid = self.with(py, Simulation::grid)?;
-            return numpy::PyArray1::from_vec(py, grid.cells).reshape([grid.rows, grid.cols]);
+            let grid = self.with(py, Simulation::cells)?;
+            let array = numpy::PyArray1::from_vec(py, grid.cells).reshape([grid.rows, grid.cols])?;
+            return Ok((array, (grid.origin.x, grid.origin.y)));
         };
         let array = empty(py, rows, cols)?;
         let mut borrowed = array.readwrite();
         let cells = borrowed.as_slice_mut()?;
         self.with(py, |simulation| simulation.copy_into(cells))?;
         drop(borrowed);
-        Ok(array)
+        let Point { x, y } = Point::centring(rows, cols);
+        Ok((array, (x, y)))
     }
 
     fn populations(&self, py: Python) -> PyResult<Vec<u64>> {
@@ -210,11 +219,8 @@ impl NativeSimulation {
         })
     }
 
-    /// The rule's name and the kind of edge.
-    fn setting(&self, py: Python) -> PyResult<(String, &'static str)> {
-        self.with(py, |simulation| {
-            Ok((simulation.metadata().rule.name.clone(), simulation.metadata().topology.name()))
-        })
+    fn setting(&self, py: Python) -> PyResult<NativeSetting> {
+        self.with(py, |simulation| Ok(NativeSetting(Setting::of(simulation))))
     }
 
     fn take_warnings(&self, py: Python) -> PyResult<Vec<String>> {

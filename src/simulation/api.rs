@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use super::driver::Simulation;
+use super::grid::Grid;
 use super::options::Options;
+use super::setting::Setting;
 use crate::coordinator::Settings;
 use crate::error::{Result, refuse};
 use crate::format::{Cells, ReadOptions, Source, Target};
-use crate::grid::{Grid, Point, Topology, check_sides};
+use crate::grid::{self, Point, Topology, check_sides};
 use crate::os::Output;
 use crate::render::picture::PictureOptions;
 use crate::rule::builtin;
@@ -21,10 +23,23 @@ impl Simulation {
         Simulation::read(&Source::open(path.as_ref())?, &read_options, settings, &mut |_| Ok(()))
     }
 
-    /// Starts the workers on a copy of `grid`. The rule is `ox`, unless the options name another.
+    /// Starts the workers on a copy of `grid`. What the options don't say is as in the simulation that the
+    /// grid came from. For any other grid the rule is `ox`, but one of only 0 and 1 is refused without a rule.
     pub fn new(grid: &Grid, options: &Options) -> Result<Simulation> {
-        let size = (grid.rows, grid.cols);
-        Simulation::on_cells(&grid.cells, size, grid.origin, &options.for_reading()?, options.settings()?)
+        let (size, origin, setting) = ((grid.rows(), grid.cols()), grid.cells.origin, grid.setting.as_ref());
+        Simulation::on_cells(
+            grid.cells(),
+            size,
+            origin,
+            setting,
+            &options.for_reading()?,
+            options.settings()?,
+        )
+    }
+
+    /// A copy of the whole grid, or on the infinite plane of the live cells' bounding box.
+    pub fn grid(&mut self) -> Result<Grid> {
+        Ok(Grid { cells: self.cells()?, setting: Some(Setting::of(self)) })
     }
 
     /// Starts on a caller's cells, which are checked first. On the plane, the top-left one lies at `origin`.
@@ -32,14 +47,19 @@ impl Simulation {
         cells: &[u8],
         (rows, cols): (usize, usize),
         mut origin: Point,
+        setting: Option<&Setting>,
         options: &ReadOptions,
         settings: Settings,
     ) -> Result<Simulation> {
         check_sides(rows, cols)?;
-        let mut metadata = options.new_metadata(builtin::ox);
+        let mut metadata = match setting {
+            Some(setting) => setting.metadata(options)?,
+            None => options.new_metadata(builtin::ox)?,
+        };
         let (name, states) = (&metadata.rule.name, metadata.rule.transition.states());
         let is_unknown = |state: u8| usize::from(state) >= states;
-        if is_unknown(cells.iter().fold(0, |highest, &state| highest.max(state))) {
+        let highest = cells.iter().fold(0, |highest, &state| highest.max(state));
+        if is_unknown(highest) {
             let at = cells.iter().position(|&state| is_unknown(state)).unwrap_or(0);
             refuse!(
                 "the cell in row {}, column {} (from 0) is in state {}, and the rule {name} has {}",
@@ -48,6 +68,9 @@ impl Simulation {
             );
         } else if cells.is_empty() && metadata.topology.is_bounded() {
             refuse!("a grid of {rows} x {cols} has no cells"; help: "give it at least one row and one column");
+        } else if highest <= 1 && setting.is_none() && options.rule.is_none() {
+            refuse!("a grid of only 0 and 1 could be Life or ox, and no rule was given";
+                help: "name the rule, such as \"life\" or \"ox\"");
         }
         let is_other_size = |own: usize, wanted: usize| wanted != 0 && wanted != own;
         if let Some(bound) = options.bound().filter(|_| options.topology.is_none()) {
@@ -64,7 +87,11 @@ impl Simulation {
         if metadata.topology.is_bounded() {
             return Simulation::start_bounded(metadata, (rows, cols), cells, settings);
         }
-        Simulation::start(metadata, Cells::Grid(Grid { rows, cols, origin, cells: cells.to_vec() }), settings)
+        Simulation::start(
+            metadata,
+            Cells::Grid(grid::Grid { rows, cols, origin, cells: cells.to_vec() }),
+            settings,
+        )
     }
 
     /// Steps by so many generations.
@@ -79,7 +106,7 @@ impl Simulation {
     /// The file appears whole or not at all. The path `-` is standard output.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        let target = Target::of(path).unwrap_or(Target::Text(self.metadata().format));
+        let target = Target::choose(path, None, None, self.metadata().format);
         if target == Target::Gif {
             refuse!("a GIF shows a whole run, and this is one generation"; help: "save it as PNG");
         }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::io::{self, Write};
+use std::sync::{Arc, OnceLock};
 
 use sim_worker::protocol::Census;
 use sim_worker::trace::Activity;
@@ -12,10 +13,11 @@ use super::stopwatch::{Phase, Stopwatch};
 use crate::cancel::Cancel;
 use crate::coordinator::{Settings, Statistics};
 use crate::error::{Error, Result, refuse};
-use crate::format::{self, Cells, Format, Input, Metadata, ReadOptions, Remarks, Source, Target};
+use crate::format::{self, Cells, Format, Input, Metadata, ReadOptions, Remarks, Separator, Source, Target};
 use crate::grid::Grid;
 use crate::os::Output;
 use crate::render::picture::{self, PictureOptions};
+use crate::rule::Rule;
 
 /// A grid, its rule, and the workers that step it. Dropping it ends the workers.
 ///
@@ -39,6 +41,8 @@ pub struct Simulation {
     /// Of the input's text, if that came for free.
     pub(super) fingerprint: Option<u128>,
     pub(super) stopwatch: Stopwatch,
+    /// One copy of the rule, for all the grids that a library's caller takes.
+    pub(super) shared_rule: OnceLock<Arc<Rule>>,
 }
 
 enum Domain {
@@ -52,15 +56,6 @@ impl Simulation {
         self.generation
     }
 
-    /// A copy of the whole grid, or on the infinite plane of the live cells' bounding box.
-    pub fn grid(&mut self) -> Result<Grid> {
-        match &mut self.domain {
-            Domain::Bounded(bands) => bands.grid(),
-            Domain::Infinite(plane) => plane.grid(),
-        }
-        .map_err(Error::midway)
-    }
-
     /// How many cells are in each state, by state number. On the infinite plane, state 0 counts as none.
     pub fn populations(&mut self) -> Result<Vec<u64>> {
         match &mut self.domain {
@@ -72,6 +67,15 @@ impl Simulation {
 
 #[doc(hidden)]
 impl Simulation {
+    /// A copy of the whole grid, or on the infinite plane of the live cells' bounding box.
+    pub fn cells(&mut self) -> Result<Grid> {
+        match &mut self.domain {
+            Domain::Bounded(bands) => bands.grid(),
+            Domain::Infinite(plane) => plane.grid(),
+        }
+        .map_err(Error::midway)
+    }
+
     /// Starts on cells that are in memory.
     pub fn start(metadata: Metadata, cells: Cells, settings: Settings) -> Result<Simulation> {
         let mut stopwatch = Stopwatch::start(settings.most_spans());
@@ -95,7 +99,17 @@ impl Simulation {
 
     fn of(metadata: Metadata, settings: Settings, domain: Domain, stopwatch: Stopwatch) -> Simulation {
         let remarks = Remarks::default();
-        Simulation { metadata, settings, domain, generation: 0, remarks, fingerprint: None, stopwatch }
+        let shared_rule = OnceLock::new();
+        Simulation {
+            metadata,
+            settings,
+            domain,
+            generation: 0,
+            remarks,
+            fingerprint: None,
+            stopwatch,
+            shared_rule,
+        }
     }
 
     /// Another simulation at the same generation, which `cancel` ends.
@@ -106,7 +120,7 @@ impl Simulation {
         let Domain::Infinite(plane) = &mut self.domain else {
             return Ok(Simulation {
                 generation,
-                ..Simulation::start(metadata, Cells::Grid(self.grid()?), settings)?
+                ..Simulation::start(metadata, Cells::Grid(self.cells()?), settings)?
             });
         };
         let plane = Plane::start(&metadata, Cells::Sparse(plane.pattern()?.clone()), generation, &settings)?;
@@ -264,21 +278,22 @@ impl Simulation {
 
     /// Refuses a format that can't hold the rule's states, and notes what the format will lose.
     pub fn check_target(&mut self, target: Target) -> Result<()> {
-        let Target::Text(format) = target else { return Ok(()) };
+        let Some(format) = target.format() else { return Ok(()) };
         let lost = format::check_output(format, &self.metadata)?;
         self.remarks.warnings.extend(lost.filter(|lost| !self.remarks.warnings.contains(lost)));
         Ok(())
     }
 
     /// Makes room in `output` for the grid, if its length is known.
-    pub fn reserve(&self, output: &mut Output, format: Format) -> Result<()> {
-        self.size().map_or(Ok(()), |size| format::reserve(output, format, &self.metadata, size))
+    pub fn reserve(&self, output: &mut Output, target: Target) -> Result<()> {
+        let (Target::Grid(format, separator), Some(size)) = (target, self.size()) else { return Ok(()) };
+        format::reserve(output, format, &self.metadata.separated_by(separator), size)
     }
 
     /// Writes this generation as text, or as a still picture.
     pub fn write_as(&mut self, output: &mut Output, target: Target, options: PictureOptions) -> Result<()> {
         match target {
-            Target::Text(format) => self.write(output, format, false),
+            Target::Grid(format, separator) => self.write(output, format, separator, false),
             Target::Png | Target::Gif => output.write(|out| self.write_png(out, options)),
         }
     }
@@ -295,20 +310,26 @@ impl Simulation {
     }
 
     /// Writes this generation as text. After the `last` time, the cells may be gone.
-    pub fn write(&mut self, output: &mut Output, format: Format, last: bool) -> Result<()> {
-        self.reserve(output, format)?;
+    pub fn write(
+        &mut self,
+        output: &mut Output,
+        format: Format,
+        separator: Option<Separator>,
+        last: bool,
+    ) -> Result<()> {
+        self.reserve(output, Target::Grid(format, separator))?;
+        let metadata = self.metadata.separated_by(separator);
         match &mut self.domain {
-            Domain::Bounded(bands) => bands.write(output, format, &self.metadata, self.generation, last),
+            Domain::Bounded(bands) => bands.write(output, format, &metadata, self.generation, last),
             Domain::Infinite(plane) => {
-                let is_odd = (self.metadata.generation ^ self.generation) % 2 == 1;
-                if is_odd && format.written() != Format::Rle && self.metadata.rule.flashes() {
+                if metadata.has_flashed(self.generation) && !format.is_pattern() {
                     self.remarks.warnings.push(format!(
                         "{} holds the dead cells, as the background is alive at odd generations; \
-                         only RLE records that, so write RLE to carry on from it",
+                         only a pattern format records that, so write RLE to carry on from it",
                         output.name
                     ));
                 }
-                output.write(|out| plane.write(out, format, &self.metadata, self.generation))
+                output.write(|out| plane.write(out, format, &metadata, self.generation))
             }
         }
     }
@@ -372,5 +393,5 @@ pub fn evolve(metadata: &Metadata, grid: Grid, generations: u64, cancel: &Cancel
     let mut simulation =
         Simulation::start(metadata.clone(), Cells::Grid(grid), Settings::in_process(cancel))?;
     simulation.advance(generations, &mut |_| ())?;
-    simulation.grid()
+    simulation.cells()
 }

@@ -4,6 +4,7 @@ mod animation;
 mod api;
 mod bounded;
 mod driver;
+mod grid;
 pub mod objects;
 mod observer;
 mod options;
@@ -12,6 +13,7 @@ pub mod plane;
 pub mod populations;
 #[cfg(feature = "cli")]
 pub mod report;
+mod setting;
 pub mod snapshots;
 mod stopwatch;
 #[cfg(feature = "cli")]
@@ -19,6 +21,9 @@ pub mod trace;
 
 pub use animation::Animation;
 pub use driver::{Simulation, evolve};
+pub use grid::Grid;
 pub use observer::{Observer, run_to};
 pub use options::{Edges, Options};
+#[cfg(feature = "python")]
+pub(crate) use setting::Setting;
 pub use stopwatch::Phase;

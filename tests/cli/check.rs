@@ -3,6 +3,7 @@
 mod mistakes;
 mod programs;
 mod student;
+mod verdicts;
 
 use crate::support::oracle::{self, LIFE, OX_RULE, Rule};
 use crate::support::{Ran, Rng, Sandbox, assert_has, run};
@@ -107,7 +108,7 @@ fn life_may_come_as_a_bare_grid_in_display_symbols() {
 #[test]
 fn a_pattern_is_judged_by_its_cells_and_by_its_position_if_it_has_one() {
     let glider = "x = 3, y = 3\nbo$2bo$3o!";
-    check(glider, "x = 3, y = 3\nbob$2bo$ooo!", "-g 4").exits(0).prints(&["gives no position"]);
+    check(glider, "x = 3, y = 3\nobo$boo$bob!", "-g 1").exits(0).prints(&["gives no position"]);
     check(glider, "!Position: 1 1\n.O\n..O\nOOO\n", "-g 4").exits(0);
     check("x = 1, y = 1\no!", "!\nOOO\n", "-g 1").exits(1);
     check(glider, &format!("#CXRLE Pos=1,1\n{glider}"), "-g 4").exits(0);

@@ -1,7 +1,10 @@
 //! Files as people save them, and round trips through every writer.
 
 mod courses;
+mod everyday;
+mod misreads;
 mod mutations;
+mod options;
 mod streams;
 
 use proptest::prelude::*;

@@ -68,11 +68,36 @@ fn saving_asks_before_it_replaces_a_file() {
 }
 
 #[test]
-fn a_pattern_flies_on_over_the_plane_and_is_saved_only_as_a_board() {
+fn a_pattern_flies_on_over_the_plane_and_is_saved_with_its_position() {
     let sandbox = Sandbox::with_input("x = 3, y = 3\nbo$2bo$3o!");
-    let said = transcript(&sandbox, &format!("3 in {}6 out.rle 6 out ", "5 ".repeat(140)));
-    assert_has(&said, &["names another format"]);
+    let said = transcript(&sandbox, &format!("3 in {}6 out.rle 6 out y ", "5 ".repeat(140)));
     assert_eq!(said.matches('*').count(), 5 * 141);
-    assert!(!sandbox.path("out.rle").exists());
+    assert_eq!(sandbox.read("out.rle"), sandbox.sim("-i in -o - -g 140").ok());
     assert_has(&sandbox.sim("-i out -o - -g 0 --to cells").ok(), &[".OOO"]);
+}
+
+#[test]
+fn saving_asks_before_it_loses_a_rule_or_edges() {
+    for (header, loss) in [
+        ("rule = B36/S23:T9,9", "the rule B36/S23 or wrap edges"),
+        ("rule = B3/S23:T9,9", "wrap edges"),
+        ("rule = B3/S23", "the infinite plane"),
+    ] {
+        let sandbox = Sandbox::with_input(format!("x = 3, y = 3, {header}\nbo$2bo$3o!"));
+        let said = transcript(&sandbox, "3 in 5 6 out n 6 out.csv n 6 out.rle ");
+        assert_eq!(
+            said.matches(&format!("can't hold {loss}, as a file that ends in .rle does")).count(),
+            2,
+            "{said}"
+        );
+        assert_eq!(sandbox.list(""), ["answers", "in", "out.rle"]);
+        assert_eq!(sandbox.read("out.rle"), sandbox.sim("-i in -o - -g 1").ok());
+    }
+}
+
+#[test]
+fn many_states_are_saved_in_a_format_that_holds_them() {
+    let sandbox = Sandbox::with_input("oO\nxX\n");
+    assert_has(&transcript(&sandbox, "3 in 6 out 6 out.png 6 out.rle "), &["holds two states", "picture"]);
+    assert_eq!(sandbox.sim("-i out.rle -o - -g 0 --to matrix").ok(), "oO\nxX\n");
 }

@@ -80,7 +80,7 @@ fn edges_need_a_bound() {
 #[test]
 fn what_a_conversion_loses_is_named() {
     run("x = 3, y = 1, rule = B36/S23:T4,4\n3o!", "--to counted").says(&["B36/S23", "wrap edges"]).ok();
-    assert_eq!(run(GLIDER, "--to counted").exits(0).err, "");
+    assert_eq!(run(GLIDER, "--to counted --rows 9 --cols 9").exits(0).err, "");
 }
 
 #[test]

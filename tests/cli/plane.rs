@@ -4,6 +4,7 @@ mod dense;
 mod library;
 
 use nix::sys::signal::Signal;
+use sim::internal::grid::Point;
 use sim::internal::grid::Topology;
 use sim::internal::rule::Lookup;
 use sim_worker::model::Edges;
@@ -39,7 +40,7 @@ fn rle(case: &Case, rule: &str) -> String {
         }
         _ => String::new(),
     };
-    let ((x, y), rows, cols) = (case.cells.position(), case.cells.rows(), case.cells.cols());
+    let (Point { x, y }, rows, cols) = (case.cells.origin(), case.cells.rows(), case.cells.cols());
     let letters: Vec<char> = if case.transition.states() == 2 { "bo" } else { ".ABCDEFG" }.chars().collect();
     let body = case.cells.spelled(&letters).replace('\n', "$\n");
     format!(
@@ -159,7 +160,7 @@ fn a_signal_ends_an_endless_flight() {
 fn a_format_that_loses_the_phase_of_a_flashing_background_gets_a_warning() {
     let sandbox = Sandbox::with_input("x = 3, y = 1, rule = B013/S23\n3o!\n");
     for (options, warns) in
-        [("-g 3 -o out.cells", true), ("-g 2 -o out.cells", false), ("-g 3 -o out.rle", false)]
+        [("-g 3 -o out.pbm", true), ("-g 2 -o out.pbm", false), ("-g 3 -o out.rle", false)]
     {
         assert_eq!(sandbox.sim(&format!("-i in {options}")).exits(0).err.contains("odd generations"), warns);
     }

@@ -15,7 +15,8 @@ pub fn grid(data: &[u8]) -> Option<Format> {
         cols: (choice & 64 != 0).then_some(12),
         ..ReadOptions::default()
     };
-    let Input { metadata, cells, .. } = Input::parse(Text { name: "in", bytes }, "", &options).ok()?;
+    let Input { metadata, cells, .. } =
+        Input::parse(Text { name: "in", bytes }, "", &options).ok()?.into_grid("in").ok()?;
     let is_worth_writing =
         |&format: &Format| cells.cells().len() <= 1 << 16 && format::check_output(format, &metadata).is_ok();
     for format in [metadata.format, Format::Rle].into_iter().filter(is_worth_writing) {
@@ -26,7 +27,10 @@ pub fn grid(data: &[u8]) -> Option<Format> {
         } else {
             ReadOptions::like(&metadata, Some(format))
         };
-        let again = Input::parse(Text { name: "out", bytes: &written }, "", &options).unwrap();
+        let again = Input::parse(Text { name: "out", bytes: &written }, "", &options)
+            .unwrap()
+            .into_grid("out")
+            .unwrap();
         assert_eq!((&again.cells, again.metadata.topology), (&cells, metadata.topology));
         assert_eq!(again.metadata.rule.transition, metadata.rule.transition);
         assert_eq!(again.metadata.about.comments.len(), metadata.about.comments.len());

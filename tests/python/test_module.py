@@ -3,6 +3,7 @@
 import doctest
 import multiprocessing
 import os
+import pickle
 import re
 import signal
 import subprocess
@@ -55,6 +56,7 @@ def test_any_integer_type_and_any_strides_go_in_and_stay_untouched(dtype):
         ([[0.5]], {}, "float64"),
         ([[-1]], {}, "-1"),
         ([[256]], {}, "256"),
+        ([[0, 1]], {}, "no rule"),
         ([[0, 2]], {"rule": "life"}, "column 1"),
         ([[0]], {"rule": "B9/S"}, "B9/S"),
         ([[0]], {"rule": "a\0b"}, "rule"),
@@ -69,6 +71,44 @@ def test_any_integer_type_and_any_strides_go_in_and_stay_untouched(dtype):
 def test_bad_arguments_raise_value_error(grid, options, phrase):
     with pytest.raises(ValueError, match=phrase):
         sim.run(grid, **options)
+
+
+@pytest.mark.parametrize(
+    "rule", ["B3/S23", "B36/S23:T9,8", "B3/S23:K9*,8", "B3/S23:T9+2,8", "B3/S23:T0,9", "B013/S12", "WireWorld"]
+)
+def test_a_loaded_array_keeps_its_rule_edges_and_position(tmp_path, rule):
+    start = tmp_path / "in.rle"
+    definition = (ROOT / "fixtures/WireWorld.rule").read_text() if rule == "WireWorld" else ""
+    start.write_text(f"#CXRLE Pos=-3,-2\nx = 3, y = 3, rule = {rule}\nbo$2bo$3o!\n{definition}")
+    subprocess.run([COMMAND, "-i", start, "-o", tmp_path / "command.rle", "-g", "33"], check=True)
+    halfway = pickle.loads(pickle.dumps(sim.run(sim.load(start).copy(), generations=3)))
+    sim.save(tmp_path / "module.rle", sim.run(halfway, generations=30))
+    assert (tmp_path / "module.rle").read_text() == (tmp_path / "command.rle").read_text()
+
+
+def test_a_grid_is_an_ordinary_array_and_arguments_overrule_it(tmp_path):
+    glider = sim.load(ROOT / "fixtures/glider.rle")
+    assert (glider.rule, glider.edges) == ("B3/S23", "unbounded")
+    assert sim.run(glider, generations=8).position == (glider.position[0] + 2, glider.position[1] + 2)
+    assert (glider[:2].rule, glider[:2].position) == ("B3/S23", None)
+    assert isinstance(glider.sum(), np.integer) and isinstance(glider.any(), np.bool_)
+    assert sim.run(glider, edges="wrap").edges == "wrap"
+    assert sim.run(glider, "B36/S23").edges == "unbounded"
+    with pytest.raises(ValueError, match="no rule"):
+        sim.save(tmp_path / "out.txt", np.asarray(glider))
+    # A matrix states no edges, so another rule brings its own.
+    assert sim.run(sim.load(ROOT / "fixtures/ox.txt"), "cs3361-2025", 1).edges == "wrap"
+
+
+def test_files_of_numpy_are_read_and_written(tmp_path):
+    grid = soup(7, 9, 5).astype(int)
+    np.save(tmp_path / "a.npy", grid)
+    np.save(tmp_path / "b.npy", np.asfortranarray(grid, dtype=float))
+    np.savetxt(tmp_path / "c.txt", grid)
+    for name in ("a.npy", "b.npy", "c.txt"):
+        assert np.array_equal(sim.load(tmp_path / name, "ox"), grid)
+    sim.save(tmp_path / "out.npy", grid)
+    assert np.array_equal(np.load(tmp_path / "out.npy"), grid)
 
 
 def test_bad_files_raise_with_the_commands_message(tmp_path):

@@ -2,10 +2,10 @@
 
 use sim::internal::coordinator::Settings;
 use sim::internal::format::{Metadata, ReadOptions, Source};
-use sim::internal::grid::{Point, Rect};
+use sim::internal::grid::{Grid, Point, Rect};
 use sim::internal::simulation::objects::{Moment, ShipSpotter, Universe};
 use sim::internal::study::analyze::{Analyzer, Outcome, Verdict};
-use sim::{Cancel, Grid, Result, Simulation};
+use sim::{Cancel, Result, Simulation};
 
 /// The dead cells around a pattern in a printed frame, when the frame is chosen.
 const MARGIN: usize = 4;
@@ -88,6 +88,11 @@ impl Board {
         Ok(())
     }
 
+    /// The simulation itself, to save it.
+    pub fn simulation(&mut self) -> &mut Simulation {
+        &mut self.simulation
+    }
+
     /// Whether the frame is too large to print whole.
     pub fn is_cut(&self) -> bool {
         self.area.is_none() && self.frame.rows.max(self.frame.cols) > LONGEST_FRAME
@@ -108,10 +113,8 @@ impl Board {
 
     /// `.` and `*` for Life, and otherwise the symbols of the file or the rule.
     pub fn symbols(&self) -> Vec<char> {
-        match self.metadata.symbols.as_deref() {
-            Some(symbols) if symbols != b"01" && !self.metadata.rule.is_life() => {
-                symbols.iter().map(|&symbol| symbol.into()).collect()
-            }
+        match self.metadata.symbols.characters() {
+            Some(symbols) if symbols != ['0', '1'] && !self.metadata.rule.is_life() => symbols,
             _ => ['.', '*']
                 .into_iter()
                 .chain(std::iter::repeat('+'))

@@ -16,7 +16,7 @@ use sim::{Error, Result};
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct Console {
-    /// Print no notes, only errors
+    /// Print no notes, only warnings and errors
     #[arg(short, long, conflicts_with = "verbose")]
     pub quiet: bool,
     /// Print more detail
@@ -89,10 +89,9 @@ impl Console {
         }
     }
 
+    /// Even `-q` doesn't hide it.
     pub fn warn(self, message: impl Display) {
-        if !self.quiet {
-            say("warning", 33, message);
-        }
+        say("warning", 33, message);
     }
 
     pub fn tell(self, remarks: &Remarks) {
@@ -168,11 +167,11 @@ impl Drop for Progress {
 /// Refuses to write a binary `target` to a terminal.
 pub fn spare_terminal(output: &Output, target: Target, metadata: &Metadata) -> Result<()> {
     let is_binary = match target {
-        Target::Text(format) => matches!(format, Format::Pgm | Format::Pbm) && !metadata.style.is_plain,
+        Target::Grid(format, _) => format == Format::Npy || format.is_image() && !metadata.style.is_plain,
         Target::Png | Target::Gif => true,
     };
     if is_binary && output.is_terminal() {
-        refuse!("a picture would garble the terminal"; help: "give -o a file, or see `sim watch`");
+        refuse!("a picture or an array would garble the terminal"; help: "give -o a file, or see `sim watch`");
     }
     Ok(())
 }

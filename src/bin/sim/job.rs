@@ -1,7 +1,9 @@
 //! The main job, from the input file to the output file.
 
+use std::path::PathBuf;
+
 use sim::internal::coordinator::Settings;
-use sim::internal::format::{self, Cells, Input, Metadata, ReadOptions, Source, Target};
+use sim::internal::format::{self, Cells, Input, Metadata, ReadOptions, Separator, Source, Target};
 use sim::internal::os::{Output, Outputs, memory, publish_all};
 use sim::internal::render::picture::PictureOptions;
 use sim::internal::simulation::populations::Populations;
@@ -12,11 +14,11 @@ use sim::internal::wording::count;
 use sim::{Result, Simulation};
 
 use crate::console::{self, Console};
+use crate::no_effect;
 
 pub struct Job {
     pub read: ReadOptions,
-    /// `None` keeps the input's format.
-    pub target: Option<Target>,
+    pub output: OutputChoice,
     /// `None` leaves it to the input, and else takes the usual number.
     pub generations: Option<u64>,
     /// Generations between the frames of a GIF, and between counts of the populations.
@@ -25,6 +27,13 @@ pub struct Job {
     pub picture: PictureOptions,
     pub settings: Settings,
     pub console: Console,
+}
+
+/// What the user has said of the output's format.
+pub struct OutputChoice {
+    pub path: PathBuf,
+    pub to: Option<Target>,
+    pub separator: Option<Separator>,
 }
 
 /// The files that a job fills.
@@ -90,15 +99,19 @@ impl Job {
         let target = self.target(simulation.metadata());
         console::spare_terminal(output, target, simulation.metadata())?;
         simulation.check_target(target)?;
-        if let Some(warning) = target.misnamed(&output.path).filter(|_| self.target.is_none()) {
+        if let Some(warning) = target.misnamed(&output.path).filter(|_| self.output.to.is_none()) {
             self.console.warn(warning);
         }
+        let metadata = simulation.metadata();
+        let mut unused = no_effect::in_reading(&self.read, metadata, Some(target));
+        unused.extend(no_effect::of_separator(self.output.separator, target));
+        if self.generations(metadata) == 0 && self.snapshots.is_none() {
+            unused.extend(no_effect::of_edges(self.read.topology, target));
+        }
+        unused.iter().for_each(|warning| self.console.warn(warning));
         self.console.tell(&simulation.take_remarks());
         simulation.supervise(output)?;
-        match target {
-            Target::Text(format) => simulation.reserve(output, format),
-            Target::Png | Target::Gif => Ok(()),
-        }
+        simulation.reserve(output, target)
     }
 
     /// As `step_and_write`, while the populations go to `file`. Those of earlier runs come first.
@@ -136,9 +149,9 @@ impl Job {
         observers: Vec<&mut dyn Observer>,
     ) -> Result<()> {
         match self.target(simulation.metadata()) {
-            Target::Text(format) => {
+            Target::Grid(format, separator) => {
                 self.step(simulation, observers, None)?;
-                simulation.write(output, format, true)
+                simulation.write(output, format, separator, true)
             }
             Target::Png => {
                 self.step(simulation, observers, None)?;
@@ -157,7 +170,7 @@ impl Job {
     }
 
     fn target(&self, metadata: &Metadata) -> Target {
-        self.target.unwrap_or(Target::Text(metadata.format))
+        Target::choose(&self.output.path, self.output.to, self.output.separator, metadata.format)
     }
 
     fn generations(&self, metadata: &Metadata) -> u64 {
@@ -169,7 +182,7 @@ impl Job {
         input.metadata.check_generations(0, self.generations(&input.metadata))?;
         let (rows, cols) = input.cells.size();
         match self.target(&input.metadata) {
-            Target::Text(format) => format::check_output(format, &input.metadata).map(drop),
+            Target::Grid(format, _) => format::check_output(format, &input.metadata).map(drop),
             Target::Png | Target::Gif if input.metadata.topology.is_bounded() => {
                 let cells = rows as u128 * cols as u128;
                 memory::check(format_args!("a picture of {rows} x {cols} cells"), cells, cells)?;

@@ -4,6 +4,7 @@ mod board;
 mod command;
 mod console;
 mod job;
+mod no_effect;
 mod signals;
 mod status;
 mod viewer;

@@ -1,7 +1,8 @@
 """A fast cellular-automaton simulator for dense grids.
 
 A grid is a 2-D array of state numbers, in which 0 is dead. A rule is a built-in name such as "ox" or
-"life", a rule string such as "B36/S23", or the path of a rule file.
+"life", a rule string such as "B36/S23", or the path of a rule file. An array that `load` or `run`
+returns keeps its rule, edges and position.
 
 >>> import sim
 >>> sim.run([[0, 0, 0], [1, 1, 1], [0, 0, 0]], rule="life", generations=1).tolist()
@@ -10,6 +11,7 @@ A grid is a 2-D array of state numbers, in which 0 is dead. A rule is a built-in
 Bad input raises ValueError, and a file that can't be opened an OSError such as FileNotFoundError.
 """
 
+from ._grid import Grid
 from ._simulation import Analysis, Simulation, load, run, save
 
-__all__ = ["Analysis", "Simulation", "load", "run", "save"]
+__all__ = ["Analysis", "Grid", "Simulation", "load", "run", "save"]

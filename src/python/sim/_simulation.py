@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from numpy.typing import ArrayLike
 
 from . import _arguments, _native
-from ._arguments import Cells, Edges, FilePath
+from ._arguments import Edges, FilePath
+from ._grid import Grid, with_setting
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,15 +39,19 @@ class Analysis:
 class Simulation:
     """A grid that is stepped bit by bit. In a notebook it shows as a picture.
 
-    `edges` is "dead", "wrap" (a torus) or "unbounded" (the infinite plane); None takes the rule's own.
+    `edges` is "dead", "wrap" (a torus) or "unbounded" (the infinite plane); None takes the grid's own,
+    or else the rule's. Without a `rule`, a Grid runs under its own, and any other array as ox; one of only
+    0 and 1 raises ValueError, as it could be Life.
     Several `workers` are threads that each step a band of the grid. They never change the result.
     """
 
     def __init__(
-        self, grid: ArrayLike, rule: FilePath = "ox", edges: Edges | None = None, workers: int = 1
+        self, grid: ArrayLike, rule: FilePath | None = None, edges: Edges | None = None, workers: int = 1
     ) -> None:
         cells, workers = _arguments.cells(grid), _arguments.count("workers", workers)
-        self._native = _native.Simulation(cells, _arguments.rule(rule), edges, workers)
+        setting, position = (grid._setting, grid.position) if isinstance(grid, Grid) else (None, None)
+        chosen = None if rule is None else _arguments.rule(rule)
+        self._native = _native.Simulation(cells, setting, position, chosen, edges, workers)
 
     @classmethod
     def open(
@@ -70,9 +75,10 @@ class Simulation:
         return self._native.generation()
 
     @property
-    def grid(self) -> Cells:
+    def grid(self) -> Grid:
         """A new array of the cells. On the infinite plane, it is the live cells' bounding box."""
-        return self._native.grid()
+        cells, position = self._native.grid()
+        return with_setting(cells, self._native.setting(), position)
 
     @property
     def population(self) -> int:
@@ -101,28 +107,28 @@ class Simulation:
         return self._native.png()
 
     def __repr__(self) -> str:
-        rule, edges = self._native.setting()
-        return f"<sim.Simulation of {rule} with {edges} edges, at generation {self.generation}>"
+        setting = self._native.setting()
+        return f"<sim.Simulation of {setting.rule} with {setting.edges} edges, at generation {self.generation}>"
 
 
-def load(path: FilePath, rule: FilePath | None = None) -> Cells:
+def load(path: FilePath, rule: FilePath | None = None) -> Grid:
     """Reads a grid file as state numbers. Give the `rule` if its symbols aren't those of ox or Life."""
     return Simulation.open(path, rule).grid
 
 
 def run(
     grid: ArrayLike,
-    rule: FilePath = "ox",
+    rule: FilePath | None = None,
     generations: int = 100,
     edges: Edges | None = None,
     workers: int = 1,
-) -> Cells:
+) -> Grid:
     """Returns `grid` after so many generations, as a new array. The arguments are those of Simulation."""
     simulation = Simulation(grid, rule, edges, workers)
     simulation.step(generations)
     return simulation.grid
 
 
-def save(path: FilePath, grid: ArrayLike, rule: FilePath = "ox", edges: Edges | None = None) -> None:
+def save(path: FilePath, grid: ArrayLike, rule: FilePath | None = None, edges: Edges | None = None) -> None:
     """Writes `grid` in the format that the extension names, or else as rows of the rule's symbols."""
     Simulation(grid, rule, edges).save(path)

@@ -64,7 +64,7 @@ impl Observer for Animation<'_> {
         let view = self.camera.view(simulation.generation());
         let added = match simulation.plane() {
             Some(plane) => self.writer.add(plane.pattern()?, view),
-            None => self.writer.add(&simulation.grid()?, view),
+            None => self.writer.add(&simulation.cells()?, view),
         };
         added.map_err(|error| Error::writing(self.name, error))?;
         simulation.charge(Phase::Write);

@@ -25,7 +25,7 @@ impl Moment {
     pub fn of(simulation: &mut Simulation) -> Result<Moment> {
         let cells = match simulation.plane() {
             Some(plane) => plane.pattern()?.clone(),
-            None => Sparse::from_grid(&simulation.grid()?)?,
+            None => Sparse::from_grid(&simulation.cells()?)?,
         };
         Ok(Moment { generation: simulation.generation(), cells })
     }

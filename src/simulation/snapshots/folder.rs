@@ -208,7 +208,7 @@ impl Observer for Snapshots<'_> {
         let output = Output::create(&self.path(generation), &simulation.settings.cancel);
         let mut output = output.map_err(Error::midway)?.synced();
         simulation.label_output(Activity::Snapshot)?;
-        simulation.write(&mut output, self.format, false)?;
+        simulation.write(&mut output, self.format, None, false)?;
         simulation.label_output(Activity::Write)?;
         let checksum = output.read_back().and_then(|file| os::checksum(&file));
         self.lock.check()?;

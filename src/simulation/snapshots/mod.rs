@@ -7,5 +7,5 @@ mod names;
 mod record;
 
 pub use folder::{SnapshotOptions, Snapshots};
-pub use names::{has_meaning, steps_in};
-pub use record::{RecordedRun, recorded_run};
+pub use names::has_meaning;
+pub use record::RecordedRun;

@@ -12,8 +12,9 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::names::{RECORD_NAME, snapshot_format};
 use crate::error::{Error, Result};
-use crate::format::{Format, Metadata};
+use crate::format::{Format, Metadata, Symbols};
 use crate::grid::{Point, Topology};
+use crate::os;
 use crate::rule::Rule;
 use crate::wording::{path_name, printable};
 
@@ -60,13 +61,13 @@ impl Record {
         } else {
             metadata.topology.name().into()
         };
-        let symbols = metadata.symbols.as_deref().filter(|_| snapshot_format(metadata) == Format::Matrix);
+        let symbols = metadata.symbols_in(snapshot_format(metadata)).and_then(Symbols::characters);
         Record {
             version: VERSION,
             input: hex(input),
             rule_name: metadata.rule.name.clone(),
             rule: hex(xxh3_128(&metadata.rule.transition.identity())),
-            symbols: symbols.map(|symbols| String::from_utf8_lossy(symbols).into()),
+            symbols: symbols.map(String::from_iter),
             format: metadata.format.name().into(),
             edges,
             rows,
@@ -121,7 +122,9 @@ impl Record {
         } else if self.rule != wanted.rule {
             Some(format!("another rule ({})", printable(&self.rule_name)))
         } else if let Some(symbols) = other_symbols {
-            Some(format!("another rule, whose symbols are `{}`", printable(symbols)))
+            Some(format!("another rule or --symbols, whose symbols are `{}`", printable(symbols)))
+        } else if self.symbols != wanted.symbols && self.version > 1 {
+            Some("other --symbols".into())
         } else if self.edges != wanted.edges {
             Some(format!("other edges ({})", printable(&self.edges)))
         } else if (self.rows, self.cols) != (wanted.rows, wanted.cols) {
@@ -159,24 +162,55 @@ impl Record {
 }
 
 /// What a folder's record says of the run that filled it.
-pub struct RecordedRun {
-    pub rule_name: String,
-    /// Such as `dead`, `wrap` or `unbounded`.
-    pub edges: String,
-    rule: String,
-}
+pub struct RecordedRun(Record);
 
 impl RecordedRun {
-    pub fn ran(&self, rule: &Rule) -> bool {
-        self.rule == hex(xxh3_128(&rule.transition.identity()))
+    /// `None` if `folder` has no record.
+    pub fn read(folder: &Path) -> Result<Option<RecordedRun>> {
+        Ok(Record::read(folder)?.map(RecordedRun))
     }
-}
 
-/// `None` if `folder` has no record.
-pub fn recorded_run(folder: &Path) -> Result<Option<RecordedRun>> {
-    Ok(Record::read(folder)?.map(|Record { rule_name, edges, rule, .. }| RecordedRun {
-        rule_name,
-        edges,
-        rule,
-    }))
+    pub fn rule_name(&self) -> &str {
+        &self.0.rule_name
+    }
+
+    /// Such as `dead`, `wrap` or `unbounded`.
+    pub fn edges(&self) -> &str {
+        &self.0.edges
+    }
+
+    /// The rows and the columns. A side that is infinite is 0.
+    pub fn size(&self) -> (usize, usize) {
+        (self.0.rows, self.0.cols)
+    }
+
+    pub fn symbols(&self) -> Option<Symbols> {
+        Symbols::parse(self.0.symbols.as_deref()?).ok()
+    }
+
+    /// The format of its input.
+    pub fn format(&self) -> Option<Format> {
+        Format::ALL.into_iter().find(|format| format.name() == self.0.format)
+    }
+
+    pub fn ran(&self, rule: &Rule) -> bool {
+        self.0.rule == hex(xxh3_128(&rule.transition.identity()))
+    }
+
+    /// Whether its grid had these edges and this `size`, which is `None` unless it is bounded.
+    pub fn had_grid(&self, metadata: &Metadata, size: Option<(usize, usize)>) -> bool {
+        let other = Record::new(metadata, size, 0);
+        (other.rows, other.cols) == self.size() && other.edges == self.0.edges
+    }
+
+    /// Whether it put its pattern where `metadata` has it.
+    pub fn had_corner(&self, metadata: &Metadata) -> bool {
+        self.0.corner == [metadata.corner.x, metadata.corner.y]
+    }
+
+    /// Whether the file at `path` is what the run wrote at `generation`.
+    pub fn wrote(&self, generation: u64, path: &Path) -> bool {
+        let checksum = fs::File::open(path).and_then(|file| os::checksum(&file));
+        checksum.is_ok_and(|checksum| self.0.fault(generation, checksum).is_none() || self.0.version == 1)
+    }
 }

@@ -89,7 +89,7 @@ impl Analyzer {
         }
         let fingerprint = match simulation.plane() {
             Some(plane) => self.universe.fingerprint(now, plane.pattern()?.runs()),
-            None => xxhash_rust::xxh3::xxh3_64(&simulation.grid()?.cells),
+            None => xxhash_rust::xxh3::xxh3_64(&simulation.cells()?.cells),
         };
         let repeats_after = match self.fingerprints.get(&fingerprint) {
             // Even an empty background that flashes.

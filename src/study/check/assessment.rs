@@ -51,7 +51,7 @@ impl Assessment<'_> {
     fn failures(&self) -> Vec<&Run<'_>> {
         let mut failures: Vec<&Run> = self.runs.iter().filter(|run| !run.finding.is_right()).collect();
         failures.sort_by_key(|run| {
-            (run.case.problem.generations, run.case.problem.start.cells.len(), run.workers)
+            (run.case.solution.generations, run.case.solution.start.stored_cells(), run.workers)
         });
         failures
     }
@@ -73,7 +73,7 @@ impl Assessment<'_> {
         let mut marks = self.findings().map(|finding| finding.result.name());
         let row = |case: &Case| {
             let name = if case.is_given { &case.name } else { case.name.trim_start_matches("a ") };
-            let generations = Cell::count(case.problem.generations as usize);
+            let generations = Cell::count(case.solution.generations as usize);
             let results = self
                 .workers
                 .iter()

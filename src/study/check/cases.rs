@@ -4,9 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::diagnosis::{Problem, Rulebook};
+use super::any_grid::AnyGrid;
+use super::diagnosis::Rulebook;
+use super::solution::{Change, Solution};
 use crate::error::{Error, Result};
-use crate::format::Metadata;
+use crate::format::{Cells, Metadata};
 use crate::grid::Grid;
 use crate::grid::random::{Odds, Rng};
 use crate::study::cover::Cover;
@@ -27,7 +29,7 @@ pub struct Case {
     /// Our copy, in the workdir.
     pub input: PathBuf,
     pub is_given: bool,
-    pub problem: Problem,
+    pub solution: Solution,
 }
 
 pub struct Cases<'a> {
@@ -48,7 +50,7 @@ impl<'a> Cases<'a> {
         path: &Path,
         is_verbatim: bool,
         metadata: Metadata,
-        grid: Grid,
+        grid: AnyGrid,
         generations: &[u64],
     ) -> Result<()> {
         let (rulebook, folder) = (Rulebook::new(metadata), format!("given-{}", self.all.len()));
@@ -59,7 +61,7 @@ impl<'a> Cases<'a> {
                 .map(|()| copy)
                 .map_err(|error| Error::writing(format!("a copy of {}", path_name(path)), error))?
         } else {
-            self.save(&rulebook, &grid)?
+            self.save(&rulebook, &grid.to_cells()?.into_grid()?)?
         };
         self.add(&rulebook, (path_name(path), input, true), &grid, generations)?;
         self.keep_a_spare(&rulebook, generations)
@@ -77,21 +79,27 @@ impl<'a> Cases<'a> {
         let Metadata { rule, topology, .. } = &rulebook.metadata;
         let (mut rng, odds) = (Rng::new(1), Odds::new(rule.transition.states(), None));
         let [rows, cols] = size.map(|side| side.unwrap_or(ORDINARY_SIDE));
-        let mut grids = vec![(rng.grid(odds, rows, cols)?, "grid")];
+        let mut grids = vec![(rng.grid(odds, rows, cols)?, "grid".to_owned())];
         if size == [None; 2] {
             if rule.transition.as_sum().is_some() {
-                grids.push((Cover::within(rule, ORDINARY_SIDE - 4)?.grid, "covering grid"));
+                let Cover { grid, met, entries } = Cover::within(rule, ORDINARY_SIDE - 4)?;
+                let share = if met == entries {
+                    "covering grid".into()
+                } else {
+                    format!("grid that tries {met} of the rule's {entries} entries")
+                };
+                grids.push((grid, share));
             }
             for (rows, cols) in
                 AWKWARD_SHAPES.into_iter().filter(|&(rows, cols)| topology.edges().allows_size(rows, cols))
             {
-                grids.push((rng.grid(odds, rows, cols)?, "grid"));
+                grids.push((rng.grid(odds, rows, cols)?, "grid".into()));
             }
         }
         for (grid, kind) in grids {
             let (name, input) =
                 (format!("a {} x {} {kind}", grid.rows, grid.cols), self.save(&rulebook, &grid)?);
-            self.add(&rulebook, (name, input, false), &grid, generations)?;
+            self.add(&rulebook, (name, input, false), &made(&rulebook.metadata, grid)?, generations)?;
         }
         self.keep_a_spare(&rulebook, generations)
     }
@@ -100,12 +108,12 @@ impl<'a> Cases<'a> {
         &mut self,
         rulebook: &Arc<Rulebook>,
         (name, input, is_given): (String, PathBuf, bool),
-        grid: &Grid,
+        grid: &AnyGrid,
         generations: &[u64],
     ) -> Result<()> {
         for &generations in generations {
-            let problem = Problem::solve(rulebook, grid.clone(), generations, &self.workdir.cancel)?;
-            self.all.push(Case { name: name.clone(), input: input.clone(), is_given, problem });
+            let solution = Solution::solve(rulebook, grid.clone(), generations, &self.workdir.cancel)?;
+            self.all.push(Case { name: name.clone(), input: input.clone(), is_given, solution });
         }
         Ok(())
     }
@@ -113,22 +121,37 @@ impl<'a> Cases<'a> {
     fn keep_a_spare(&mut self, rulebook: &Arc<Rulebook>, generations: &[u64]) -> Result<()> {
         const MOST_GENERATIONS: u64 = 1000;
         let metadata = &rulebook.metadata;
-        let is_needless = self.all.iter().any(|case| case.problem.start.cells.len() >= ORDINARY_SIDE.pow(2));
+        let is_needless =
+            self.all.iter().any(|case| case.solution.start.stored_cells() >= ORDINARY_SIDE.pow(2));
         // A program can't learn of another size from a file that states none.
         if is_needless || metadata.style.unstated_size.is_some() {
             self.spare = None;
         } else if let (None, Some(&generations @ ..=MOST_GENERATIONS)) = (&self.spare, generations.last()) {
             let odds = Odds::new(metadata.rule.transition.states(), None);
             let grid = Rng::new(1).grid(odds, ORDINARY_SIDE, ORDINARY_SIDE)?;
-            let input = self.workdir.save("spare.txt", metadata.format, metadata, &grid)?;
-            let problem = Problem::solve(rulebook, grid, generations, &self.workdir.cancel)?;
-            self.spare = Some(Case { name: String::new(), input, is_given: false, problem });
+            let input =
+                self.workdir.save("spare.txt", metadata.format, &metadata.separated_like_input(), &grid)?;
+            let solution =
+                Solution::solve(rulebook, made(metadata, grid)?, generations, &self.workdir.cancel)?;
+            self.spare = Some(Case { name: String::new(), input, is_given: false, solution });
         }
         Ok(())
     }
 
     fn save(&self, rulebook: &Rulebook, grid: &Grid) -> Result<PathBuf> {
         let metadata = &rulebook.metadata;
-        self.workdir.save(&format!("input-{}.txt", self.all.len() + 1), metadata.format, metadata, grid)
+        let name = format!("input-{}.txt", self.all.len() + 1);
+        self.workdir.save(&name, metadata.format, &metadata.separated_like_input(), grid)
     }
+
+    /// The most that any of the grids changes. `None` if none is to be stepped.
+    pub fn change(&self) -> Option<Change> {
+        let stepped = self.all.iter().filter(|case| case.solution.generations > 0);
+        stepped.map(|case| case.solution.change()).max()
+    }
+}
+
+/// A grid of our own making, as it would be read: on the plane, that is only its live cells.
+fn made(metadata: &Metadata, grid: Grid) -> Result<AnyGrid> {
+    AnyGrid::of(Cells::Grid(if metadata.topology.is_bounded() { grid } else { grid.cropped()? }))
 }

@@ -1,27 +1,28 @@
-//! Checks what a program has left: one file, or a folder of `time_step_N.dat`.
+//! Checks what a program has left: one file, or a file for each step.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::diagnosis::{Diagnosis, Observation, Problem, Rulebook, diagnose};
+use super::any_grid::AnyGrid;
+use super::diagnosis::{Diagnosis, Rulebook, diagnose};
 use super::explain::explain;
 use super::finding::Finding;
+use super::solution::{Change, Solution, start_simulation};
 use super::verdict::Verdict;
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::grid::Grid;
-use crate::simulation::evolve;
 use crate::wording::path_name;
 
 /// How many of a folder's steps a cause must reproduce, and how many cells they may have together.
 const MOST_STEPS: usize = 128;
 const MOST_CELLS: usize = 32 << 20;
 
-pub fn examine_file(problem: &Problem, path: &Path) -> Result<Finding> {
-    let verdict = Verdict::of(problem.metadata(), &problem.expected, path)?;
-    let mut finding = explain(problem, &path_name(path), &verdict);
-    if let Verdict::Wrong(actual) = &verdict {
-        finding.accept(&diagnose(&[Observation::new(problem, actual, None)])?);
+pub fn examine_file(solution: &Solution, path: &Path) -> Result<Finding> {
+    let verdict = Verdict::of(solution.metadata(), &solution.expected, path)?;
+    let change = (solution.generations > 0).then(|| solution.change());
+    let mut finding = explain(solution, change, &path_name(path), &verdict)?;
+    if let Verdict::Wrong(_) = verdict {
+        finding.accept(&diagnose(solution.observe(&verdict, None).as_slice())?);
     }
     Ok(finding)
 }
@@ -29,15 +30,22 @@ pub fn examine_file(problem: &Problem, path: &Path) -> Result<Finding> {
 /// Checks `steps`, each with its generations since `start`, oldest first. The last finding is the first wrong one.
 pub fn examine_steps(
     rulebook: &Arc<Rulebook>,
-    start: &Grid,
+    start: &AnyGrid,
     steps: &[(u64, PathBuf)],
     cancel: &Cancel,
 ) -> Result<Vec<Finding>> {
-    let (mut findings, mut grid, mut generation) = (Vec::new(), start.clone(), 0);
+    let mut simulation = start_simulation(&rulebook.metadata, start, cancel)?;
+    let (mut findings, mut before, mut change) = (Vec::new(), start.clone(), Change::None);
     for (number, (step, path)) in steps.iter().enumerate() {
-        let problem = Problem::solve(rulebook, grid, step - generation, cancel)?;
-        let verdict = Verdict::of(problem.metadata(), &problem.expected, path)?;
-        let mut finding = explain(&problem, &path_name(path), &verdict);
+        let generations = step - simulation.generation();
+        simulation.step(generations)?;
+        let solution =
+            Solution::new(rulebook, before, generations, AnyGrid::of_simulation(&mut simulation)?, cancel);
+        change = change.max(solution.change());
+        let verdict = Verdict::of(solution.metadata(), &solution.expected, path)?;
+        // Only the last step knows whether copies of the start would have passed.
+        let is_last = number + 1 == steps.len();
+        let mut finding = explain(&solution, is_last.then_some(change), &path_name(path), &verdict)?;
         if finding.result.has_wrong_cells() {
             finding.accept(&diagnose_steps(rulebook, start, steps, number, cancel)?);
         }
@@ -46,7 +54,7 @@ pub fn examine_steps(
         if !is_right {
             break;
         }
-        (grid, generation) = (problem.expected, *step);
+        before = solution.expected;
     }
     Ok(findings)
 }
@@ -54,24 +62,22 @@ pub fn examine_steps(
 /// By all the steps, or if they are too many, by the first wrong one and others at even intervals.
 fn diagnose_steps(
     rulebook: &Arc<Rulebook>,
-    start: &Grid,
+    start: &AnyGrid,
     steps: &[(u64, PathBuf)],
     first_wrong: usize,
     cancel: &Cancel,
 ) -> Result<Diagnosis> {
-    let interval = steps.len().div_ceil((MOST_CELLS / start.cells.len().max(1)).clamp(1, MOST_STEPS));
+    let interval = steps.len().div_ceil((MOST_CELLS / start.stored_cells().max(1)).clamp(1, MOST_STEPS));
     let is_used =
         |number: usize| number == first_wrong || (steps.len() - 1 - number).is_multiple_of(interval);
-    let (mut judged, mut grid, mut generation) = (Vec::new(), start.clone(), 0);
+    let (mut judged, mut simulation) = (Vec::new(), start_simulation(&rulebook.metadata, start, cancel)?);
     for (_, (step, path)) in steps.iter().enumerate().filter(|(number, _)| is_used(*number)) {
-        (grid, generation) = (evolve(&rulebook.metadata, grid, step - generation, cancel)?, *step);
-        let verdict = Verdict::of(&rulebook.metadata, &grid, path)?;
-        judged.push((Problem::solved(rulebook, start.clone(), generation, grid.clone(), cancel), verdict));
+        simulation.step(step - simulation.generation())?;
+        let expected = AnyGrid::of_simulation(&mut simulation)?;
+        let verdict = Verdict::of(&rulebook.metadata, &expected, path)?;
+        judged.push((Solution::new(rulebook, start.clone(), *step, expected, cancel), verdict));
     }
     // Many programs save the start as it is, whatever they go on to do.
-    let stepped = judged.iter().filter(|(problem, _)| problem.generations > 0);
-    let evidence = stepped.filter_map(|(problem, verdict)| {
-        Some(Observation::new(problem, verdict.grid(&problem.expected)?, None))
-    });
-    diagnose(&evidence.collect::<Vec<_>>())
+    let stepped = judged.iter().filter(|(solution, _)| solution.generations > 0);
+    diagnose(&Vec::from_iter(stepped.filter_map(|(solution, verdict)| solution.observe(verdict, None))))
 }

@@ -10,7 +10,7 @@ pub struct LineEnds {
 impl LineEnds {
     /// `None` unless `bytes` are plain text.
     pub fn of(bytes: &[u8]) -> Option<LineEnds> {
-        let is_binary_picture = bytes.starts_with(b"P4") || bytes.starts_with(b"P5");
+        let is_binary_picture = matches!(bytes, [b'P', b'4'..=b'6', ..]);
         let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0') && !is_binary_picture)?;
         Some(LineEnds { has_final_newline: text.ends_with('\n'), is_crlf: text.contains("\r\n") })
     }

@@ -13,6 +13,7 @@ use super::diagnosis::{Observation, diagnose};
 use super::explain::explain;
 use super::finding::{Finding, Mark};
 use super::line_ends::LineEnds;
+use super::solution::Change;
 use super::verdict::Verdict;
 use crate::error::{Error, Result};
 use crate::os;
@@ -25,6 +26,8 @@ const MOST_TIMEOUTS: usize = 3;
 
 pub struct Trials<'a> {
     cases: Cases<'a>,
+    /// The most that any of them changes.
+    change: Option<Change>,
     /// In rising order.
     workers: Vec<usize>,
     timeout: Duration,
@@ -50,12 +53,12 @@ impl<'a> Trials<'a> {
         expected_stdout: Option<Regex>,
     ) -> Trials<'a> {
         let workers = std::collections::BTreeSet::from_iter(workers).into_iter().copied().collect();
-        Trials { cases, workers, timeout, expected_stdout, machine: RwLock::new(()) }
+        Trials { change: cases.change(), cases, workers, timeout, expected_stdout, machine: RwLock::new(()) }
     }
 
     /// The files that the inputs' rules come from.
     pub fn rule_files(&self) -> impl Iterator<Item = &Option<std::path::PathBuf>> {
-        self.cases.all.iter().map(|case| &case.problem.rulebook.metadata.rule.file)
+        self.cases.all.iter().map(|case| &case.solution.rulebook.metadata.rule.file)
     }
 
     /// How many runs a program gets.
@@ -69,7 +72,7 @@ impl<'a> Trials<'a> {
         let candidate = Candidate { trials: self, template, workdir };
         let (cases, workers) = (&self.cases.all[..], &self.workers[..]);
         let largest =
-            cases.iter().max_by_key(|case| (case.problem.start.cells.len(), case.problem.generations));
+            cases.iter().max_by_key(|case| (case.solution.start.stored_cells(), case.solution.generations));
         let (runs, notes, mut verdicts) = (Vec::new(), Vec::new(), Vec::new());
         let mut assessment =
             Assessment { cases, workers, runs, parallelism: Parallelism::None, seconds: [None; 2], notes };
@@ -107,8 +110,8 @@ impl Candidate<'_> {
         let Trials { machine, timeout, expected_stdout, .. } = self.trials;
         let _alone = is_timed.then(|| machine.write().unwrap_or_else(PoisonError::into_inner));
         let _shared = (!is_timed).then(|| machine.read().unwrap_or_else(PoisonError::into_inner));
-        let (problem, output) = (&case.problem, self.workdir.vacant("output.txt"));
-        let task = Task { input, output: &output, workers, generations: problem.generations };
+        let (solution, output) = (&case.solution, self.workdir.vacant("output.txt"));
+        let task = Task { input, output: &output, workers, generations: solution.generations };
         let watched = self.trials.workers.last() == Some(&workers);
         let observe = self.template.observe(&task, *timeout, &self.workdir, watched)?;
         let (verdict, seconds) = match observe.outcome {
@@ -116,15 +119,15 @@ impl Candidate<'_> {
             Outcome::Finished(_) if !output.exists() => {
                 (Verdict::Missing(format!("the program wrote no output{}", observe.last_words)), None)
             }
-            Outcome::Finished(took) => match Verdict::of(problem.metadata(), &problem.expected, &output)? {
+            Outcome::Finished(took) => match Verdict::of(solution.metadata(), &solution.expected, &output)? {
                 Verdict::Malformed(cause) => {
                     (Verdict::Malformed(cause.replace(&path_name(&output), "its output")), None)
                 }
                 verdict => (verdict, Some(took.as_secs_f64())),
             },
         };
-        let label = format!("{}, {}, -p {workers}", case.name, count(problem.generations, "generation"));
-        let mut finding = explain(problem, &label, &verdict);
+        let label = format!("{}, {}, -p {workers}", case.name, count(solution.generations, "generation"));
+        let mut finding = explain(solution, self.trials.change, &label, &verdict)?;
         if let Some(pattern) = expected_stdout
             .as_ref()
             .filter(|pattern| finding.is_right() && !pattern.is_match(&observe.stdout))
@@ -173,7 +176,7 @@ impl Candidate<'_> {
 
     fn observe<'a>(&self, case: &'a Case, verdict: &'a Verdict, workers: usize) -> Option<Observation<'a>> {
         let workers = self.template.has("{p}").then_some(workers);
-        Some(Observation::new(&case.problem, verdict.grid(&case.problem.expected)?, workers))
+        case.solution.observe(verdict, workers)
     }
 
     /// Repeats the first failure that has no cause with other line ends. If they aren't to blame, repeats
@@ -209,7 +212,8 @@ impl Candidate<'_> {
 
     fn try_right_run(&self, assessment: &mut Assessment) -> Result<()> {
         let right = assessment.runs.iter().filter(|run| run.finding.is_right());
-        let Some(run) = right.min_by_key(|run| (run.case.problem.start.rows < 3, run.case.problem.work()))
+        let Some(run) =
+            right.min_by_key(|run| (run.case.solution.start.size().0 < 3, run.case.solution.work()))
         else {
             return Ok(());
         };

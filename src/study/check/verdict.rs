@@ -2,11 +2,16 @@
 
 use std::path::Path;
 
-use crate::error::{ErrorKind, Result};
-use crate::format::{self, Format, Input, Metadata, ReadOptions, Source, USUAL_DISPLAY};
-use crate::grid::Grid;
-use crate::grid::Topology;
+use nix::libc;
+
+use super::any_grid::AnyGrid;
+use super::bare::{bare_alphabets, in_digits, same_lines, spells_in_order};
+use crate::error::{Error, ErrorKind, Result};
+use crate::format::{Cells, Format, Input, Metadata, ReadOptions, RowLayout, Source, Symbols};
+use crate::grid::{Grid, Point};
+use crate::os::memory;
 use crate::text::Text;
+use crate::wording::path_name;
 
 pub enum Verdict {
     Right,
@@ -14,8 +19,12 @@ pub enum Verdict {
     Unplaced,
     /// The right cells, written in another way. The string says how.
     Layout(&'static str),
+    /// The right cells of a pattern, with the top-left one here.
+    Misplaced(Point),
     /// It holds this other grid.
-    Wrong(Grid),
+    Wrong(AnyGrid),
+    /// It claims these rows and columns, which are too many to look at.
+    Oversized(usize, usize),
     Malformed(String),
     Missing(String),
     /// The program that should have written it failed, in this way.
@@ -23,140 +32,186 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub fn of(metadata: &Metadata, expected: &Grid, path: &Path) -> Result<Verdict> {
+    /// The error is a failure of ours, which says nothing about the file.
+    pub fn of(metadata: &Metadata, expected: &AnyGrid, path: &Path) -> Result<Verdict> {
         let source = match Source::open(path) {
             Ok(source) => source,
+            Err(error) if is_our_failure(&error) => return Err(error.midway()),
             Err(error) => return Ok(Verdict::Missing(error.to_string())),
         };
-        match source.text() {
-            Ok(bytes) => Ok(judge(metadata, expected, Text { name: &source.name, bytes: &bytes })),
-            Err(error) if error.kind() == ErrorKind::Refused => Ok(Verdict::Malformed(format!("{error:#}"))),
-            Err(error) => Err(error),
+        let judged = source.text().and_then(|bytes| {
+            Judge { metadata, expected, text: Text { name: &source.name, bytes: &bytes } }.verdict()
+        });
+        match judged {
+            Err(error) if error.is_lack_of_memory() && has_room_for_any_right_file(expected) => {
+                Ok(Verdict::Malformed(format!("{} holds far more than the right grid", path_name(path))))
+            }
+            Err(error) if is_our_failure(&error) => Err(error.midway()),
+            Err(error) => Ok(Verdict::Malformed(format!("{error:#}"))),
+            verdict => verdict,
         }
     }
 
     /// The grid that was written, if one was.
-    pub fn grid<'a>(&'a self, expected: &'a Grid) -> Option<&'a Grid> {
+    pub fn grid<'a>(&'a self, expected: &'a AnyGrid) -> Option<&'a AnyGrid> {
         match self {
-            Verdict::Right | Verdict::Unplaced | Verdict::Layout(_) => Some(expected),
+            Verdict::Right | Verdict::Unplaced | Verdict::Layout(_) | Verdict::Misplaced(_) => Some(expected),
             Verdict::Wrong(actual) => Some(actual),
-            Verdict::Malformed(_) | Verdict::Missing(_) | Verdict::Failed(_) => None,
+            Verdict::Oversized(..) | Verdict::Malformed(_) | Verdict::Missing(_) | Verdict::Failed(_) => None,
         }
     }
 }
 
-fn judge(metadata: &Metadata, expected: &Grid, text: Text) -> Verdict {
-    let alphabets = bare_alphabets(metadata);
-    if alphabets.iter().any(|symbols| same_lines(text, &expected.spelled(symbols))) {
-        return Verdict::Right;
-    }
-    let detected = || read(metadata, expected, text, None);
-    // A pattern may come back in any pattern format.
-    let own_format = match metadata.format.is_pattern().then(detected) {
-        Some(Ok(input)) if input.metadata.format.is_pattern() => Ok(input),
-        _ => read(metadata, expected, text, Some(metadata.format)),
-    };
-    // Every format but `matrix` can spell one grid in many ways.
-    if let Ok(input) = &own_format
-        && metadata.format != Format::Matrix
-        && input.cells == *expected
-        && input.remarks.notes.is_empty()
-    {
-        let is_unplaced = !metadata.topology.is_bounded() && !input.is_placed && !expected.cells.is_empty();
-        return if is_unplaced { Verdict::Unplaced } else { Verdict::Right };
-    }
-    let bare = || alphabets.iter().find_map(|symbols| read_bare(metadata, expected, text, symbols));
-    let actual = own_format.or_else(|error| bare().map_or_else(|| detected().map_err(|_| error), Ok));
-    match actual {
-        Ok(input) if input.cells == *expected => Verdict::Layout(describe_layout(metadata, &input, text)),
-        _ if alphabets.iter().any(|symbols| spells_in_order(text, expected, symbols)) => {
-            Verdict::Layout("its symbols are in the right order, but not as one row a line with nothing else")
+fn is_our_failure(error: &Error) -> bool {
+    const OF_THE_MACHINE: [i32; 5] = [libc::EMFILE, libc::ENFILE, libc::ENOMEM, libc::EIO, libc::ESTALE];
+    error.kind() != ErrorKind::Refused
+        || error.is_lack_of_memory()
+        || error.os_code().is_some_and(|code| OF_THE_MACHINE.contains(&code))
+}
+
+fn has_room_for_any_right_file(expected: &AnyGrid) -> bool {
+    /// `numpy.savetxt` writes 25 bytes a cell, and we hold a text a few times over.
+    const BYTES_A_CELL: u128 = 200;
+    let needed = BYTES_A_CELL * expected.stored_cells() as u128 + (64 << 20);
+    memory::check("it", needed, needed).is_ok()
+}
+
+/// A file, as one reader understood it.
+struct Reading {
+    format: Format,
+    layout: RowLayout,
+    is_placed: bool,
+    /// The error is its size, if that is too large.
+    grid: std::result::Result<AnyGrid, (usize, usize)>,
+}
+
+struct Judge<'a> {
+    metadata: &'a Metadata,
+    expected: &'a AnyGrid,
+    text: Text<'a>,
+}
+
+impl Judge<'_> {
+    /// The error is why the text is no grid, or a failure of ours.
+    fn verdict(&self) -> Result<Verdict> {
+        let alphabets = bare_alphabets(self.metadata);
+        let is_spelled = |matches: fn(Text, &Grid, &[char]) -> bool| {
+            let Some(expected) = self.expected.as_dense() else { return false };
+            alphabets.iter().any(|symbols| matches(self.text, expected, symbols))
+        };
+        if is_spelled(same_lines) {
+            return Ok(self.with_right_cells(None));
         }
-        Ok(input) => Verdict::Wrong(input.cells),
-        Err(error) => Verdict::Malformed(format!("{error:#}")),
+        let reading = self.read_somehow(&alphabets);
+        match reading {
+            Err(error) if is_our_failure(&error) => Err(error),
+            Ok((Reading { grid: Ok(ref grid), format, layout, is_placed }, is_as_asked))
+                if grid.looks_like(self.expected) =>
+            {
+                let position = is_placed.then(|| grid.bounds().origin);
+                Ok(
+                    match (self.with_right_cells(position), self.fault_of_layout(format, layout, is_as_asked))
+                    {
+                        (Verdict::Right | Verdict::Unplaced, Some(fault)) => Verdict::Layout(fault),
+                        (verdict, _) => verdict,
+                    },
+                )
+            }
+            _ if is_spelled(spells_in_order) => Ok(Verdict::Layout(
+                "its symbols are in the right order, but not as one row a line with nothing else",
+            )),
+            reading => Ok(match reading?.0.grid {
+                Ok(grid) => Verdict::Wrong(grid),
+                Err((rows, cols)) => Verdict::Oversized(rows, cols),
+            }),
+        }
     }
-}
 
-/// The symbols in which the grid alone, with no header, is a right answer.
-fn bare_alphabets(metadata: &Metadata) -> Vec<Vec<char>> {
-    let own = format::fixed_width(metadata.format, metadata, 1, 1)
-        .filter(|layout| layout.symbols.iter().all(u8::is_ascii_graphic))
-        .map(|layout| layout.symbols.into_iter().map(char::from).collect());
-    if !metadata.rule.is_life() {
-        return own.filter(|_| metadata.format == Format::Matrix).into_iter().collect();
+    /// Of the right cells, whose top-left one the file puts at `position`.
+    fn with_right_cells(&self, position: Option<Point>) -> Verdict {
+        let bounds = self.expected.bounds();
+        match position {
+            _ if self.metadata.topology.is_bounded() || bounds.is_empty() => Verdict::Right,
+            None => Verdict::Unplaced,
+            Some(position) if position == bounds.origin => Verdict::Right,
+            Some(position) => Verdict::Misplaced(position),
+        }
     }
-    let shown = metadata.display.into_iter().chain([['.', '*'], USUAL_DISPLAY]).map(Vec::from);
-    own.into_iter().chain(shown).collect()
-}
 
-/// Line ends and trailing white space aside.
-fn same_lines(text: Text, expected: &str) -> bool {
-    fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-        Text { name: "", bytes: bytes.trim_ascii_end() }.lines_from(0).map(|line| line.bytes.trim_ascii_end())
+    /// In the input's format or as a bare grid, which are as asked, and else as whatever it is.
+    fn read_somehow(&self, alphabets: &[Vec<char>]) -> Result<(Reading, bool)> {
+        let unless_ours = |reading: Result<Reading>| match reading {
+            Err(error) if is_our_failure(&error) => Err(error),
+            reading => Ok(reading),
+        };
+        let own_format = self.metadata.format;
+        let detect = || unless_ours(self.read(self.text, &ReadOptions::like(self.metadata, None)));
+        // A pattern may come back in any pattern format.
+        if own_format.is_pattern()
+            && let Ok(reading) = detect()?
+            && reading.format.is_pattern()
+        {
+            return Ok((reading, true));
+        }
+        let error =
+            match unless_ours(self.read(self.text, &ReadOptions::like(self.metadata, Some(own_format))))? {
+                Ok(reading) => return Ok((reading, true)),
+                Err(error) => error,
+            };
+        let binary = ReadOptions {
+            symbols: Some(Symbols::numbers(2)),
+            ..ReadOptions::like(self.metadata, Some(Format::Matrix))
+        };
+        for symbols in alphabets {
+            if let Some(digits) = in_digits(self.text, symbols)?
+                && let Ok(reading) =
+                    unless_ours(self.read(Text { bytes: digits.as_bytes(), ..self.text }, &binary))?
+            {
+                return Ok((reading, true));
+            }
+        }
+        detect()?.map(|reading| (reading, false)).map_err(|_| error)
     }
-    !text.bytes.is_empty() && lines(text.bytes).eq(lines(expected.as_bytes()))
-}
 
-fn read(metadata: &Metadata, expected: &Grid, text: Text, format: Option<Format>) -> Result<Input<Grid>> {
-    let options = ReadOptions {
-        symbols: metadata.symbols.clone().filter(|_| format.is_some()),
-        ..ReadOptions::like(metadata, format)
-    };
-    // A pattern that gives no position is taken to be in the right one.
-    let mut input = Input::parse(text, "", &options)?;
-    if !metadata.topology.is_bounded() {
-        input.cells = input.cells.cropped()?;
-    }
-    if metadata.topology != Topology::Plane || !input.is_placed {
-        input.cells.origin = expected.origin;
-    }
-    Ok(input)
-}
-
-/// Reads a two-state grid whose symbols may be any characters.
-fn read_bare(metadata: &Metadata, expected: &Grid, text: Text, symbols: &[char]) -> Option<Input<Grid>> {
-    let &[dead, alive] = symbols else { return None };
-    let digit = |letter: char| {
-        if letter == dead {
-            '0'
-        } else if letter == alive {
-            '1'
-        } else if letter.is_ascii_digit() {
-            '?'
+    fn read(&self, text: Text, options: &ReadOptions) -> Result<Reading> {
+        let Input { metadata, mut cells, is_placed, .. } = Input::parse(text, "", options)?;
+        if !self.metadata.topology.is_bounded() {
+            cells = Cells::Sparse(cells.into_sparse()?);
+        }
+        let (rows, cols) = cells.size();
+        let grid = if !self.metadata.topology.is_bounded() {
+            Ok(AnyGrid::of(cells)?)
+        } else if rows.saturating_mul(cols) <= 4 * self.expected.stored_cells().max(1 << 20) {
+            Ok(AnyGrid::Dense(cells.into_grid()?.into()))
         } else {
-            letter
+            Err((rows, cols))
+        };
+        Ok(Reading { format: metadata.format, layout: metadata.style.layout, is_placed, grid })
+    }
+
+    /// What a file has that neither a plain one nor the input has.
+    fn fault_of_layout(&self, format: Format, own: RowLayout, is_as_asked: bool) -> Option<&'static str> {
+        let input = self.metadata.style.layout;
+        // Every format but `matrix` can spell one grid in many ways.
+        let is_matrix = format == Format::Matrix;
+        if own.has_title && !input.has_title {
+            Some("there is a title above the grid")
+        } else if !is_as_asked && !is_matrix && format != self.metadata.format {
+            Some("it is in another format than the input")
+        } else if is_matrix && own.separator.is_some() && input.separator.is_none() {
+            Some("there are separators between its cells")
+        } else if is_matrix && own.separator.is_some() && own.separator != input.separator {
+            Some("its cells are separated in another way than the input's")
+        } else if own.is_indented && !input.is_indented {
+            Some("there is white space before the grid")
+        } else if own.has_faint_pixels && !input.has_faint_pixels {
+            Some("its live pixels are 1, and not white")
+        } else if !is_as_asked
+            || own.has_long_numbers && !input.has_long_numbers && self.metadata.symbols != Symbols::Numbers
+        {
+            Some("its symbols or its header differ from the input's")
+        } else {
+            None
         }
-    };
-    let digits: String = str::from_utf8(text.bytes).ok()?.chars().map(digit).collect();
-    let metadata = Metadata { symbols: Some(b"01".into()), ..metadata.clone() };
-    read(&metadata, expected, Text { bytes: digits.as_bytes(), ..text }, Some(Format::Matrix)).ok()
-}
-
-/// Whether the text is the right symbols, with only white space, brackets and quotes among them.
-fn spells_in_order(text: Text, expected: &Grid, symbols: &[char]) -> bool {
-    let is_filler = |letter: &char| {
-        !symbols.contains(letter) && (letter.is_whitespace() || "[](){}'\",;|".contains(*letter))
-    };
-    let letters = String::from_utf8_lossy(text.bytes);
-    letters
-        .chars()
-        .filter(|letter| !is_filler(letter))
-        .eq(expected.cells.iter().map(|&state| symbols[usize::from(state)]))
-}
-
-fn describe_layout(metadata: &Metadata, input: &Input<Grid>, text: Text) -> &'static str {
-    let starts_blank = text.bytes.first().is_some_and(u8::is_ascii_whitespace);
-    if !input.remarks.notes.is_empty() {
-        "there is a title above the grid"
-    } else if input.metadata.format != metadata.format && input.metadata.format != Format::Matrix {
-        "it is in another format than the input"
-    } else if text.filled_lines(0).any(|line| {
-        line.bytes.len() > input.cells.cols && line.bytes.iter().any(|byte| b" \t,;".contains(byte))
-    }) {
-        "there are separators between its cells"
-    } else if starts_blank {
-        "there is white space before the grid"
-    } else {
-        "its symbols, its header or its indentation differ from the input's"
     }
 }

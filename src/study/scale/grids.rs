@@ -48,14 +48,14 @@ impl Grids {
         Ok((grids, input.remarks))
     }
 
-    pub fn random(options: &ReadOptions, rows: usize, cols: usize, seed: u64) -> Grids {
-        Grids {
+    pub fn random(options: &ReadOptions, rows: usize, cols: usize, seed: u64) -> Result<Grids> {
+        Ok(Grids {
             name: format!("random, seed {seed}"),
-            metadata: options.new_metadata(builtin::ox),
+            metadata: options.new_metadata(builtin::ox)?,
             rows,
             cols,
             origin: Origin::Seed(seed),
-        }
+        })
     }
 
     /// The user's own file, if it can serve as the one with `times` the rows.
@@ -78,10 +78,10 @@ impl Grids {
         format::check_output(self.metadata.format, &self.metadata)?;
         let (mut output, mut cells) =
             (Output::create(&path, &workdir.cancel)?, Grid::new(1, self.cols)?.cells);
-        format::reserve(&mut output, self.metadata.format, &self.metadata, (rows, self.cols))?;
+        let metadata = self.metadata.separated_like_input();
+        format::reserve(&mut output, metadata.format, &metadata, (rows, self.cols))?;
         output.save(|out| {
-            let mut writer =
-                Writer::bounded(out, self.metadata.format, &self.metadata, (rows, self.cols), 0)?;
+            let mut writer = Writer::bounded(out, metadata.format, &metadata, (rows, self.cols), 0)?;
             for row in 0..rows {
                 match &self.origin {
                     Origin::File(_, grid) => cells.copy_from_slice(grid.row(row % grid.rows)),

@@ -9,11 +9,11 @@ use std::time::Duration;
 
 use super::experiment::{Run, Series, Setting};
 use super::grids::Grids;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::format::{Metadata, ReadOptions, Source};
 use crate::os::machine::LoadMeter;
 use crate::os::{self, system};
-use crate::study::check::Verdict;
+use crate::study::check::{AnyGrid, Verdict};
 use crate::study::program::{self, Outcome, Task, Template};
 use crate::study::workdir::Workdir;
 use crate::wording::path_name;
@@ -64,6 +64,10 @@ impl Runner<'_> {
             .map_err(|how| Error::failed(format!("the run on {} {how}", self.baseline_workers())))?;
         workload.fingerprint = fingerprint(&workload.reference)
             .ok_or_else(|| Error::failed(format!("can't read {}", path_name(&workload.reference))))?;
+        if self.template.is_some() && self.has_the_right_cells(&workload.input, &workload)? {
+            refuse!("{} comes back unchanged, so a program that only copies it would pass", grids.name;
+                help: "give another input, or another number of generations with -g");
+        }
         Ok((workload, run))
     }
 
@@ -114,7 +118,8 @@ impl Runner<'_> {
         let like = ReadOptions::like(self.metadata, Some(self.metadata.format));
         let options = ReadOptions { rows: Some(workload.rows), cols: Some(workload.cols), ..like };
         let expected = Source::open(&workload.reference)?.read(&options)?;
-        Ok(matches!(Verdict::of(self.metadata, &expected.cells, output)?, Verdict::Right))
+        let expected = AnyGrid::Dense(expected.cells.into());
+        Ok(matches!(Verdict::of(self.metadata, &expected, output)?, Verdict::Right))
     }
 
     fn run_sim(

@@ -84,7 +84,7 @@ fn bad_ones_are_refused_with_the_cause() {
         (b"P5 1 0 255\n", &["column 6", "`0`"]),
         (b"P5 1 1 70000\n", &["65535"]),
         (b"P5 3", &["incomplete"]),
-        (b"P6 1 1 255\n\0\0\0", &["colour"]),
+        (b"P6 1 1 255\n\0\0", &["cut short"]),
         (b"P2 2 1 9\n3 10\n", &["line 2, column 3", "0 to 9"]),
         (b"P1 2 1\n011\n", &["line 2, column 3", "more pixels"]),
         (b"4\n5\n2\n1 1\n4 2\n", &["line 5, column 1", "4 rows"]),

@@ -10,7 +10,7 @@ use sim::internal::format::Format;
 
 use crate::support::{Rng, fixture};
 
-const FILES: [&[u8]; 17] = [
+const FILES: [&[u8]; 22] = [
     b"Step 0\noO.x\nXxO.\n..oo\n",
     b"c1,c2\n\"0\",1\n1,0\n",
     b"3\n4\n0100\n0110\n0100\n",
@@ -23,6 +23,11 @@ const FILES: [&[u8]; 17] = [
     b"#Life 1.06\n0 -1\n1 0\n",
     b"P2\n# c\n3 2\n9\n0 5 9\n9 0 1\n",
     b"P5 2 2 255\n\0\xff\xff\0",
+    b"P3 2 1 255\n255 0 0 0 0 0\n",
+    b"\x93NUMPY\x01\x00\x38\x00{'descr': '<i2', 'fortran_order': True, 'shape': (2, 2)}\x01\0\0\0\0\0\x01\0",
+    b",0,1,2\n0,0.0,1.0,0.0\n1,True,False,1\n",
+    b"2 3\n. * .\n* * .\n",
+    b"0\t1\t0\n1\t1\t0\n",
     b"P4 9 1\n\x60\x80",
     b"5\n6\n19\n2\n2 1\n2,3\n",
     b"[M2] (x)\n#R B3/S23\n#G 3\n.*$..*$***$\n4 0 0 1 1\n5 2 0 0 2\n",
@@ -71,7 +76,7 @@ fn mutate(rounds: usize) {
 
 #[test]
 fn damaged_files_are_read_or_refused() {
-    mutate(2_000);
+    mutate(6_000);
 }
 
 #[test]

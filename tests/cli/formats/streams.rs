@@ -45,8 +45,7 @@ fn the_alphabet_may_show_only_late() {
     let stars = Rng::new(2).matrix(".", 1000, 300) + &Rng::new(2).matrix(".*", 10, 300);
     assert!(by_every_way(&stars, "--rule life").1 == stars);
     assert!(by_every_way(&stars, "--rule life --to cells").1.ends_with(&stars.replace('*', "O")));
-    let (code, _, message) = by_every_way(&stars, "--to cells");
-    assert!(code == 2 && message.contains("line 1001") && message.contains("--rule life"), "{message}");
+    assert!(by_every_way(&stars, "--to cells").1.ends_with(&stars.replace('*', "O")));
     let mixed = Rng::new(2).matrix(".O", 1000, 300) + &Rng::new(2).matrix("*", 1, 300);
     assert!(by_every_way(mixed, "--rule life").2.contains("line 1001, column 1"));
 

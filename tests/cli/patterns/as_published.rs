@@ -23,7 +23,9 @@ fn loosely_written_gliders_are_read() {
     ] {
         let ran = run(input, "-g 0 --to life106").says(&[warning]);
         assert_eq!(ran.err.is_empty(), warning.is_empty(), "{input}: {}", ran.err);
-        assert_eq!(ran.ok(), CELLS, "{input}");
+        let without_comments: String =
+            ran.ok().split_inclusive('\n').filter(|line| !line.starts_with("#D")).collect();
+        assert_eq!(without_comments, CELLS, "{input}");
     }
 }
 

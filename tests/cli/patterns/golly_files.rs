@@ -29,7 +29,7 @@ fn a_macrocell_is_measured_before_it_is_expanded() {
 #[test]
 fn mcell_is_placed_on_its_board_as_golly_places_it() {
     let file =
-        |more: &str| format!("#MCell 4.00\n#GAME Generations\n#RULE /2/30\n{more}#D hi\n#L A.2B$\n#L aAjA\n");
+        |more: &str| format!("#MCell 4.00\n#GAME Generations\n#RULE /2/30\n{more}#D hi\n#L A.2B$\n#L aAA\n");
     let runs = "A.2B$pAA!\n";
     assert_eq!(
         run(file(""), "-g 0").ok(),

@@ -1,6 +1,6 @@
 //! The plane as the reference steps it: a torus so large that nothing goes round, with the true cells.
 
-use sim::Grid;
+use sim::internal::grid::Grid;
 use sim::internal::grid::{Point, Topology};
 use sim_worker::model::{Edges, Reference, Transition};
 

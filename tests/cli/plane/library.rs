@@ -2,10 +2,11 @@
 
 use sim::internal::coordinator::Settings;
 use sim::internal::format::{Cells, Format, Metadata};
+use sim::internal::grid::Grid;
 use sim::internal::grid::{Point, Sparse, Topology};
 use sim::internal::rule::{Lookup, builtin};
 use sim::internal::simulation::report::Report;
-use sim::{Cancel, ErrorKind, Grid, Simulation};
+use sim::{Cancel, ErrorKind, Simulation};
 use sim_worker::band::Schedule;
 use sim_worker::kernel::Isa;
 use sim_worker::model::{Cell, Diagram, Edges, RangeRule, RangeShape, Transition};
@@ -67,7 +68,7 @@ fn steps_of_any_lengths_follow_the_reference() {
             simulation.step(generations).unwrap();
             case = case.after(generations);
             assert!(
-                simulation.grid().unwrap() == case.cells,
+                simulation.cells().unwrap() == case.cells,
                 "{topology:?}, {}: {transition:?}",
                 case.generation
             );
@@ -95,7 +96,7 @@ fn a_large_busy_pattern_goes_to_the_workers_and_comes_back_the_same() {
             (start(&case, Settings { workers, ..alone() }), start(&case, alone()));
         at_once.step(91).unwrap();
         (0..91).for_each(|_| singly.step(1).unwrap());
-        assert!(at_once.grid().unwrap() == singly.grid().unwrap(), "{topology:?}");
+        assert!(at_once.cells().unwrap() == singly.cells().unwrap(), "{topology:?}");
         assert_eq!(Report::close(at_once, 0, || Ok(())).unwrap().0.workers.len(), workers);
     }
 }
@@ -108,5 +109,5 @@ fn a_cancelled_step_leaves_no_cells_of_an_unknown_generation() {
     let mut simulation = start(&case, Settings::in_process(&cancel));
     let cancelled = simulation.advance(1 << 60, &mut |_| cancel.cancel()).unwrap_err();
     assert_eq!(cancelled.kind(), ErrorKind::Cancelled);
-    assert_eq!(simulation.grid().unwrap_err().kind(), ErrorKind::Failed);
+    assert_eq!(simulation.cells().unwrap_err().kind(), ErrorKind::Failed);
 }

@@ -15,6 +15,7 @@ use sim::{Cancel, Error, ErrorKind, Result, Simulation};
 use super::arguments::InputArguments;
 use crate::board;
 use crate::console::{self, Console};
+use crate::no_effect;
 use crate::status::{self, Status};
 
 #[derive(clap::Args)]
@@ -68,6 +69,15 @@ impl Arguments {
             });
             if let Ok((_, simulation)) = &opened {
                 outputs.spare(&simulation.metadata().rule.file)?;
+                // Among several files, another may need the option.
+                if self.files.len() == 1 {
+                    let metadata = simulation.metadata();
+                    let target =
+                        self.output.as_ref().map(|path| Target::choose(path, None, None, metadata.format));
+                    no_effect::in_reading(&options, metadata, target)
+                        .iter()
+                        .for_each(|it| self.console.warn(it));
+                }
             }
             match opened.and_then(|(source, simulation)| self.analyze(&source, simulation, grid.take())) {
                 Ok((verdict, grid)) => {
@@ -122,7 +132,7 @@ impl Arguments {
 
     /// The format of `-o`. Refuses one that could only fail after the run.
     fn target(&self, output: &Output, simulation: &mut Simulation) -> Result<Target> {
-        let target = Target::of(&output.path).unwrap_or(Target::Text(simulation.metadata().format));
+        let target = Target::choose(&output.path, None, None, simulation.metadata().format);
         if target == Target::Gif {
             refuse!("a GIF shows a whole run, and -o is one generation"; help: "write a PNG, or see `sim -i IN -o OUT.gif`");
         }

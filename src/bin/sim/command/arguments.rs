@@ -9,7 +9,7 @@ use sim_worker::kernel::Isa;
 
 use sim::internal::coordinator::MOST_WORKERS;
 use sim::internal::error::{Result, refuse};
-use sim::internal::format::{Format, ReadOptions, Target};
+use sim::internal::format::{Format, ReadOptions, Separator, Symbols, Target};
 use sim::internal::grid::LONGEST_SIDE;
 use sim::internal::os;
 use sim::internal::rule::{Lookup, RuleChoice};
@@ -27,6 +27,9 @@ pub struct RuleArguments {
     /// Where to look for named Golly rules, before Golly's own folders
     #[arg(long, value_name = "DIR")]
     pub rules_dir: Option<PathBuf>,
+    /// A matrix's symbols in the order of the states, dead first, as in '.X'
+    #[arg(long, value_name = "TEXT", value_parser = Symbols::parse, allow_hyphen_values = true)]
+    pub symbols: Option<Symbols>,
 }
 
 impl RuleArguments {
@@ -38,6 +41,7 @@ impl RuleArguments {
             rule: self.rule.as_deref().map(|rule| RuleChoice::find(rule, &lookup)).transpose()?,
             topology: self.edges.map(Edges::topology),
             rules_dir: self.rules_dir.clone(),
+            symbols: self.symbols.clone(),
             ..ReadOptions::default()
         })
     }
@@ -96,6 +100,10 @@ pub fn named<T: Copy + Send + Sync + 'static>(
 
 pub fn format() -> impl TypedValueParser<Value = Format> {
     named(Format::ALL, Format::name)
+}
+
+pub fn separator() -> impl TypedValueParser<Value = Separator> {
+    named(Separator::OFFERED, Separator::name)
 }
 
 pub fn target() -> impl TypedValueParser<Value = Target> {

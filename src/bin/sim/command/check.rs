@@ -1,23 +1,21 @@
 //! `sim check`: compare someone's output with the right one, and explain the difference.
 
+mod steps;
 pub mod trial;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use clap::ArgGroup;
-use sim::Edges;
 use sim::internal::cancel::Cancel;
 use sim::internal::error::{Error, Result, refuse};
-use sim::internal::format::{Input, ReadOptions};
 use sim::internal::os::{self, Output, Outputs, publish_all};
-use sim::internal::rule::{Lookup, RuleChoice};
-use sim::internal::simulation::snapshots::{self, RecordedRun, recorded_run, steps_in};
-use sim::internal::study::check::{Finding, Problem, Rulebook, examine_file, examine_steps};
+use sim::internal::simulation::snapshots;
+use sim::internal::study::check::{Finding, Rulebook, Solution, examine_file};
 use sim::internal::study::program::Template;
 use sim::internal::study::table::Table;
 use sim::internal::study::workdir::Workdir;
-use sim::internal::wording::{count, path_name, printable};
+use sim::internal::wording::path_name;
 
 use self::trial::TrialArguments;
 use crate::console;
@@ -52,9 +50,14 @@ impl Arguments {
         outputs.protect(self.trial.input.iter().chain(&self.actual));
         outputs.protect(template.iter().flat_map(Template::files));
         self.steps.iter().for_each(|folder| outputs.protect_folder(folder, snapshots::has_meaning));
+        let step_files = self.steps.as_deref().map(steps::list).transpose()?;
+        outputs.protect(step_files.iter().flat_map(|files| &files.steps).map(|(_, path)| path));
+        if template.is_none() {
+            self.trial.warn_of_program_options();
+        }
         let [csv, json] = outputs.create_all([&self.csv, &self.json])?;
-        let (findings, text) = match (&self.steps, template) {
-            (Some(folder), _) => self.check_steps(folder, &outputs, cancel)?,
+        let (findings, text) = match (self.steps.as_ref().zip(step_files), template) {
+            (Some((folder, files)), _) => steps::check(folder, &files, &self.trial, &outputs, cancel)?,
             (_, Some(template)) => self.check_command(template, &outputs, cancel)?,
             _ => self.check_files(&outputs, cancel)?,
         };
@@ -74,14 +77,14 @@ impl Arguments {
         let [path] = &self.trial.input[..] else {
             refuse!("--actual needs one starting grid, given with -i")
         };
-        let Input { metadata, cells, .. } = self.trial.read(path, &self.trial.options()?)?;
+        let (metadata, cells) = self.trial.read(path, &self.trial.options()?)?;
         outputs.spare(&metadata.rule.file)?;
         let generations = self.trial.generations(&metadata);
-        let problem = Problem::solve(&Rulebook::new(metadata), cells, generations, cancel)?;
+        let solution = Solution::solve(&Rulebook::new(metadata), cells, generations, cancel)?;
         let (mut findings, mut progress) =
             (Vec::new(), self.trial.console.progress(0, self.actual.len() as u64, "files"));
         for path in &self.actual {
-            findings.push(examine_file(&problem, path)?);
+            findings.push(examine_file(&solution, path)?);
             progress.set(findings.len() as u64);
         }
         let text = match &findings[..] {
@@ -89,72 +92,6 @@ impl Arguments {
             _ => Table(findings.iter().map(Finding::brief_cells).collect()).aligned(),
         };
         Ok((findings, text))
-    }
-
-    fn check_steps(
-        &self,
-        folder: &Path,
-        outputs: &Outputs,
-        cancel: &Cancel,
-    ) -> Result<(Vec<Finding>, String)> {
-        let name = path_name(folder);
-        let found =
-            steps_in(folder).map_err(|error| Error::refused(format!("can't list {name}: {error}")))?;
-        let (start, generation, later) = match (&self.trial.input[..], &found[..]) {
-            (_, [] | [(0, _)]) => refuse!("{name} has no time_step_N.dat files beyond generation 0"),
-            ([input], all) => (input, 0, all),
-            ([], [(generation, first), later @ ..]) if !later.is_empty() => (first, *generation, later),
-            _ => refuse!(
-                "--steps needs one starting grid: give it with -i, or have it as the folder's first step"
-            ),
-        };
-        let Input { metadata, cells, .. } = match recorded_run(folder)? {
-            Some(record) => self.read_as_recorded(start, &record, &name)?,
-            None => self.trial.read(start, &self.trial.options()?)?,
-        };
-        outputs.spare(&metadata.rule.file)?;
-        let steps = Vec::from_iter(later.iter().map(|(step, path)| (step - generation, path.clone())));
-        let findings = examine_steps(&Rulebook::new(metadata), &cells, &steps, cancel)?;
-        let text = match findings.last().filter(|last| !last.is_right()) {
-            Some(wrong) => {
-                let step = later[findings.len() - 1].0;
-                let since =
-                    match step - findings.len().checked_sub(2).map_or(generation, |right| later[right].0) {
-                        0 => String::new(),
-                        gap => format!(", {} after the last right one", count(gap, "step")),
-                    };
-                format!("the first wrong generation is {step}{since}\n{}", wrong.explanation())
-            }
-            None => {
-                let (files, first, last) = (count(later.len(), "file"), later[0].0, later[later.len() - 1].0);
-                let caveat = findings.iter().find(|finding| finding.summary != finding.result.name());
-                let caveat = caveat.map(Finding::explanation).unwrap_or_default();
-                format!("right in {files}, from generation {first} to {last}\n{caveat}")
-            }
-        };
-        Ok((findings, text))
-    }
-
-    /// With the rule and the edges of the run that filled the folder, where the arguments give none.
-    fn read_as_recorded(&self, start: &Path, record: &RecordedRun, folder: &str) -> Result<Input<sim::Grid>> {
-        let given = self.trial.options()?;
-        let lookup = Lookup { rules_dir: given.rules_dir.as_deref(), ..Lookup::default() };
-        let named = || lookup.find(&record.rule_name).ok().filter(|rule| record.ran(rule));
-        let edges =
-            Edges::ALL.into_iter().find(|edges| edges.name() == record.edges && given.bound().is_none());
-        let options = ReadOptions {
-            rule: given.rule.clone().or_else(|| named().map(|rule| RuleChoice { rule, bound: None })),
-            topology: given.topology.or(edges.map(Edges::topology)),
-            ..given.clone()
-        };
-        let (input, rule) = (self.trial.read(start, &options), printable(&record.rule_name));
-        let is_as_recorded = input.as_ref().is_ok_and(|input| record.ran(&input.metadata.rule));
-        if options.rule.is_none() && !is_as_recorded && start.is_file() {
-            refuse!("{folder} was filled under the rule {rule}, which its record only names"; help: "give its file with --rule");
-        } else if input.is_ok() && !is_as_recorded {
-            self.trial.console.note(format_args!("{folder} was filled under another rule, called {rule}"));
-        }
-        input
     }
 
     fn check_command(

@@ -9,7 +9,7 @@ use crate::console;
 use crate::status::Status;
 
 use sim::internal::cancel::Cancel;
-use sim::internal::error::Result;
+use sim::internal::error::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -76,8 +76,8 @@ pub fn parse_and_run(cancel: &Cancel) -> Result<Status> {
         Some(Command::Watch(arguments)) => done(arguments.run(cancel)),
         Some(Command::Menu(arguments)) => done(arguments.run(cancel)),
         Some(Command::Random(arguments)) => done(arguments.run(cancel)),
-        Some(Command::Check(arguments)) => arguments.run(cancel),
-        Some(Command::Grade(arguments)) => arguments.run(cancel),
+        Some(Command::Check(arguments)) => arguments.run(cancel).map_err(Error::failing_on_lack_of_memory),
+        Some(Command::Grade(arguments)) => arguments.run(cancel).map_err(Error::failing_on_lack_of_memory),
         Some(Command::Analyze(arguments)) => arguments.run(cancel),
         Some(Command::Scale(arguments)) => arguments.run(cancel),
         Some(Command::Rules(arguments)) => done(arguments.run()),

@@ -12,10 +12,13 @@ use sim::internal::cancel::Cancel;
 use sim::internal::coordinator::Settings;
 use sim::internal::error::{Error, Result, refuse};
 use sim::internal::format::{self, Cells, Format, Metadata, ReadOptions, Source, Target, USUAL_DISPLAY};
+use sim::internal::grid::Topology;
 use sim::internal::grid::random::{self, Odds, Rng};
 use sim::internal::os::Output;
+use sim::internal::render::picture::PictureOptions;
 use sim::internal::rule::builtin;
-use sim::internal::wording::{path_name, quoted};
+use sim::internal::wording::{either, path_name, quoted};
+use sim_worker::model::Edges;
 
 const OPTIONS: &str = "\nOptions:\n1 - Generate a random board\n2 - Display board\n3 - Load initial board from file\n4 - Quit\n";
 const BOARD_OPTIONS: &str = "5 - Advance\n6 - Save current board\n";
@@ -120,23 +123,68 @@ fn display(board: &Board) -> Result<()> {
     })
 }
 
-fn save(board: &Board, cancel: &Cancel) -> Result<()> {
-    if board.metadata.rule.transition.states() > 2 {
-        refuse!("A board file holds two states, and the rule {} has more.", board.metadata.rule.name);
-    }
+/// Whether the user answers yes.
+fn confirm(question: &str) -> Result<bool> {
+    let answer = ask(&format!("{question} (y/n) "))?.unwrap_or_default().to_ascii_lowercase();
+    Ok(answer == b"y" || answer == b"yes")
+}
+
+/// In the format that the file's extension names, and else as a board.
+fn save(board: &mut Board, cancel: &Cancel) -> Result<()> {
     let Some(path) = ask_for_file()? else { return Ok(()) };
-    let name = path_name(&path);
-    if Target::of(&path).is_some() {
-        refuse!("The extension of {name} names another format, and the menu saves boards.");
-    } else if path.is_file() {
-        let answer =
-            ask(&format!("{name} exists. Replace it? (y/n) "))?.unwrap_or_default().to_ascii_lowercase();
-        if answer != b"y" && answer != b"yes" {
+    let (name, target) = (path_name(&path), Target::choose(&path, None, None, Format::Board));
+    let Target::Grid(format, _) = target else {
+        refuse!("The menu can't load a picture again, so it saves none. Give a name that ends in .rle.");
+    };
+    let rule = &board.metadata.rule;
+    if format::check_output(format, &board.metadata).is_err() {
+        refuse!(
+            "The {} format holds two states, and the rule {} has more. Give a name that ends in .rle.",
+            format.name(),
+            rule.name
+        );
+    }
+    let mut questions = Vec::new();
+    if let Some(loss) = loss(&board.metadata, format) {
+        questions.push(format!("The {} format can't hold {loss}. Save it anyway?", format.name()));
+    }
+    questions.extend(
+        target.misnamed(&path).map(|_| format!("{name} would get the board format. Save it anyway?")),
+    );
+    if path.is_file() {
+        questions.push(format!("{name} exists. Replace it?"));
+    }
+    for question in questions {
+        if !confirm(&question)? {
             return print("The board was not saved.\n");
         }
     }
-    Output::create(&path, cancel)?
-        .synced()
-        .save(|out| format::write_grid(out, Format::Board, &board.metadata, &board.whole()?, 0))?;
+    let mut output = Output::create(&path, cancel)?.synced();
+    if format == Format::Board {
+        // With the margin that the user has seen around a pattern.
+        output.write(|out| format::write_grid(out, format, &board.metadata, &board.whole()?, 0))?;
+    } else {
+        board.simulation().write_as(&mut output, target, PictureOptions::default())?;
+    }
+    output.commit()?;
     print(format!("The board was saved to {name}.\n"))
+}
+
+/// What would be different when a file in `format` is loaded again.
+fn loss(metadata: &Metadata, format: Format) -> Option<String> {
+    let Metadata { rule, topology, .. } = metadata;
+    if format.is_pattern() {
+        return rule.portable_name().is_none().then(|| format!("the rule {}", rule.name));
+    }
+    let mut lost = Vec::new();
+    let is_known_by_its_symbols = format == Format::Matrix && rule.transition == builtin::ox().transition;
+    if !rule.is_life() && !is_known_by_its_symbols {
+        lost.push(format!("the rule {}", rule.name));
+    }
+    match topology {
+        Topology::Bounded(Edges::Dead) => {}
+        Topology::Plane => lost.push("the infinite plane".into()),
+        _ => lost.push(format!("{} edges", topology.name())),
+    }
+    (!lost.is_empty()).then(|| format!("{}, as a file that ends in .rle does", either(lost)))
 }

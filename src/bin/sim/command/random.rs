@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use super::arguments::{self, RuleArguments};
 use crate::console::{self, Console};
+use crate::no_effect;
 use sim::internal::cancel::Cancel;
 use sim::internal::error::{Result, refuse};
-use sim::internal::format::{self, Format, Metadata, ReadOptions, Target, Writer};
+use sim::internal::format::{self, Format, Metadata, ReadOptions, Separator, Target, Writer};
 use sim::internal::grid::random::{self, Odds, Rng};
 use sim::internal::grid::{Grid, Topology};
 use sim::internal::os::{Output, Outputs};
@@ -36,6 +37,9 @@ pub struct Arguments {
     /// The output's format [default: by its extension, else matrix]
     #[arg(long, value_name = "F", ignore_case = true, value_parser = arguments::target())]
     to: Option<Target>,
+    /// What stands between a matrix's cells in the output [default: none, or as .csv and .tsv say]
+    #[arg(long, value_name = "S", ignore_case = true, value_parser = arguments::separator())]
+    separator: Option<Separator>,
     /// Write a grid whose first step meets every (state, sum) pair, or as many as fit in --rows and --cols
     #[arg(long, conflicts_with = "density")]
     cover: bool,
@@ -52,22 +56,27 @@ fn share(text: &str) -> std::result::Result<f64, &'static str> {
 
 impl Arguments {
     pub fn run(&self, cancel: &Cancel) -> Result<()> {
-        let target = self.to.or(Target::of(&self.output)).unwrap_or(Target::Text(Format::Matrix));
+        let target = Target::choose(&self.output, self.to, self.separator, Format::Matrix);
         let options = ReadOptions { rows: self.rows, cols: self.cols, ..self.rule.options(None)? };
         let is_soup = options.topology == Some(Topology::Plane) && !self.cover;
-        let metadata = options.new_metadata(match target {
-            Target::Text(Format::Matrix | Format::Rle) | Target::Png if !is_soup => builtin::ox,
-            Target::Text(_) | Target::Png => builtin::life,
+        let mut metadata = options.new_metadata(match target {
+            Target::Grid(Format::Matrix | Format::Rle | Format::Npy, _) | Target::Png if !is_soup => {
+                builtin::ox
+            }
+            Target::Grid(..) | Target::Png => builtin::life,
             Target::Gif => {
                 refuse!("a GIF shows a run"; help: "write a grid, then run it with `sim -i GRID -o OUT.gif`")
             }
-        });
-        if let Target::Text(format) = target {
+        })?;
+        if let Target::Grid(format, separator) = target {
+            metadata.format = format;
+            metadata.style.separator = separator;
             format::check_output(format, &metadata)?.iter().for_each(|warning| self.console.warn(warning));
         }
         if let Some(warning) = target.misnamed(&self.output).filter(|_| self.to.is_none()) {
             self.console.warn(warning);
         }
+        self.warn_of_unused_options(&options, &metadata, target);
         let mut outputs = Outputs::new(cancel);
         outputs.protect(&metadata.rule.file);
         let mut output = outputs.create(&self.output)?;
@@ -79,7 +88,7 @@ impl Arguments {
             return self.save_cover(output, target, &metadata, size);
         }
         let Some((rows, cols)) = size else { refuse!("give --rows and --cols, or --cover") };
-        let is_pattern = matches!(target, Target::Text(format) if format.is_pattern());
+        let is_pattern = target.format().is_some_and(Format::is_pattern);
         let has_both_sides = options.bound().is_some_and(|bound| bound.topology().is_bounded());
         if is_pattern && options.topology.is_none() && !has_both_sides {
             self.console.note(format_args!(
@@ -96,7 +105,7 @@ impl Arguments {
             Console::default().note(format_args!("seed {seed}"));
         }
         let (mut rng, odds) = (Rng::new(seed), Odds::new(metadata.rule.transition.states(), self.density));
-        let (Target::Text(format), true) = (target, metadata.topology.is_bounded()) else {
+        let (Some(format), true) = (target.format(), metadata.topology.is_bounded()) else {
             return save(output, target, &metadata, &rng.grid(odds, rows, cols)?);
         };
         format::reserve(&mut output, format, &metadata, (rows, cols))?;
@@ -111,6 +120,19 @@ impl Arguments {
             }
             writer.finish()
         })
+    }
+
+    fn warn_of_unused_options(&self, options: &ReadOptions, metadata: &Metadata, target: Target) {
+        let mut unused = no_effect::in_reading(options, metadata, None);
+        unused.extend(no_effect::of_separator(self.separator, target));
+        unused.extend(no_effect::of_edges(options.topology, target));
+        if options.symbols.is_some() && target == Target::Png {
+            unused.push(no_effect::warning("--symbols", "a picture has none"));
+        }
+        if self.seed.is_some() && self.cover {
+            unused.push(no_effect::warning("--seed", "a covering grid is always the same"));
+        }
+        unused.iter().for_each(|warning| self.console.warn(warning));
     }
 
     fn save_cover(
@@ -137,7 +159,7 @@ impl Arguments {
 
 fn save(output: Output, target: Target, metadata: &Metadata, grid: &Grid) -> Result<()> {
     match target {
-        Target::Text(format) => output.save(|out| format::write_grid(out, format, metadata, grid, 0)),
+        Target::Grid(format, _) => output.save(|out| format::write_grid(out, format, metadata, grid, 0)),
         Target::Png | Target::Gif => {
             output.save(|out| picture::write_png(out, &metadata.rule, grid, PictureOptions::default()))
         }

@@ -7,7 +7,7 @@ use clap::value_parser;
 use sim::internal::coordinator::ranks::{self, Rank, World};
 use sim::internal::coordinator::{Host, Launcher, LocalLauncher, LocalTransport, Settings};
 use sim::internal::error::refuse;
-use sim::internal::format::{Format, Source, Target, misnamed_data};
+use sim::internal::format::{Format, Separator, Source, Target, misnamed_data};
 use sim::internal::os::{Outputs, machine};
 use sim::internal::render::picture::PictureOptions;
 use sim::internal::simulation::report::Report;
@@ -19,7 +19,8 @@ use sim_worker::band::Schedule;
 use super::arguments::{self, InputArguments, KernelChoice, Transport, named};
 use super::ranks::{as_workers, leaves_refusal_to_first_rank};
 use crate::console::Console;
-use crate::job::{Files, Job};
+use crate::job::{Files, Job, OutputChoice};
+use crate::no_effect;
 use crate::status::Status;
 
 #[derive(clap::Args)]
@@ -44,6 +45,9 @@ pub struct Arguments {
     /// The output's format: one of those, png or gif
     #[arg(long, value_name = "F", ignore_case = true, hide_possible_values = true, value_parser = arguments::target())]
     to: Option<Target>,
+    /// What stands between a matrix's cells in the output [default: none, or as .csv and .tsv say]
+    #[arg(long, value_name = "S", ignore_case = true, value_parser = arguments::separator())]
+    separator: Option<Separator>,
 
     /// How halo rows travel: shm, pipe or mpi
     #[arg(
@@ -98,9 +102,9 @@ pub struct Arguments {
     /// Pixels a cell
     #[arg(long, value_name = "PX", value_parser = arguments::side(), help_heading = "Snapshots and pictures")]
     cell_size: Option<usize>,
-    /// Milliseconds a GIF frame
-    #[arg(long, value_name = "MS", default_value_t = 100, help_heading = "Snapshots and pictures")]
-    delay: u32,
+    /// Milliseconds a GIF frame [default: 100]
+    #[arg(long, value_name = "MS", help_heading = "Snapshots and pictures")]
+    delay: Option<u32>,
 }
 
 /// A folder that we have made. It goes again if the run leaves it empty.
@@ -186,8 +190,14 @@ impl Arguments {
     fn job(&self, output: &Path, (launcher, workers): World, cancel: &Cancel) -> Result<Job> {
         let (target, every) = (self.to.or(Target::of(output)), self.every.unwrap_or(1));
         let is_gif = target == Some(Target::Gif);
-        if target == Some(Target::Text(Format::Life105)) {
+        if target.and_then(Target::format) == Some(Format::Life105) {
             self.console.note("Life 1.05 is only read; writing Life 1.06");
+        }
+        if self.cell_size.is_some() && !is_gif && target != Some(Target::Png) {
+            self.console.warn(no_effect::warning("--cell-size", "the output is not a PNG or a GIF"));
+        }
+        if self.delay.is_some() && !is_gif {
+            self.console.warn(no_effect::warning("--delay", "the output is not a GIF"));
         }
         if self.every.is_some() && self.snapshots.is_none() && self.populations.is_none() && !is_gif {
             refuse!("--every spaces snapshots, populations or the frames of a GIF, and there are none"; help: "add --snapshots DIR or --populations FILE");
@@ -196,7 +206,7 @@ impl Arguments {
         }
         Ok(Job {
             read: self.read.options(self.input.as_ref())?,
-            target,
+            output: OutputChoice { path: output.into(), to: self.to, separator: self.separator },
             generations: self.generations,
             every,
             snapshots: self.snapshots.clone().map(|folder| SnapshotOptions {
@@ -206,7 +216,7 @@ impl Arguments {
                 keep: self.keep,
                 keeps_counts: self.populations.is_some(),
             }),
-            picture: PictureOptions { cell_size: self.cell_size, delay_ms: self.delay },
+            picture: PictureOptions { cell_size: self.cell_size, delay_ms: self.delay.unwrap_or(100) },
             settings: Settings {
                 workers,
                 cpus: self.cpus(&*launcher)?,

@@ -8,11 +8,12 @@ use sim_worker::band::Schedule;
 
 use super::arguments::{self, KernelChoice, RuleArguments, Transport, named};
 use crate::console::{self, Console};
+use crate::no_effect;
 use crate::status::Status;
 use sim::internal::cancel::Cancel;
 use sim::internal::coordinator::MOST_WORKERS;
 use sim::internal::error::{Result, refuse};
-use sim::internal::format::{Format, ReadOptions};
+use sim::internal::format::{Format, ReadOptions, Symbols};
 use sim::internal::grid::LONGEST_SIDE;
 use sim::internal::os::{self, Output, Outputs, machine};
 use sim::internal::study::program::Template;
@@ -30,10 +31,10 @@ const USUAL_TIME: Duration = Duration::from_secs(2);
 
 /// The arguments that `--load` would have to ignore.
 #[rustfmt::skip]
-const MEASURING: [&str; 22] = [
+const MEASURING: [&str; 23] = [
     "input", "rows", "cols", "seed", "generations", "rule", "edges", "rules_dir", "from", "processes", "sizes",
     "weak", "schedule", "transport", "halo_depth", "kernel", "command", "pin", "runs", "warmup", "timeout",
-    "workdir",
+    "workdir", "symbols",
 ];
 
 #[derive(clap::Args)]
@@ -265,19 +266,28 @@ impl Arguments {
         if let Some(path) = &self.input {
             let (grids, remarks) = Grids::from_file(path, &options)?;
             self.console.tell(&remarks);
+            no_effect::in_reading(&options, &grids.metadata, None)
+                .iter()
+                .for_each(|it| self.console.warn(it));
             return Ok(vec![grids]);
         }
         let side = if self.command.is_some() { USUAL_SIDE_FOR_COMMAND } else { USUAL_SIDE };
         let only = [self.rows.zip(self.cols).unwrap_or((side, side))];
         let sizes = distinct(if self.sizes.is_empty() { &only } else { &self.sizes[..] });
-        Ok(sizes.into_iter().map(|&(rows, cols)| Grids::random(&options, rows, cols, self.seed)).collect())
+        sizes.into_iter().map(|&(rows, cols)| Grids::random(&options, rows, cols, self.seed)).collect()
     }
 
     fn read_arguments(&self) -> Vec<OsString> {
         // A generated grid is ox, even if by chance it has only the symbols of another rule.
-        let rule = self.rule.rule.as_deref().or(self.input.is_none().then_some("ox"));
+        let rule = self
+            .rule
+            .rule
+            .as_deref()
+            .or((self.input.is_none() && self.rule.symbols.is_none()).then_some("ox"));
         let rule = rule.map(|rule| format!("--rule={rule}"));
         let edges = self.rule.edges.map(|edges| format!("--edges={}", edges.name()));
-        rule.into_iter().chain(edges).map(OsString::from).collect()
+        let symbols = self.rule.symbols.as_ref().and_then(Symbols::characters);
+        let symbols = symbols.map(|symbols| format!("--symbols={}", String::from_iter(symbols)));
+        rule.into_iter().chain(edges).chain(symbols).map(OsString::from).collect()
     }
 }

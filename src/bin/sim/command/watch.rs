@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::arguments::InputArguments;
 use crate::board::{self, Board};
 use crate::console::Console;
+use crate::no_effect;
 use crate::viewer::{self, Show};
 use sim::internal::cancel::Cancel;
 use sim::internal::error::Result;
@@ -33,10 +34,12 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, cancel: &Cancel) -> Result<()> {
+        let given = self.read.options(Some(&self.file))?;
         // Nothing is written, so a board that lacks cells may as well be shown.
-        let options = ReadOptions { pad: true, ..self.read.options(Some(&self.file))? };
+        let options = ReadOptions { pad: true, ..given.clone() };
         let mut simulation = board::open(&Source::open(&self.file)?, &options, cancel)?;
-        let remarks = simulation.take_remarks();
+        let mut remarks = simulation.take_remarks();
+        remarks.warnings.extend(no_effect::in_reading(&given, simulation.metadata(), None));
         self.console.tell(&remarks);
         let generations = self.generations.or(simulation.metadata().generations);
         let show = Show {

@@ -11,16 +11,16 @@ use crate::coordinator::Settings;
 use crate::error::Result;
 use crate::format::{Cells, Metadata};
 use crate::grid::Grid;
-use crate::simulation::{Simulation, evolve};
+use crate::simulation::Simulation;
 
 /// Cell updates beyond which a copy of the grid at every generation takes too long.
 const LONGEST_HISTORY: u128 = 2_000_000_000;
 
 pub struct Problem {
     pub rulebook: Arc<Rulebook>,
-    pub start: Grid,
+    pub start: Arc<Grid>,
     pub generations: u64,
-    pub expected: Grid,
+    pub expected: Arc<Grid>,
     pub cancel: Cancel,
     /// What each mistake gave and cost, so that a class pays for it once.
     pub(super) replays: Mutex<HashMap<u64, (Option<u64>, u128)>>,
@@ -33,21 +33,11 @@ pub fn fingerprint(grid: &Grid) -> u64 {
 }
 
 impl Problem {
-    pub fn solve(
+    pub fn new(
         rulebook: &Arc<Rulebook>,
-        start: Grid,
+        start: Arc<Grid>,
         generations: u64,
-        cancel: &Cancel,
-    ) -> Result<Problem> {
-        let expected = evolve(&rulebook.metadata, start.clone(), generations, cancel)?;
-        Ok(Problem::solved(rulebook, start, generations, expected, cancel))
-    }
-
-    pub fn solved(
-        rulebook: &Arc<Rulebook>,
-        start: Grid,
-        generations: u64,
-        expected: Grid,
+        expected: Arc<Grid>,
         cancel: &Cancel,
     ) -> Problem {
         let (rulebook, cancel, (replays, history)) = (rulebook.clone(), cancel.clone(), Default::default());
@@ -73,12 +63,12 @@ impl Problem {
             true => (0, 2 * wanted + 10),
             false => (wanted.saturating_sub(2), wanted.saturating_add(2)),
         };
-        let (cells, settings) = (Cells::Grid(self.start.clone()), Settings::in_process(&self.cancel));
+        let (cells, settings) = (Cells::Grid(Grid::clone(&self.start)), Settings::in_process(&self.cancel));
         let (mut simulation, mut history) =
             (Simulation::start(self.metadata().clone(), cells, settings)?, Vec::new());
         for generation in first..=last {
             simulation.step(generation - simulation.generation())?;
-            history.push((generation, fingerprint(&simulation.grid()?)));
+            history.push((generation, fingerprint(&simulation.cells()?)));
         }
         Ok(self.history.get_or_init(|| history))
     }

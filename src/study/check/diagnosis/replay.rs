@@ -43,7 +43,7 @@ impl Budget {
 
 /// False too if the budget doesn't allow finding out.
 pub fn reproduces(model: &Model, seen: &Observation, budget: &mut Budget) -> Result<bool> {
-    let (problem, start) = (seen.problem, &seen.problem.start);
+    let (problem, start) = (seen.problem, &*seen.problem.start);
     let bands = match model {
         Model::Stepping(_, Some(sharing)) | Model::DroppedRows(sharing) => {
             sharing.bands(start.rows, seen.workers)
@@ -71,7 +71,7 @@ pub fn reproduces(model: &Model, seen: &Observation, budget: &mut Budget) -> Res
 /// Where the mistake must show if it was made, and where the grid is wrong. They lie on a lattice, so that
 /// the files of a class share them.
 fn windows(model: &Model, seen: &Observation, bands: &[Range<usize>]) -> Vec<Region> {
-    let (problem, Grid { rows, cols, .. }) = (seen.problem, &seen.problem.start);
+    let (problem, Grid { rows, cols, .. }) = (seen.problem, &*seen.problem.start);
     let span = |at: usize, side: usize, len: usize| at / side * side..len.min(at / side * side + side);
     let mut windows = Vec::new();
     let edges = match model {
@@ -115,7 +115,7 @@ pub fn suspect_entries(seen: &Observation, budget: &mut Budget) -> Result<BTreeS
     {
         let (stepping, band) = (Stepping::with(boundary), 0..problem.start.rows);
         let (job, window) =
-            ((&problem.start, problem.generations), Region { rows: row..row + 1, cols: col..col + 1 });
+            ((&*problem.start, problem.generations), Region { rows: row..row + 1, cols: col..col + 1 });
         let stepper = Stepper::new(&rule.transition, &stepping, std::slice::from_ref(&band), job, window);
         if rule.transition.as_sum().is_some() && budget.pays(4 * stepper.cost()) {
             stepper.run(&problem.cancel, |entry| _ = entries.insert(entry))?;
@@ -157,6 +157,7 @@ impl Replay<'_> {
         let Problem { start, generations, expected, cancel, .. } = self.problem;
         let metadata @ Metadata { rule, topology, .. } = self.problem.metadata();
         let own = &rule.transition;
+        let (start, expected): (&Grid, &Grid) = (start, expected);
         match *self.model {
             Model::Rule(ref variant) => {
                 let Some(states) = &variant.states else {

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use sim_worker::model::Transition;
 
 use super::mistake::{CauseId, Mistake, Model, Variant};
-use crate::format::{self, Metadata};
+use crate::format::{self, Format, Metadata};
 use crate::grid::Topology;
 use crate::rule::{self, Rule, builtin};
 use crate::text::Text;
@@ -25,10 +25,16 @@ impl Rulebook {
 
     /// A state as the input spells it.
     pub fn label(&self, state: u8) -> String {
-        let layout = format::fixed_width(self.metadata.format, &self.metadata, 1, 1);
+        let metadata = &self.metadata;
+        if let Some(symbols) = metadata.symbols_in(metadata.format) {
+            return symbols.spell(state);
+        } else if metadata.format == Format::Npy {
+            return state.to_string();
+        }
+        let layout = format::fixed_width(metadata.format, metadata, 1, 1);
         let symbol = layout.and_then(|layout| layout.symbols.get(usize::from(state)).copied());
         (symbol.filter(u8::is_ascii_graphic))
-            .map_or_else(|| self.metadata.rule.state_label(state), |symbol| char::from(symbol).into())
+            .map_or_else(|| metadata.rule.state_label(state), |symbol| char::from(symbol).into())
     }
 
     /// The rule with each cell as its own neighbour, and the other built-in rules.
@@ -66,7 +72,7 @@ impl Rulebook {
 
     /// A file of `.` and `O` is read as five-state `ox`, though it may have been meant for a two-state rule.
     fn states_by_symbol(&self, rule: &Rule) -> Option<Vec<u8>> {
-        let own = self.metadata.symbols.as_deref()?;
+        let own = self.metadata.symbols.as_ascii()?;
         let states = |symbols: &[u8]| {
             symbols.iter().map(|symbol| own.iter().position(|own| own == symbol).map(|at| at as u8)).collect()
         };

@@ -5,6 +5,7 @@ use super::evidence::{Observation, total_bits};
 use super::mistake::{CauseId, Mistake};
 use super::replay::{Budget, KERNEL_GAIN, reproduces, suspect_entries};
 use crate::error::Result;
+use crate::os::memory;
 
 /// With less evidence, one of some thousand mistakes may well fit by chance.
 const FEWEST_BITS: f64 = 20.0;
@@ -15,6 +16,8 @@ const BUDGET: u128 = 4_000_000_000;
 const BUDGET_IN_RUNS: u128 = 32;
 /// For wrong entries, of which a 5x5 rule has tens of thousands.
 const ENTRY_BUDGET: u128 = 1_000_000_000;
+/// No mistake holds more copies of the grid at a time.
+const COPIES: u128 = 8;
 
 #[derive(Default)]
 pub struct Diagnosis {
@@ -31,7 +34,19 @@ pub struct Diagnosis {
 /// The mistake that reproduces all of `evidence`, if just one kind does, and not by chance.
 pub fn diagnose(evidence: &[Observation]) -> Result<Diagnosis> {
     let most_telling = evidence.iter().filter(|seen| seen.is_wrong).max_by(|a, b| a.bits.total_cmp(&b.bits));
-    let Some(lead) = most_telling else { return Ok(Diagnosis::default()) };
+    let Some(lead) = most_telling else {
+        return Ok(Diagnosis {
+            doubt: "no cause was looked for, as the pattern spans too many cells",
+            ..Diagnosis::default()
+        });
+    };
+    let needed = COPIES * lead.problem.start.cells.len().max(lead.actual.cells.len()) as u128;
+    if memory::check("the search", needed, needed).is_err() {
+        return Ok(Diagnosis {
+            doubt: "no cause was looked for, as there is too little memory",
+            ..Diagnosis::default()
+        });
+    }
     let (rulebook, right) = (&lead.problem.rulebook, lead.problem.metadata());
     let mut evidence: Vec<&Observation> = evidence.iter().collect();
     evidence.retain(|seen| {

@@ -5,15 +5,19 @@ use std::time::Duration;
 
 use regex::{Regex, RegexBuilder};
 use sim::internal::error::{Result, refuse};
-use sim::internal::format::{self, Format, Input, Metadata, ReadOptions, Source};
-use sim::internal::grid::Grid;
+use sim::internal::format::{self, Cells, Format, Input, Metadata, ReadOptions, Source};
 use sim::internal::rule::builtin;
-use sim::internal::study::check::{Cases, Trials};
+use sim::internal::study::check::{AnyGrid, Cases, Change, Trials};
 use sim::internal::study::program::Template;
 use sim::internal::study::workdir::Workdir;
+use sim::internal::wording::path_name;
 
 use crate::command::arguments::{self, InputArguments};
 use crate::console::Console;
+use crate::no_effect;
+
+const USUAL_PROCESSES: [usize; 4] = [1, 2, 3, 7];
+const USUAL_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub struct TrialArguments {
@@ -23,12 +27,12 @@ pub struct TrialArguments {
     /// How many generations [default: the input's own, else 100]
     #[arg(short, long, value_name = "N")]
     generations: Option<u64>,
-    /// The process counts for --command
-    #[arg(short, long, value_name = "LIST", value_delimiter = ',', default_value = "1,2,3,7", value_parser = arguments::workers)]
+    /// The process counts for --command [default: 1,2,3,7]
+    #[arg(short, long, value_name = "LIST", value_delimiter = ',', value_parser = arguments::workers)]
     processes: Vec<usize>,
-    /// Seconds that --command may take each time
-    #[arg(long, value_name = "S", default_value = "60", value_parser = arguments::seconds)]
-    timeout: Duration,
+    /// Seconds that --command may take each time [default: 60]
+    #[arg(long, value_name = "S", value_parser = arguments::seconds)]
+    timeout: Option<Duration>,
     /// What --command must print on its standard output
     #[arg(long, value_name = "REGEX", requires = "command", value_parser = pattern)]
     expect_stdout: Option<Regex>,
@@ -50,10 +54,29 @@ impl TrialArguments {
         self.read.options(self.input.first())
     }
 
-    pub fn read(&self, path: &Path, options: &ReadOptions) -> Result<Input<Grid>> {
-        let input = Source::open(path)?.read(options)?;
+    pub fn read(&self, path: &Path, options: &ReadOptions) -> Result<(Metadata, AnyGrid)> {
+        self.accept(path, Source::open(path)?.read_cells(options)?)
+    }
+
+    /// Says what there is to say of the `input` that was read from `path`.
+    pub fn accept(&self, path: &Path, input: Input<Cells>) -> Result<(Metadata, AnyGrid)> {
         self.console.tell(&input.remarks);
-        Ok(input)
+        // Among several inputs, another may need the option.
+        if self.input.len() <= 1 {
+            let unused = no_effect::in_reading(&self.options()?, &input.metadata, None);
+            unused.iter().for_each(|warning| self.console.warn(warning));
+        }
+        Ok((input.metadata, AnyGrid::of(input.cells).map_err(|error| error.about(path_name(path)))?))
+    }
+
+    /// For a check that runs no program.
+    pub fn warn_of_program_options(&self) {
+        for (option, is_given) in [("-p", !self.processes.is_empty()), ("--timeout", self.timeout.is_some())]
+        {
+            if is_given {
+                self.console.warn(no_effect::warning(option, "there is no --command to run"));
+            }
+        }
     }
 
     pub fn generations(&self, metadata: &Metadata) -> u64 {
@@ -77,8 +100,8 @@ impl TrialArguments {
             inputs.push((path, self.read(path, &options)?));
         }
         // A slow program then times out as late as possible.
-        inputs.sort_by_key(|(_, input)| input.cells.cells().len());
-        for (path, Input { metadata, cells, .. }) in inputs {
+        inputs.sort_by_key(|(_, (_, cells))| cells.stored_cells());
+        for (path, (metadata, cells)) in inputs {
             let is_reshaped =
                 options.rows.or(options.cols).is_some() && metadata.style.unstated_size.is_none();
             let (is_verbatim, generations) = (path.is_file() && !is_reshaped, generations(&metadata));
@@ -86,7 +109,7 @@ impl TrialArguments {
         }
         if self.input.is_empty() {
             let holds_ox = matches!(options.format, None | Some(Format::Matrix | Format::Rle));
-            let mut metadata = options.new_metadata(if holds_ox { builtin::ox } else { builtin::life });
+            let mut metadata = options.new_metadata(if holds_ox { builtin::ox } else { builtin::life })?;
             if !metadata.topology.is_bounded() && options.format.is_none() {
                 metadata.format = Format::Rle;
             }
@@ -94,10 +117,29 @@ impl TrialArguments {
             let generations = generations(&metadata);
             cases.add_own(metadata, options.sides(), &generations)?;
         }
+        match cases.change() {
+            Some(Change::None) => {
+                refuse!("the input comes back unchanged, so a program that only copies it would pass";
+                    help: "give another input, or another number of generations with -g");
+            }
+            Some(Change::Position) => self.console.warn(
+                "the input only moves, so an output must give its position to be right; \
+                 with another -g, the cells alone may do",
+            ),
+            _ => {}
+        }
         if let Some(note) = template.copy_user_files(&self.input, workdir)? {
             self.console.note(note);
         }
-        let workers = if template.has("{p}") { &self.processes[..] } else { &[1] };
-        Ok(Trials::new(cases, workers, self.timeout, self.expect_stdout.clone()))
+        let workers = match (template.has("{p}"), &self.processes[..]) {
+            (true, []) => &USUAL_PROCESSES[..],
+            (true, given) => given,
+            (false, [] | [1]) => &[1],
+            (false, _) => {
+                self.console.warn(no_effect::warning("-p", "--command has no {p}"));
+                &[1]
+            }
+        };
+        Ok(Trials::new(cases, workers, self.timeout.unwrap_or(USUAL_TIMEOUT), self.expect_stdout.clone()))
     }
 }

@@ -1,0 +1,186 @@
+//! A right file is never failed, a wrong one never passed, and a failure of ours is no verdict.
+
+use super::check;
+use crate::support::oracle::LIFE;
+use crate::support::{Rng, Sandbox, run};
+
+const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!\n";
+const COPY: &str = "--command 'cp {input} {output}'";
+
+#[test]
+fn an_output_that_is_laid_out_like_the_input_is_right() {
+    for (start, actual) in [
+        ("0 1 0\n0 1 0\n0 1 0\n", "0 0 0 \n1 1 1 \n0 0 0 \n"),
+        ("0 1 0\n0 1 0\n0 1 0\n", "000\n111\n000\n"),
+        ("0,1,0\n0,1,0\n0,1,0\n", "0, 0, 0\n1, 1, 1\n0, 0, 0\n"),
+        ("Step 0\n010\n010\n010\n", "Step 1\n000\n111\n000\n"),
+        (" 0 1 0\n 0 1 0\n 0 1 0\n", " 0 0 0\n 1 1 1\n 0 0 0\n"),
+        ("3 3\n0 1 0\n0 1 0\n0 1 0\n", "0 0 0\n1 1 1\n0 0 0\n"),
+        ("3 3\n. * .\n. * .\n. * .\n", "3 3\n. . .\n* * *\n. . .\n"),
+        ("0.0 1.0 0.0\n0.0 1.0 0.0\n0.0 1.0 0.0\n", "0.0 0.0 0.0\n1.0 1.0 1.0\n0.0 0.0 0.0\n"),
+        (",0,1,2\n0,0,1,0\n1,0,1,0\n2,0,1,0\n", ",0,1,2\n0,0,0,0\n1,1,1,1\n2,0,0,0\n"),
+    ] {
+        assert_eq!(check(start, actual, "-g 1").ok(), "actual: right\n", "{actual}");
+    }
+    let start = "0 1 0\n0 1 0\n0 1 0\n";
+    for actual in
+        ["0,0,0\n1,1,1\n0,0,0\n", "Step 1\n0 0 0\n1 1 1\n0 0 0\n", "0.0 0.0 0.0\n1.0 1.0 1.0\n0.0 0.0 0.0\n"]
+    {
+        check(start, actual, "-g 1").exits(1).prints(&["wrong layout"]);
+    }
+    check(start, "0 0 0\n1 1 1\n0 0 1\n", "-g 1").exits(1).prints(&["1 of 9 cells differs"]);
+}
+
+#[test]
+fn a_program_gets_every_input_with_the_separators_of_the_given_one() {
+    let sandbox = Sandbox::with_input("0 1 0\n0 1 1\n0 1 0\n");
+    sandbox.write("mine", "grep -q ' ' $1 && $SIM -i $1 -o $2 -g 3 --separator space");
+    let command = "-i in -g 3 --command 'sh mine {input} {output}'";
+    sandbox.sim(&format!("check {command} --rows 9 --cols 9")).exits(0);
+    sandbox.sim(&format!("scale {command} --rows 9 --cols 9 -p 1 --runs 1")).exits(0);
+}
+
+#[test]
+fn a_copy_of_a_glider_fails_and_a_program_that_gives_the_position_passes() {
+    let sandbox = Sandbox::with_input(GLIDER);
+    sandbox.sim(&format!("check -i in {COPY}")).exits(1).prints(&["position"]).says(&["only moves"]);
+    sandbox.sim("check -i in --actual in").exits(1).prints(&["gives no position"]);
+    sandbox
+        .sim("grade in -i in --command 'sh -c \"cp $1 $2\" {program} {input} {output}'")
+        .exits(1)
+        .prints(&["position"]);
+    sandbox.write("mine", "$SIM -i $1 -o $2 -g ${3:-100}");
+    sandbox.sim("check -i in --command 'sh mine {input} {output}'").exits(0);
+    // After one generation the cells alone tell.
+    sandbox.write("mine", "$SIM -i $1 -o - -g $3 | grep -v CXRLE > $2");
+    sandbox.sim("check -i in --command 'sh mine {input} {output} {generations}'").exits(0);
+}
+
+#[test]
+fn a_position_counts_on_a_tube_too() {
+    let start = "#CXRLE Pos=0,0\nx = 3, y = 3, rule = B3/S23:T0,20\nbo$2bo$3o!\n";
+    check(start, start, "-g 8").exits(1).prints(&["at 0, 0, and they should be at 2, 2"]);
+    check(start, &run(start, "-g 8").ok(), "-g 8").exits(0);
+}
+
+#[test]
+fn an_input_that_comes_back_unchanged_tests_no_program() {
+    for start in ["010\n010\n010\n", "x = 2, y = 2\n2o$2o!\n"] {
+        let sandbox = Sandbox::with_input(start);
+        sandbox.sim(&format!("check -i in {COPY}")).refuses(&["comes back unchanged", "-g"]);
+        sandbox
+            .sim("grade in -i in --command 'sh -c \"cp $1 $2\" {program} {input} {output}'")
+            .refuses(&["comes back unchanged"]);
+        sandbox.sim(&format!("scale -i in --rows 5 --cols 5 {COPY}")).refuses(&["comes back unchanged"]);
+        sandbox.sim("check -i in --actual in").exits(0).prints(&["so is a copy of the input"]);
+    }
+    let sandbox = Sandbox::with_input("010\n010\n010\n");
+    sandbox.write("other", "011\n010\n000\n");
+    sandbox.sim(&format!("check -i in other {COPY}")).exits(1).prints(&["right in 1 of 2 runs"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn too_little_memory_is_our_failure_and_no_verdict() {
+    let sandbox = Sandbox::new();
+    sandbox.sim("random --rows 3000 --cols 3000 --seed 1 -o in").ok();
+    sandbox.sim("-i in -o right -g 1 --separator space").ok();
+    let mut codes = Vec::new();
+    for megabytes in (12..200).step_by(12) {
+        let ran = sandbox.shell(&format!("ulimit -d {megabytes}000; $SIM check -i in --actual right -g 1"));
+        codes.push(ran.status.code());
+        match ran.status.code() {
+            Some(1) => _ = ran.prints(&["the right cells in the wrong layout"]),
+            _ => assert_eq!(ran.exits(3).says(&["memory"]).out, ""),
+        }
+        if codes.contains(&Some(1)) {
+            break;
+        }
+    }
+    assert_eq!((codes[0], codes[codes.len() - 1]), (Some(3), Some(1)));
+}
+
+#[test]
+fn a_file_that_claims_a_huge_grid_is_the_students_fault() {
+    check("5 5 1\n2 2\n", "2000000 2000000 1\n2 2\n", "-g 0").exits(1).prints(&["it has 2000000 rows"]);
+    check(GLIDER, "o2000000000$2000000000bo!", "-g 1").exits(1).prints(&["span 2000000001 rows"]);
+}
+
+#[test]
+fn a_pattern_that_spans_billions_of_cells_is_compared_by_its_live_ones() {
+    let start = "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n900000 900000\n900001 900000\n900002 900000\n";
+    let right = run(start, "-g 9").ok();
+    assert_eq!(check(start, &right, "-g 9").ok(), "actual: right\n");
+    let damaged = right.replace("900001 900000\n", "900000 900000\n");
+    check(start, &damaged, "-g 9").exits(1).prints(&["2 of 8", "row 899998, column 899999", "^^"]);
+    check(start, start, "-g 9").exits(1).prints(&["wrong size"]);
+    let moved: String = right
+        .lines()
+        .map(|line| match line.split_once(' ').map(|(x, y)| (x.parse::<i64>(), y)) {
+            Some((Ok(x), y)) => format!("{} {y}\n", x + 1),
+            _ => format!("{line}\n"),
+        })
+        .collect();
+    check(start, &moved, "-g 9").exits(1).prints(&["the right cells at"]);
+}
+
+fn steps(names: &[(&str, u64)]) -> Sandbox {
+    let start = Rng::new(1).matrix("01", 12, 12);
+    let sandbox = Sandbox::with_input(&start);
+    for (name, generation) in names {
+        sandbox.write(&format!("steps/{name}"), LIFE.run(&start, *generation as _, false));
+    }
+    sandbox
+}
+
+#[test]
+fn steps_are_checked_under_any_usual_name_and_other_files_are_named() {
+    for name in ["time_step_4.txt", "Time_Step_4.dat", "timestep004", "time-step-4.DAT"] {
+        let sandbox = steps(&[("time_step_0.dat", 0), ("time_step_1.dat", 1), (name, 3)]);
+        sandbox.sim("check --steps steps").exits(1).prints(&["the first wrong generation is 4", name]);
+        sandbox.sim(&format!("check --steps steps --csv steps/{name}")).exits(2);
+    }
+    let sandbox =
+        steps(&[("time_step_0.dat", 0), ("time_step_1.dat", 1), ("gen_2.dat", 0), ("time_step_2_1.dat", 0)]);
+    let ran = sandbox.sim("check --steps steps -q").exits(0).prints(&["other files were not checked"]);
+    ran.says(&["gen_2.dat, time_step_2_1.dat"]);
+}
+
+#[test]
+fn a_first_step_after_0_is_trusted_only_if_the_record_vouches_for_it() {
+    let sandbox = steps(&[("time_step_1.dat", 2), ("time_step_2.dat", 3)]);
+    sandbox.sim("check --steps steps").refuses(&["generation 1", "-i"]);
+    sandbox.sim("check --steps steps -i in").exits(1).prints(&["the first wrong generation is 1"]);
+    sandbox.sim("-i in -o out -g 9 --snapshots kept --keep 2").ok();
+    sandbox.sim("check --steps kept").exits(0);
+    sandbox.shell("cp in kept/time_step_8.dat; $SIM check --steps kept").refuses(&["generation 8"]);
+}
+
+#[test]
+fn the_record_gives_the_grid_that_the_run_had() {
+    let placed = format!("#CXRLE Pos=-4,1\n{GLIDER}");
+    for (start, options) in [
+        (GLIDER, "--rows 12 --cols 14"),
+        (&placed, "--rows 12 --cols 14 --edges wrap"),
+        (&placed, "--rule B3/S23:T14,12"),
+        ("010\n001\n111\n", "--rows 12 --cols 14"),
+        ("x = 4, y = 3, rule = B013/S12\nb2o$2obo$bo!\n", ""),
+    ] {
+        let sandbox = Sandbox::with_input(start);
+        sandbox.sim(&format!("-i in -o out -g 9 --every 3 --snapshots steps {options}")).ok();
+        sandbox.sim("check --steps steps -i in").exits(0).prints(&["right in 4 files"]);
+        sandbox.sim("check --steps steps").exits(0).prints(&["right in 3 files"]);
+    }
+    let sandbox = Sandbox::with_input("010\n001\n111\n");
+    sandbox.sim("-i in -o out -g 9 --snapshots steps --rule B3/S23:K6*,6").ok();
+    sandbox.sim("check --steps steps").refuses(&["klein-bottle", "--rule"]);
+    sandbox.sim("check --steps steps --rule B3/S23:K6*,6").exits(0);
+}
+
+#[test]
+fn a_grid_that_covers_only_some_entries_says_how_many() {
+    let ran =
+        Sandbox::new().sim("check --rule cs3361-spring2026 -g 0 --command 'cp {input} {output}'").exits(0);
+    let said = ran.prints(&["55 x 55 grid that tries ", " of the rule's "]).out;
+    assert!(!said.contains("covering"), "{said}");
+}
