@@ -1,7 +1,7 @@
 //! `counted`: the number of rows, the number of columns, then rows of `0` and `1`, or of a matrix's symbols.
 
+use super::any_alphabet::AnyAlphabet;
 use super::document::Document;
-use super::matrix::AnyAlphabet;
 use super::options::ReadOptions;
 use super::row_text::{first_rows, is_number, side, width, words};
 use super::rows::{Alphabet, Fixed, RowReader};

@@ -1,14 +1,14 @@
 //! Tells the formats apart by a file's first lines, and finds where the content starts below any title.
 
+use super::any_alphabet::AnyAlphabet;
 use super::kind::Format;
 use super::labels::Labels;
 use super::long_cells::is_row_of_numbers;
-use super::matrix::AnyAlphabet;
 use super::options::ReadOptions;
 use super::row_text::{first_rows, is_empty_row, width};
 use super::separator::is_separator;
-use super::titles::{is_title, rule_strings};
-use super::{blanks, board, coords, counted, life, matrix, netpbm, npy, rle};
+use super::titles::is_title;
+use super::{blanks, board, coords, counted, life, matrix, netpbm, npy, rle, stray_rules};
 use crate::error::{Result, refuse};
 use crate::text::{Place, Stream, Window};
 use crate::wording::quoted;
@@ -61,7 +61,7 @@ pub fn detect(stream: &mut Stream, extension: &str, options: &ReadOptions) -> Re
             break;
         }
         notes.push(format!("{}: skipped the title {}", text.name, quoted(line.bytes)));
-        stray_rules.extend(rule_strings(text, line));
+        stray_rules.extend(stray_rules::find(text, line));
         start = text.lines_from(line.at).take_while(|line| line.at <= below.at).last().unwrap_or(below).at;
         stream.look_ahead(notes.len() + 3)?;
     }

@@ -7,7 +7,7 @@
 //! ```
 
 use super::row_text::{USUAL_SYMBOLS, indentation};
-use super::separator::is_separator;
+use super::separator::{Separator, is_separator};
 use crate::text::{Line, Window};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,8 +44,9 @@ impl Labels {
         let has_width =
             |width| !rows.is_empty() && rows.iter().all(|row| row.words(is_separator).count() == width);
         if has_width(cols) {
-            return (!has_empty_corner && cols > states && counts_from_zero(names).is_some())
-                .then_some(Labels::Columns);
+            let is_table = Separator::in_row(header.bytes) != Some(Separator::Space);
+            let is_no_row = cols > states && counts_from_zero(names).is_some();
+            return (is_table && is_no_row && !has_empty_corner).then_some(Labels::Columns);
         }
         let is_name =
             |word: Line| word.bytes.iter().any(|byte| !USUAL_SYMBOLS.contains(byte) && *byte != b'"');

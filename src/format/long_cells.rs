@@ -43,26 +43,22 @@ pub fn has_long_numbers(rows: &[Line], options: &ReadOptions) -> bool {
     let mut numbers =
         rows.iter().flat_map(|row| row.words(is_separator)).filter(|&word| number(word).is_some());
     let own_symbols = options.ascii_symbols().unwrap_or_default();
-    let is_binary = |byte: &u8| b"01\"".contains(byte);
-    if first.words(is_separator).count() == 1 {
-        // A row of symbols such as `120` is a number too, but seldom a small one.
-        let has_letters =
-            first.bytes.iter().any(|byte| byte.is_ascii_alphabetic() && !own_symbols.contains(byte));
-        let has_point = first.bytes.contains(&b'.') && !own_symbols.contains(&b'.');
-        let are_states = numbers.all(|word| number(word) < Some(states as f64));
-        return are_states && (has_letters || has_point || states > 10 && !starts_with_digit(own_symbols));
+    // A rule file may spell sixteen states as `0123456789abcdef`.
+    let needs_numbers = states > 10 && !own_symbols.first().is_some_and(u8::is_ascii_digit);
+    if first.words(is_separator).count() > 1 {
+        return needs_numbers || numbers.any(|word| is_long(word, states));
     }
-    if states > 10 {
-        return !starts_with_digit(own_symbols) || numbers.any(|word| word.bytes.len() > 1);
-    }
-    // `10 11` is more likely groups of cells, and `"2"` is one symbol.
-    numbers.any(|word| {
-        word.bytes.iter().filter(|&&byte| byte != b'"').count() > 1 && !word.bytes.iter().all(is_binary)
-    })
+    // It may be a single column. A row of symbols such as `120` is a number too, but seldom a small one.
+    let is_no_symbol = |byte: &u8| !byte.is_ascii_digit() && *byte != b'"' && !own_symbols.contains(byte);
+    let is_spelled_out =
+        first.bytes.iter().any(is_no_symbol) || first.bytes.windows(2).any(|pair| pair == b"e+");
+    (needs_numbers || is_spelled_out) && numbers.all(|word| number(word) < Some(states as f64))
 }
 
-fn starts_with_digit(symbols: &[u8]) -> bool {
-    symbols.first().is_some_and(u8::is_ascii_digit)
+/// Whether a number has several characters. With few `states`, `10` or `11` is more likely a group of cells.
+fn is_long(number: Line, states: usize) -> bool {
+    let characters = || number.bytes.iter().filter(|&&byte| byte != b'"');
+    characters().count() > 1 && (states > 10 || !characters().all(|byte| b"01".contains(byte)))
 }
 
 /// What to tell someone whose file has a number that is no state.

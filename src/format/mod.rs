@@ -24,6 +24,7 @@ mod npy;
 mod rle;
 
 // What readers and writers of rows, and of patterns, share.
+mod any_alphabet;
 mod blanks;
 mod labels;
 mod long_cells;
@@ -32,6 +33,7 @@ mod pixels;
 mod row_text;
 mod rows;
 mod runs;
+mod stray_rules;
 mod symbol_guess;
 mod translation;
 

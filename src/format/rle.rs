@@ -5,7 +5,7 @@ use super::document::Placement;
 use super::options::ReadOptions;
 use super::pattern::{self, Pattern};
 use super::runs::Decoder;
-use super::titles::rule_strings;
+use super::stray_rules;
 use crate::error::{Error, Result};
 use crate::grid::{FARTHEST, Rect};
 use crate::os::memory;
@@ -250,7 +250,7 @@ fn read_header(text: Window, line: Line, pattern: &mut Pattern) -> Result<(usize
         if key.eq_ignore_ascii_case(b"rule") {
             pattern.name_rule(text, without_commas(value.before(len)));
         } else if pattern.document.remarks.warnings.is_empty() {
-            pattern.document.stray_rules = rule_strings(text, rest);
+            pattern.document.stray_rules = stray_rules::find(text, rest);
             let warning = format!("{}: skipped the header's field {}", text.name, quoted(key));
             pattern.document.remarks.warnings.push(warning);
         }

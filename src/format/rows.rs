@@ -2,7 +2,8 @@
 
 use super::document::Document;
 use super::packed::Packed;
-use super::row_text::{USUAL_SYMBOLS, each_cell, place_of, remark};
+use super::row_text::{Remark, USUAL_SYMBOLS, each_cell, place_of, remark};
+use super::separator::is_separator;
 use super::store::Cells;
 use super::translation::Translation;
 use crate::error::{Error, Result};
@@ -66,7 +67,11 @@ impl<A: ByteAlphabet> Alphabet for A {
 
 /// The `error` of a row, unless a remark after its cells is the cause.
 fn blame_remark(text: Window, line: Line, known: &Translation, error: Error) -> Error {
-    match remark(line, |byte| USUAL_SYMBOLS.contains(&byte) || known.knows(byte)) {
+    let is_symbol = |byte| USUAL_SYMBOLS.contains(&byte) || known.knows(byte);
+    let follows_cells = |remark: &Remark| {
+        line.bytes[..remark.start].iter().all(|byte| is_symbol(*byte) || is_separator(byte))
+    };
+    match remark(line, is_symbol).filter(follows_cells) {
         Some(remark) => text.error(
             line.at + remark.start,
             "a remark follows the cells of this row",

@@ -10,12 +10,12 @@ use super::kind::Format;
 use super::metadata::Metadata;
 use super::options::ReadOptions;
 use super::store::Cells;
+use super::stray_rules;
 use super::symbols::Symbols;
-use crate::error::{Error, Result, refuse};
+use crate::error::{Result, refuse};
 use crate::grid::{FARTHEST, Point, Rect, Topology};
-use crate::rule::{Bound, Lookup, Rule, builtin};
-use crate::text::Place;
-use crate::wording::{bytes, count, quoted};
+use crate::rule::{Bound, builtin};
+use crate::wording::{bytes, count};
 
 const BOUND_IT: &str = "give --rows and --cols, or a suffix such as :P100,100 or :T100,100 on the rule";
 
@@ -42,7 +42,7 @@ pub fn settle(
     let rule = options.rule().cloned().or(rule).unwrap_or_else(builtin::life);
     let states = rule.transition.states();
     if options.rule.is_none() {
-        check_stray_rules(stray_rules, &rule)?;
+        stray_rules::check(stray_rules, &rule)?;
     }
     let holds_any_states = format.is_pattern() || format == Format::Npy || symbols.is_some();
     if !holds_any_states && states != 2 {
@@ -111,21 +111,6 @@ pub fn settle(
         place(cells, corner, own.is_some(), domain)?
     };
     Ok((metadata, cells, remarks))
-}
-
-/// Refuses a file that mentions another rule than the `rule` that it would run under.
-fn check_stray_rules(stray_rules: Vec<(String, Place)>, rule: &Rule) -> Result<()> {
-    for (name, Place(location)) in stray_rules {
-        if Lookup::default().find(&name).is_ok_and(|other| other.transition != rule.transition) {
-            let problem = format!(
-                "the rule {} stands where no rule is read, and the file would run as {}",
-                quoted(name.as_bytes()),
-                rule.name
-            );
-            return Err(Error::refused(problem).at(location).with_help("name the rule to run with --rule"));
-        }
-    }
-    Ok(())
 }
 
 /// The grid, with 0 for a side that is infinite. `own` is the size of a grid format.

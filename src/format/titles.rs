@@ -2,11 +2,11 @@
 
 use super::long_cells::is_row_of_numbers;
 use super::options::ReadOptions;
-use super::row_text::{USUAL_SYMBOLS, remark, width};
+use super::row_text::{USUAL_SYMBOLS, is_number, remark, width};
 use super::separator::is_separator;
 use super::symbols::Symbols;
 use super::{counted, rle};
-use crate::text::{Line, Place, Text, Window};
+use crate::text::{Line, Text, Window};
 
 fn is_filler(byte: &u8) -> bool {
     is_separator(byte) || *byte == b'"'
@@ -74,59 +74,37 @@ pub fn is_title(text: Window, line: Line, below: Line, options: &ReadOptions) ->
 /// Whether `line` is a row like the one `below`, with a remark after it or a label before it.
 fn has_cells_and_words(text: Window, line: Line, below: Line, options: &ReadOptions) -> bool {
     let own_symbols = options.ascii_symbols().unwrap_or_default();
+    let has_numbers = options.states() > 2;
     let is_symbol = |byte: u8| {
-        USUAL_SYMBOLS.contains(&byte)
-            || own_symbols.contains(&byte)
-            || byte.is_ascii_digit() && options.states() > 2
+        USUAL_SYMBOLS.contains(&byte) || own_symbols.contains(&byte) || has_numbers && byte.is_ascii_digit()
     };
     let cells_in = |part: Line| {
-        let part = part.trimmed();
         let is_all_cells = part.bytes.iter().all(|byte| is_symbol(*byte) || is_filler(byte));
-        width(text, part).filter(|&cells| cells > 0 && is_all_cells)
+        width(text, part.trimmed()).filter(|&cells| cells > 0 && is_all_cells)
     };
-    let below_cells = remark(below, is_symbol).map_or(below, |remark| below.before(remark.start));
-    let usual = cells_in(below_cells).unwrap_or(usize::MAX);
+    let cells_below = remark(below, is_symbol).map_or(below, |remark| below.before(remark.start));
+    let row_width = cells_in(cells_below).unwrap_or(usize::MAX);
 
     if let Some(remark) = remark(line, is_symbol) {
         let before = line.before(remark.start).trimmed();
-        let has_runs =
-            before.bytes.contains(&b'$') && before.bytes.iter().all(|byte| b"bo$0123456789".contains(byte));
-        let is_only_marks = before.bytes.iter().all(|byte| b"#*-+ ".contains(byte));
-        let is_row = |cells| {
-            cells >= usual && (cells == usual || !is_only_marks)
-                || remark.is_marked && cells > 1 && !is_only_marks
+        // `####` or `----` more likely adorns a title.
+        let is_ornament = before.bytes.iter().all(|byte| b"#*-+ ".contains(byte));
+        let is_row = match cells_in(before) {
+            Some(cells) if is_ornament => cells == row_width,
+            Some(cells) => cells >= row_width || remark.is_marked && cells > 1,
+            None => is_runs(before) || is_row_of_numbers(before) && before.words(is_separator).count() > 2,
         };
-        if has_runs
-            || cells_in(before).is_some_and(is_row)
-            || is_row_of_numbers(before) && before.words(is_separator).count() > 2
-        {
+        if is_row {
             return true;
         }
     }
-    // A number after a label is more often a generation than a row, unless its cells stand apart.
     let Some(colon) = line.bytes.iter().rposition(|byte| b":=|".contains(byte)) else { return false };
     let after = line.after(colon + 1).trimmed();
-    cells_in(after) == Some(usual) && !after.bytes.iter().all(u8::is_ascii_digit)
+    // In `Generation: 100` the digits are no row.
+    cells_in(after) == Some(row_width) && !is_number(&after)
 }
 
-/// The words of `line` that look like `B36/S23`, and their places.
-pub fn rule_strings(text: Window, line: Line) -> Vec<(String, Place)> {
-    let words = line.words(|byte| !byte.is_ascii_alphanumeric() && !b"/-".contains(byte));
-    let looks_like_a_rule = |word: &Line| match &word.bytes.to_ascii_uppercase()[..] {
-        word @ [b'B', b'0'..=b'8' | b'/', ..] => word.windows(2).any(|pair| pair == b"/S"),
-        word @ [b'S', b'0'..=b'8' | b'/', ..] => word.windows(2).any(|pair| pair == b"/B"),
-        _ => false,
-    };
-    let named = |word: Line| (String::from_utf8_lossy(word.bytes).into(), text.locate(word.at));
-    let follows_label = words.clone().zip(words.clone().skip(1)).filter(|(label, word)| {
-        label.bytes.eq_ignore_ascii_case(b"rule")
-            && text.bytes[label.end()..word.at].iter().any(|byte| b":=".contains(byte))
-    });
-    words
-        .clone()
-        .filter(looks_like_a_rule)
-        .chain(follows_label.map(|(_, word)| word))
-        .take(4)
-        .map(named)
-        .collect()
+/// Whether it looks like `bo$2bo$`.
+fn is_runs(part: Line) -> bool {
+    part.bytes.contains(&b'$') && part.bytes.iter().all(|byte| b"bo$".contains(byte) || byte.is_ascii_digit())
 }

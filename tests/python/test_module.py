@@ -74,7 +74,8 @@ def test_bad_arguments_raise_value_error(grid, options, phrase):
 
 
 @pytest.mark.parametrize(
-    "rule", ["B3/S23", "B36/S23:T9,8", "B3/S23:K9*,8", "B3/S23:T9+2,8", "B3/S23:T0,9", "B013/S12", "WireWorld"]
+    "rule",
+    ["B3/S23", "B36/S23:T9,8", "B3/S23:K9*,8", "B3/S23:T9+2,8", "B3/S23:T0,9", "B013/S12", "WireWorld"],
 )
 def test_a_loaded_array_keeps_its_rule_edges_and_position(tmp_path, rule):
     start = tmp_path / "in.rle"

@@ -44,7 +44,9 @@ class Grid(np.ndarray[Any, np.dtype[np.uint8]]):
         return with_setting, (np.asarray(self), self._setting, self._position)
 
 
-def with_setting(cells: np.ndarray[Any, Any], setting: _native.Setting | None, position: tuple[int, int] | None) -> Grid:
+def with_setting(
+    cells: np.ndarray[Any, Any], setting: _native.Setting | None, position: tuple[int, int] | None
+) -> Grid:
     grid = cells.view(Grid)
     grid._setting = setting
     grid._position = position

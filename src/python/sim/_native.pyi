@@ -17,7 +17,15 @@ class Setting:
     def edges(self) -> str: ...
 
 class Simulation:
-    def __init__(self, grid: NDArray[np.uint8], setting: Setting | None, position: tuple[int, int] | None, rule: Rule | None, edges: str | None, workers: int) -> None: ...
+    def __init__(
+        self,
+        grid: NDArray[np.uint8],
+        setting: Setting | None,
+        position: tuple[int, int] | None,
+        rule: Rule | None,
+        edges: str | None,
+        workers: int,
+    ) -> None: ...
     @staticmethod
     def open(path: str, rule: Rule | None, edges: str | None, workers: int) -> Simulation: ...
     def step(self, generations: int) -> None: ...

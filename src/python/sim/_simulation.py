@@ -108,7 +108,9 @@ class Simulation:
 
     def __repr__(self) -> str:
         setting = self._native.setting()
-        return f"<sim.Simulation of {setting.rule} with {setting.edges} edges, at generation {self.generation}>"
+        return (
+            f"<sim.Simulation of {setting.rule} with {setting.edges} edges, at generation {self.generation}>"
+        )
 
 
 def load(path: FilePath, rule: FilePath | None = None) -> Grid:
@@ -124,6 +126,7 @@ def run(
     workers: int = 1,
 ) -> Grid:
     """Returns `grid` after so many generations, as a new array. The arguments are those of Simulation."""
+    generations = _arguments.count("generations", generations)
     simulation = Simulation(grid, rule, edges, workers)
     simulation.step(generations)
     return simulation.grid
