@@ -45,9 +45,12 @@ impl<'a> AnyAlphabet<'a> {
     }
 
     /// Refuses blanks for dead cells in the rows from `start` on, or returns a warning of them.
-    pub fn check_blanks(&self, text: Window, start: usize) -> Result<Option<String>> {
+    pub fn check_blanks(&self, text: Window, start: usize, options: &ReadOptions) -> Result<Option<String>> {
         match self {
-            AnyAlphabet::Bytes(guess) => blanks::check_first_rows(text, start, guess.dead_symbol()),
+            // The size of an output is known, so a grid that has shrunk is noticed.
+            AnyAlphabet::Bytes(guess) if !options.is_strict => {
+                blanks::check_first_rows(text, start, guess.dead_symbol())
+            }
             _ => Ok(None),
         }
     }

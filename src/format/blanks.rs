@@ -3,7 +3,9 @@
 //! Blanks also separate cells and indent rows, so such a grid would shrink unnoticed. Its true size is
 //! anyone's guess, and it is refused.
 
-use super::row_text::{FILL_IN_DEAD_CELLS, USUAL_SYMBOLS, indentation, missing_cell, remark, width};
+use super::row_text::{
+    FILL_IN_DEAD_CELLS, USUAL_SYMBOLS, cells_before_remark, indentation, missing_cell, width,
+};
 use super::separator::is_separator;
 use crate::error::Result;
 use crate::text::{Line, Window};
@@ -26,10 +28,8 @@ pub fn check_first_rows(text: Window, start: usize, dead: u8) -> Result<Option<S
         let row = line.trimmed();
         let gap = if row.bytes.is_empty() {
             let is_as_long_as_a_row = line.bytes.len() >= first.bytes.len();
-            first_tab(line)
-                .filter(|_| has_one_symbol)
-                .or((may_be_drawn && is_as_long_as_a_row).then_some(line.at))
-        } else if has_one_symbol && let Some(at) = gap_at_an_end(line, may_be_drawn) {
+            first_tab(line).or((may_be_drawn && is_as_long_as_a_row).then_some(line.at))
+        } else if let Some(at) = gap_at_an_end(line, may_be_drawn) {
             Some(at)
         } else {
             uneven_gap(text, row, first)
@@ -54,7 +54,10 @@ fn first_tab(line: Line) -> Option<usize> {
 
 /// The place of a separator before the first cell or after the last. Spaces count only before it, in a drawing.
 fn gap_at_an_end(line: Line, may_be_drawn: bool) -> Option<usize> {
+    let row = line.trimmed().bytes;
+    let has_tabs_between_cells = row.len() == 1 || row.contains(&b'\t');
     match line.bytes {
+        [b'\t', ..] | [.., b'\t'] if !has_tabs_between_cells && !may_be_drawn => None,
         [b'\t' | b',' | b';', ..] => Some(line.at),
         [b' ', ..] if may_be_drawn => Some(line.at),
         [.., b'\t' | b',' | b';'] => Some(line.end() - 1),
@@ -68,7 +71,7 @@ fn uneven_gap(text: Window, row: Line, first: Line) -> Option<usize> {
     let has_marks = row.bytes.iter().any(|byte| b",;".contains(byte));
     if indentation(text, row) != indentation(text, first) {
         Some(row.at - indentation(text, row).len())
-    } else if has_marks || remark(row, |byte| USUAL_SYMBOLS.contains(&byte)).is_some() {
+    } else if has_marks || cells_before_remark(row, |byte| USUAL_SYMBOLS.contains(&byte)).is_some() {
         // The row's own error says more.
         None
     } else if width(text, row).is_none() {

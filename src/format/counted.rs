@@ -2,6 +2,7 @@
 
 use super::any_alphabet::AnyAlphabet;
 use super::document::Document;
+use super::long_cells::has_long_numbers;
 use super::options::ReadOptions;
 use super::row_text::{first_rows, is_number, side, width, words};
 use super::rows::{Alphabet, Fixed, RowReader};
@@ -36,16 +37,26 @@ impl Header<'_> {
     }
 
     /// Whether their product is the number of cells that follow. In a longer file, whether it can still be.
-    pub fn counts_its_cells(&self, text: Window) -> bool {
+    pub fn counts_its_cells(&self, text: Window, options: &ReadOptions) -> bool {
         let (Some(rows), Some(cols)) = (self.rows.parse::<usize>(), self.cols.parse()) else { return false };
-        let mut body = words(text, self.cols.end());
-        let is_in_digits = body.clone().next().is_some_and(|word| word.bytes[0].is_ascii_digit());
-        let starts_cell = |byte: &&u8| match is_in_digits {
-            true => SYMBOLS.contains(byte),
-            false => byte.is_ascii_graphic() && !is_separator(byte) || **byte >= 0xc0,
+        let (body, cells) = (self.cols.end(), &text.bytes[self.cols.end()..]);
+        let first_word = words(text, body).next();
+        let (cells, first_row) = if has_long_numbers(&first_rows(text, body), options) && options.states() > 2
+        {
+            (words(text, body).count(), 1)
+        } else {
+            // Other digits may be the places of cells, unless they are states.
+            let is_in_digits = first_word.is_some_and(|word| word.bytes[0].is_ascii_digit());
+            let is_binary = is_in_digits && options.has_binary_digits();
+            let starts_cell = |byte: &&u8| match is_binary {
+                true => SYMBOLS.contains(byte),
+                false => byte.is_ascii_graphic() && !is_separator(byte) || **byte >= 0xc0,
+            };
+            (
+                cells.iter().filter(starts_cell).count(),
+                first_word.and_then(|word| width(text, word)).unwrap_or(0),
+            )
         };
-        let cells = text.bytes[self.cols.end()..].iter().filter(starts_cell).count();
-        let first_row = body.next().and_then(|word| width(text, word)).unwrap_or(0);
         let claim = rows.saturating_mul(cols);
         if text.is_last { cells == claim } else { cells <= claim && [1, cols, claim].contains(&first_row) }
     }
@@ -64,7 +75,7 @@ impl Header<'_> {
 /// Whether the cells from `body` on are the format's own `0` and `1`, whatever symbols the rule has.
 pub fn is_binary(text: Window, body: usize, options: &ReadOptions) -> bool {
     let starts_binary = words(text, body).next().is_none_or(|word| SYMBOLS.contains(&word.bytes[0]));
-    starts_binary && options.symbols.is_none() && options.states() == 2
+    starts_binary && options.has_binary_digits()
 }
 
 pub fn read(stream: &mut Stream, start: usize, options: &ReadOptions) -> Result<Document> {
@@ -79,8 +90,8 @@ pub fn read(stream: &mut Stream, start: usize, options: &ReadOptions) -> Result<
     let has_lone_cells = words(head, body).all(|word| width(head, word) == Some(1));
     let separator = first.first().and_then(|row| Separator::in_row(row.bytes)).filter(|_| has_lone_cells);
     let mut alphabet = AnyAlphabet::of(head, &first, options);
-    if !header.counts_its_cells(head) {
-        alphabet.check_blanks(head, head.lines_from(body).nth(1).map_or(body, |line| line.at))?;
+    if !header.counts_its_cells(head, options) {
+        alphabet.check_blanks(head, head.lines_from(body).nth(1).map_or(body, |line| line.at), options)?;
     }
 
     let has_long_numbers = matches!(alphabet, AnyAlphabet::Numbers(_));

@@ -10,7 +10,7 @@ use super::separator::is_separator;
 use super::titles::is_title;
 use super::{blanks, board, coords, counted, life, matrix, netpbm, npy, rle, stray_rules};
 use crate::error::{Result, refuse};
-use crate::text::{Place, Stream, Window};
+use crate::text::{Line, Place, Stream, Window};
 use crate::wording::quoted;
 
 const MOST_TITLES: usize = 16;
@@ -77,8 +77,7 @@ pub fn detect(stream: &mut Stream, extension: &str, options: &ReadOptions) -> Re
     };
     let lists_numbers = format.takes_symbols() || format == Format::Coords;
     if lists_numbers
-        && options.states() == 2
-        && options.symbols.is_none()
+        && options.has_binary_digits()
         && let Some(error) = coords::find_triples(text, start)
     {
         return Err(error);
@@ -122,17 +121,30 @@ fn guess(text: Window, start: usize, extension: &str, options: &ReadOptions) -> 
         && !is_counted_with_a_comma(text, start, options)
     {
         Ok(Format::Board)
+    } else if has_one_size(text, start) {
+        let remedy = "give the number of rows and the number of columns, even if they are the same";
+        Err(text.error(first.at, "this size has only one number", remedy))
     } else {
         counted::header(text, start)
             .map_or(Ok(Format::Matrix), |header| among_numbers(text, start, header, options))
     }
 }
 
+/// Whether the first line is the side of the square below it.
+fn has_one_size(text: Window, start: usize) -> bool {
+    let mut lines = text.filled_lines(start);
+    let Some(side) = lines.next().and_then(Line::parse::<usize>).filter(|&side| side > 2) else {
+        return false;
+    };
+    let is_square = lines.clone().count() == side || !text.is_last;
+    is_square && lines.all(|row| width(text, row) == Some(side))
+}
+
 /// Whether a first line such as `3,4` has rows below it, where a board would have its display symbols.
 fn is_counted_with_a_comma(text: Window, start: usize, options: &ReadOptions) -> bool {
     let Some(header) = counted::header(text, start) else { return false };
     let mut rows = text.filled_lines(start).skip(1).take(2);
-    header.counts_its_cells(text)
+    header.counts_its_cells(text, options)
         && rows.all(|row| width(text, row) == header.cols.parse())
         && (options.symbols.is_some() || !board::has_own_cells(text, start))
 }
@@ -155,17 +167,21 @@ fn among_numbers(
             AnyAlphabet::Characters(_) => false,
             AnyAlphabet::Numbers(_) => options.states() > 2,
         };
-    let is_counted = header.counts_its_cells(text);
+    let is_counted = header.counts_its_cells(text, options);
+    let may_be_coords = !is_matrix && (options.has_binary_digits() || !is_counted);
+    let is_wide = text.filled_lines(start).next().is_some_and(|first| first.end() > header.cols.end() + 1);
     // With --pad, any zeros and ones are the start of a counted grid.
-    if !is_matrix && coords::has_header(text, start, !is_counted && !options.pad) {
+    if may_be_coords && coords::has_header(text, start, !is_counted && !options.pad) {
         Ok(Format::Coords)
-    } else if is_counted && header.is_binary() && is_rectangular {
+    } else if is_matrix && is_wide && !options.has_binary_digits() {
+        Ok(Format::Matrix)
+    } else if is_counted && (header.is_binary() && is_rectangular || is_matrix) {
         if text.is_last {
             refuse!("{}: it is both a counted grid and a matrix",
                 text.name; help: "say which with --from counted or --from matrix");
         }
         Ok(Format::Matrix)
-    } else if is_counted && (text.is_last || !is_matrix) || header.stands_out(text) && !is_rectangular {
+    } else if is_counted || header.stands_out(text) && !is_rectangular {
         Ok(Format::Counted)
     } else {
         Ok(Format::Matrix)

@@ -15,6 +15,8 @@ pub enum Labels {
     ColumnsAndRows,
     /// The line `0,1,2` and so on, up to a number that is no state.
     Columns,
+    /// A first column of 0, 1, 2 and so on, up to a number that is no state.
+    Rows,
 }
 
 fn whole_number(word: Line) -> Option<usize> {
@@ -27,9 +29,23 @@ pub fn counts_from_zero(line: Line) -> Option<usize> {
     numbers.clone().zip(0..).all(|(number, nth)| number == Some(nth)).then(|| numbers.count())
 }
 
+/// How many `rows` there are, if they are those of a table and start with 0, 1, 2 and so on.
+pub fn numbered_rows(rows: &[Line]) -> Option<usize> {
+    // With fewer columns, they could be the places of cells.
+    let is_table = |row: &Line| {
+        Separator::in_row(row.bytes) != Some(Separator::Space) && row.words(is_separator).nth(3).is_some()
+    };
+    let is_numbered =
+        |(nth, row): (usize, &Line)| row.words(is_separator).next().and_then(whole_number) == Some(nth);
+    (rows.iter().enumerate().all(is_numbered) && rows.iter().all(is_table)).then_some(rows.len())
+}
+
 impl Labels {
     /// Those of the table at `start`, whose cells have so many `states`.
     pub fn find(text: Window, start: usize, states: usize) -> Option<Labels> {
+        if numbered_rows(&Vec::from_iter(text.filled_lines(start).take(states + 1))) > Some(states) {
+            return Some(Labels::Rows);
+        }
         let mut lines = text.filled_lines(start);
         let (header, rows) = (lines.next()?, Vec::from_iter(lines.take(3)));
         let (has_empty_corner, names) = match header.bytes {
@@ -60,7 +76,7 @@ impl Labels {
     /// The cells of `row`.
     pub fn strip(self, row: Line) -> Line {
         match row.bytes.iter().position(is_separator) {
-            Some(label_len) if self == Labels::ColumnsAndRows => row.after(label_len + 1),
+            Some(label_len) if self != Labels::Columns => row.after(label_len + 1),
             _ => row,
         }
     }

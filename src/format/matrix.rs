@@ -3,7 +3,7 @@
 use super::any_alphabet::AnyAlphabet;
 use super::blanks::LeadingTabs;
 use super::document::Document;
-use super::labels::{Labels, counts_from_zero};
+use super::labels::{Labels, counts_from_zero, numbered_rows};
 use super::metadata::RowLayout;
 use super::options::ReadOptions;
 use super::row_text::{FILL_IN_DEAD_CELLS, check_no_blanks, first_rows, indentation, is_empty_row};
@@ -32,15 +32,15 @@ fn usual_width(widths: impl Iterator<Item = usize>) -> usize {
 pub fn read(stream: &mut Stream, mut start: usize, options: &ReadOptions) -> Result<Document> {
     let (head, name) = (stream.window(), stream.name);
     let labels = Labels::find(head, start, options.states());
-    if labels.is_some() {
+    if labels.is_some_and(|labels| labels != Labels::Rows) {
         start = head.filled_lines(start).next().map_or(start, Line::end);
     }
     let first: Vec<Line> = first_rows(head, start).into_iter().map(|row| cells_of(row, labels)).collect();
     let mut alphabet = AnyAlphabet::of(head, &first, options);
     let mut warnings = Vec::new();
     if labels.is_none() {
-        warnings.extend(alphabet.check_blanks(head, start)?);
-        warnings.extend(first.first().and_then(|&row| doubt_about_labels(name, row)));
+        warnings.extend(alphabet.check_blanks(head, start, options)?);
+        warnings.extend(doubt_about_labels(name, &first));
     }
     let layout = RowLayout {
         separator: first.first().and_then(|row| Separator::in_row(row.bytes)),
@@ -71,6 +71,7 @@ pub fn read(stream: &mut Stream, mut start: usize, options: &ReadOptions) -> Res
     document.remarks.warnings = warnings;
     document.remarks.notes.extend(labels.map(|labels| match labels {
         Labels::ColumnsAndRows => format!("{name}: skipped the labels of the columns and the rows"),
+        Labels::Rows => format!("{name}: skipped the labels of the rows"),
         Labels::Columns => format!("{name}: skipped the labels of the columns"),
     }));
     alphabet.describe(name, options, &mut document);
@@ -81,12 +82,17 @@ fn cells_of(row: Line, labels: Option<Labels>) -> Line {
     labels.map_or(row, |labels| labels.strip(row))
 }
 
-/// With few columns and many states, the numbers of the columns are a valid row.
-fn doubt_about_labels(name: &str, first_row: Line) -> Option<String> {
-    let is_doubtful = first_row.bytes.contains(&b',') && counts_from_zero(first_row) > Some(2);
-    is_doubtful.then(|| {
-        format!(
-            "{name}: the first line was read as cells; if it numbers the columns, as pandas does, remove it"
-        )
-    })
+/// In a small grid with many states, the numbers of the columns or the rows are valid cells.
+fn doubt_about_labels(name: &str, rows: &[Line]) -> Option<String> {
+    let first = rows.first().filter(|first| first.bytes.contains(&b','))?;
+    let (place, numbered) = if counts_from_zero(*first) > Some(2) {
+        ("line", "columns")
+    } else if numbered_rows(rows) > Some(2) {
+        ("column", "rows")
+    } else {
+        return None;
+    };
+    Some(format!(
+        "{name}: the first {place} was read as cells; if it numbers the {numbered}, as pandas does, remove it"
+    ))
 }

@@ -16,6 +16,8 @@ const USUAL_GENERATIONS: u64 = 100;
 pub struct Metadata {
     /// The format that it was read in.
     pub format: Format,
+    /// Whether the cells came from a pattern file, which holds a rule and edges.
+    pub is_from_pattern: bool,
     pub rule: Rule,
     pub topology: Topology,
     /// Whether the file or the options gave it, and not the rule.
@@ -72,6 +74,7 @@ impl Metadata {
     pub fn new(format: Format, rule: Rule) -> Metadata {
         Metadata {
             format,
+            is_from_pattern: format.is_pattern(),
             topology: Topology::Bounded(rule.edges),
             is_topology_stated: false,
             generation: 0,
@@ -87,7 +90,8 @@ impl Metadata {
 
     /// How `format` spells the states, if it is one that leaves that open.
     pub fn symbols_in(&self, format: Format) -> Option<&Symbols> {
-        let has_them = format == Format::Matrix || format == Format::Counted && self.style.counts_in_symbols;
+        let is_binary = !self.style.counts_in_symbols && self.rule.transition.states() <= 2;
+        let has_them = format == Format::Matrix || format == Format::Counted && !is_binary;
         has_them.then_some(&self.symbols)
     }
 

@@ -49,6 +49,7 @@ mod store;
 mod symbols;
 mod target;
 
+pub use about::About;
 pub use board::USUAL_DISPLAY;
 pub use document::Remarks;
 pub use kind::{Format, extension};

@@ -68,6 +68,11 @@ impl ReadOptions {
         self.rule().map_or(2, |rule| rule.transition.states())
     }
 
+    /// Whether 0 and 1 are the only digits that can be cells.
+    pub(super) fn has_binary_digits(&self) -> bool {
+        self.symbols.is_none() && self.states() == 2
+    }
+
     /// The symbols that were given, or else the rule's. Only those of one byte.
     pub(super) fn ascii_symbols(&self) -> Option<&[u8]> {
         match &self.symbols {

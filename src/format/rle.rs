@@ -116,7 +116,8 @@ pub fn read(stream: &mut Stream, start: usize, options: &ReadOptions) -> Result<
             Part::Rest => pattern.document.about.read_note(line),
             _ if line.bytes[0] == b'#' => {
                 if part == Part::Comments && header_in_comment.is_none() {
-                    header_in_comment = header_within(line).map(|at| header_after_words(text, at));
+                    let has_rule = |&at: &usize| memchr::memmem::find(&text.bytes[at..line.end()], b"rule").is_some();
+                    header_in_comment = header_within(line).filter(has_rule).map(|at| header_after_words(text, at));
                 }
                 read_comment(text, line, part == Part::Comments, &mut pattern)?;
             }

@@ -10,6 +10,8 @@ use crate::wording::quoted;
 pub const SAMPLE: usize = 16 << 10;
 /// The symbols that most grids have.
 pub const USUAL_SYMBOLS: &[u8] = b".oOxX01*#-+";
+/// Those of them that start no comment.
+pub const UNMISTAKABLE_SYMBOLS: &[u8] = b".oOxX01*";
 pub const FILL_IN_DEAD_CELLS: &str =
     "write every dead cell, as `0` or `.`; in a spreadsheet, fill the empty ones";
 
@@ -130,28 +132,19 @@ pub fn place_of(text: Window, line: Line, col: usize) -> Option<usize> {
     each_cell(text, line, visit).ok().and(place)
 }
 
-/// Words at the end of a line, after something else.
-pub struct Remark {
-    /// How many bytes of the line come before it.
-    pub start: usize,
-    /// Whether it starts as a comment in a program does.
-    pub is_marked: bool,
-}
-
-/// The remark in a line such as `.oO // first row` or `0 1 0 top`.
-pub fn remark(line: Line, is_symbol: impl Fn(u8) -> bool) -> Option<Remark> {
-    const MARKS: [&[u8]; 7] = [b"//", b"/*", b"#", b"%", b"<-", b"--", b"("];
-    let is_prose = |byte: &u8| byte.is_ascii_alphabetic() && !is_symbol(*byte);
-    let last_letter = line.at + line.bytes.iter().rposition(is_prose)?;
-    let slashes = memchr::memmem::find(line.bytes, b"//").filter(|&start| start > 0);
-    let words = line.before(slashes.unwrap_or(line.bytes.len())).words(u8::is_ascii_whitespace);
-    for word in words.skip(1).take_while(|word| word.at <= last_letter) {
-        let is_marked = MARKS.iter().any(|mark| word.bytes.starts_with(mark));
-        if is_marked || word.bytes.len() > 1 && word.bytes.iter().any(is_prose) {
-            return Some(Remark { start: word.at - line.at, is_marked });
-        }
+/// How many bytes of `line` are cells, if words follow them, as in `.oO // first row` or `0,1,0,top`.
+pub fn cells_before_remark(line: Line, is_symbol: impl Fn(u8) -> bool) -> Option<usize> {
+    let is_filler = |byte: &u8| is_separator(byte) || *byte == b'"';
+    let mut len = line.bytes.iter().take_while(|byte| is_symbol(**byte) || is_filler(byte)).count();
+    // A word may start with a letter that is a symbol, as `one` does.
+    if line.bytes.get(len)?.is_ascii_alphanumeric() && line.bytes[..len].last()?.is_ascii_alphanumeric() {
+        len = line.bytes[..len].iter().rposition(is_filler)? + 1;
     }
-    slashes.map(|start| Remark { start, is_marked: true })
+    let (cells, remark) = line.bytes.split_at(len);
+    let has_a_word = remark.windows(2).any(|pair| pair.iter().all(u8::is_ascii_alphabetic));
+    // In `0,nan,1` it is a damaged cell.
+    let has_cells_after = remark.last().is_some_and(|&last| is_symbol(last)) && !remark.contains(&b' ');
+    (!cells.iter().all(is_filler) && has_a_word && !has_cells_after).then_some(len)
 }
 
 /// Refuses the first of so many `blanks` above `line`.

@@ -2,8 +2,7 @@
 
 use super::document::Document;
 use super::packed::Packed;
-use super::row_text::{Remark, USUAL_SYMBOLS, each_cell, place_of, remark};
-use super::separator::is_separator;
+use super::row_text::{UNMISTAKABLE_SYMBOLS, cells_before_remark, each_cell, place_of};
 use super::store::Cells;
 use super::translation::Translation;
 use crate::error::{Error, Result};
@@ -67,13 +66,9 @@ impl<A: ByteAlphabet> Alphabet for A {
 
 /// The `error` of a row, unless a remark after its cells is the cause.
 fn blame_remark(text: Window, line: Line, known: &Translation, error: Error) -> Error {
-    let is_symbol = |byte| USUAL_SYMBOLS.contains(&byte) || known.knows(byte);
-    let follows_cells = |remark: &Remark| {
-        line.bytes[..remark.start].iter().all(|byte| is_symbol(*byte) || is_separator(byte))
-    };
-    match remark(line, is_symbol).filter(follows_cells) {
-        Some(remark) => text.error(
-            line.at + remark.start,
+    match cells_before_remark(line, |byte| UNMISTAKABLE_SYMBOLS.contains(&byte) || known.knows(byte)) {
+        Some(len) => text.error(
+            line.at + len,
             "a remark follows the cells of this row",
             "remove it, or move it to a line of its own above the grid",
         ),

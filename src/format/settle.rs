@@ -42,7 +42,7 @@ pub fn settle(
     let rule = options.rule().cloned().or(rule).unwrap_or_else(builtin::life);
     let states = rule.transition.states();
     if options.rule.is_none() {
-        stray_rules::check(stray_rules, &rule)?;
+        stray_rules::check(stray_rules, &rule, bound)?;
     }
     let holds_any_states = format.is_pattern() || format == Format::Npy || symbols.is_some();
     if !holds_any_states && states != 2 {

@@ -2,7 +2,7 @@
 
 use super::long_cells::is_row_of_numbers;
 use super::options::ReadOptions;
-use super::row_text::{USUAL_SYMBOLS, is_number, remark, width};
+use super::row_text::{UNMISTAKABLE_SYMBOLS, USUAL_SYMBOLS, cells_before_remark, is_number, width};
 use super::separator::is_separator;
 use super::symbols::Symbols;
 use super::{counted, rle};
@@ -28,10 +28,15 @@ pub fn is_title(text: Window, line: Line, below: Line, options: &ReadOptions) ->
     let width = |line| width(text, line).filter(|_| !rle::is_header(line));
     let has_below =
         |symbols: &&[u8]| below.bytes.iter().all(|cell| symbols.contains(cell) || is_filler(cell));
-    let known = [&b".oOxX"[..], b"01", own_symbols].into_iter().find(has_below);
+    let digits = if options.states() > 2 { &b"0123456789"[..] } else { b"01" };
+    let known = [&b".oOxX"[..], digits, own_symbols].into_iter().find(has_below);
     let symbols = known.unwrap_or(USUAL_SYMBOLS);
-    if has_cells_and_words(text, line, below, options) {
+    let likely_symbols = likely_symbols(known, below);
+    let is_comment = line.bytes.starts_with(b"# ") && line.bytes.iter().any(u8::is_ascii_alphanumeric);
+    if has_cells_and_words(line, below, &likely_symbols) {
         return false;
+    } else if is_comment && known.is_some() && !symbols.contains(&b'#') {
+        return true;
     }
 
     let names_a_column = |word: Line| {
@@ -63,7 +68,8 @@ pub fn is_title(text: Window, line: Line, below: Line, options: &ReadOptions) ->
     let holds_a_row = width(below).is_some_and(|width| width >= 4 && longest_streak >= Some(width));
     let alone = Window::first(Text { name: text.name, bytes: line.bytes }, true);
     let has_a_word = line.words(is_filler).any(|word| word.bytes.len() > 1);
-    let is_mostly_foreign = 2 * letters.clone().filter(is_foreign).count() >= letters.count();
+    let is_no_cell = |byte: &&u8| !symbols.contains(byte) && !own_symbols.contains(byte);
+    let is_mostly_foreign = 2 * letters.clone().filter(is_no_cell).count() >= letters.count();
     !holds_a_row
         && counted::header(alone, 0).is_none()
         && has_a_word
@@ -71,37 +77,49 @@ pub fn is_title(text: Window, line: Line, below: Line, options: &ReadOptions) ->
         && (width(line).is_none() || width(line) != width(below))
 }
 
-/// Whether `line` is a row like the one `below`, with a remark after it or a label before it.
-fn has_cells_and_words(text: Window, line: Line, below: Line, options: &ReadOptions) -> bool {
-    let own_symbols = options.ascii_symbols().unwrap_or_default();
-    let has_numbers = options.states() > 2;
-    let is_symbol = |byte: u8| {
-        USUAL_SYMBOLS.contains(&byte) || own_symbols.contains(&byte) || has_numbers && byte.is_ascii_digit()
-    };
+/// The symbols of a grid that has `row`, which is all in the `known` ones, or else may have a remark too.
+fn likely_symbols(known: Option<&[u8]>, row: Line) -> Vec<u8> {
+    match known {
+        // A row of dots may belong to Life as well.
+        Some(symbols) if symbols.contains(&b'.') => [symbols, b"*#"].concat(),
+        Some(symbols) => symbols.to_vec(),
+        None if b"-+".contains(&row.bytes[0]) => b"-+".to_vec(),
+        None => [UNMISTAKABLE_SYMBOLS, b"#"].concat(),
+    }
+}
+
+/// Whether `line` is a row like the one `below`, with a remark after it or a label before it. The grid has
+/// these `symbols`.
+fn has_cells_and_words(line: Line, below: Line, symbols: &[u8]) -> bool {
+    let is_symbol = |byte: u8| symbols.contains(&byte);
     let cells_in = |part: Line| {
         let is_all_cells = part.bytes.iter().all(|byte| is_symbol(*byte) || is_filler(byte));
-        width(text, part.trimmed()).filter(|&cells| cells > 0 && is_all_cells)
+        is_all_cells.then(|| part.bytes.iter().filter(|byte| !is_filler(byte)).count())
     };
-    let cells_below = remark(below, is_symbol).map_or(below, |remark| below.before(remark.start));
-    let row_width = cells_in(cells_below).unwrap_or(usize::MAX);
+    let without_remark = cells_before_remark(below, is_symbol).map_or(below, |len| below.before(len));
+    let row_width = cells_in(without_remark).unwrap_or(usize::MAX);
 
-    if let Some(remark) = remark(line, is_symbol) {
-        let before = line.before(remark.start).trimmed();
+    if let Some(len) = cells_before_remark(line, is_symbol) {
+        let (before, cells) = (line.before(len), cells_in(line.before(len)).unwrap_or(0));
         // `####` or `----` more likely adorns a title.
         let is_ornament = before.bytes.iter().all(|byte| b"#*-+ ".contains(byte));
-        let is_row = match cells_in(before) {
-            Some(cells) if is_ornament => cells == row_width,
-            Some(cells) => cells >= row_width || remark.is_marked && cells > 1,
-            None => is_runs(before) || is_row_of_numbers(before) && before.words(is_separator).count() > 2,
-        };
-        if is_row {
+        let is_comment =
+            [b"//", b"/*", b"# ", b"% ", b"<-"].iter().any(|mark| line.bytes[len..].starts_with(*mark));
+        if cells == row_width || !is_ornament && (cells > row_width || cells > 1 && is_comment) {
             return true;
         }
+    }
+    let leading_numbers =
+        |line: Line| line.words(is_separator).take_while(|&word| is_row_of_numbers(word)).count();
+    let has_numbers = leading_numbers(below) > 1 && leading_numbers(line) >= leading_numbers(below);
+    if has_numbers || line.words(is_separator).next().is_some_and(is_runs) {
+        return true;
     }
     let Some(colon) = line.bytes.iter().rposition(|byte| b":=|".contains(byte)) else { return false };
     let after = line.after(colon + 1).trimmed();
     // In `Generation: 100` the digits are no row.
-    cells_in(after) == Some(row_width) && !is_number(&after)
+    let is_a_number = is_number(&after) && is_row_of_numbers(after);
+    cells_in(after) == Some(row_width) && !is_a_number
 }
 
 /// Whether it looks like `bo$2bo$`.

@@ -37,11 +37,11 @@ pub fn check_output(format: Format, metadata: &Metadata) -> Result<Option<String
         true if metadata.rule.portable_name().is_none() => {
             format!("the rule {name}; read the file back with the same --rule")
         }
-        false if metadata.format.is_pattern() && !reads_back_the_same() => {
+        false if metadata.is_from_pattern && !reads_back_the_same() => {
             let edges = metadata.topology.name();
             format!("the rule {name} or {edges} edges; read the file back with --rule and --edges")
         }
-        false if metadata.format.is_pattern() && !metadata.topology.is_bounded() => {
+        false if metadata.is_from_pattern && !metadata.topology.is_bounded() => {
             "the infinite plane or a position on it; read the file back with --edges unbounded".into()
         }
         _ => return Ok(None),

@@ -3,14 +3,18 @@
 use pyo3::prelude::*;
 
 use crate::error::{Error, Result};
+use crate::format::About;
 use crate::grid::Topology;
 use crate::rule::{Bound, Lookup, RuleChoice};
 use crate::simulation::Setting;
 use crate::text::Text;
 
-/// The rule's name or path, the text of a rule that came within a pattern, the grid as a rule's suffix,
-/// whether that was stated, and the generation.
-type Pickled = (String, Option<String>, String, bool, u64);
+/// The rule's name or path, and the text of a rule that came within a pattern.
+type PickledRule = (String, Option<String>);
+/// The grid as a rule's suffix, whether that was stated, and whether it came from a pattern.
+type PickledGrid = (String, bool, bool);
+/// The name, the author and the comments.
+type PickledAbout = (Option<String>, Option<String>, Vec<String>);
 
 #[pyclass(name = "Setting", module = "sim._native", frozen)]
 pub struct NativeSetting(pub Setting);
@@ -19,21 +23,25 @@ pub struct NativeSetting(pub Setting);
 impl NativeSetting {
     #[new]
     fn new(
-        rule: &str,
-        definition: Option<&str>,
-        suffix: &str,
-        is_topology_stated: bool,
+        rule: PickledRule,
+        grid: PickledGrid,
         generation: u64,
+        pickled_about: PickledAbout,
     ) -> Result<Self> {
-        let embedded = definition.map(|text| Text { name: rule, bytes: text.as_bytes() });
-        let rule = RuleChoice::find(rule, &Lookup { embedded, ..Lookup::default() })?.rule.into();
-        let (_, bound) = Bound::split(suffix).map_err(Error::refused)?;
+        let (name, definition) = rule;
+        let embedded = definition.as_ref().map(|text| Text { name: &name, bytes: text.as_bytes() });
+        let rule = RuleChoice::find(&name, &Lookup { embedded, ..Lookup::default() })?.rule.into();
+        let (suffix, is_topology_stated, is_from_pattern) = grid;
+        let (_, bound) = Bound::split(&suffix).map_err(Error::refused)?;
         let topology = bound.map_or(Topology::Plane, Bound::topology);
-        Ok(NativeSetting(Setting { rule, topology, is_topology_stated, generation }))
+        let mut about = About::default();
+        (about.name, about.author, about.comments) = pickled_about;
+        let about = about.into();
+        Ok(NativeSetting(Setting { rule, topology, is_topology_stated, generation, is_from_pattern, about }))
     }
 
-    fn __getnewargs__(&self) -> Pickled {
-        let Setting { rule, topology, is_topology_stated, generation } = &self.0;
+    fn __getnewargs__(&self) -> (PickledRule, PickledGrid, u64, PickledAbout) {
+        let Setting { rule, topology, is_topology_stated, generation, is_from_pattern, about } = &self.0;
         let path = rule.file.as_ref().map(|file| file.canonicalize().unwrap_or_else(|_| file.clone()));
         let name = path.map_or_else(|| rule.name.clone(), |path| path.to_string_lossy().into());
         // The array has the size of a bounded grid. This one only has to allow any shift.
@@ -43,7 +51,12 @@ impl NativeSetting {
             Topology::Strip { edges, rows, cols } => Bound { rows, cols, edges }.to_string(),
             Topology::Plane => String::new(),
         };
-        (name, rule.embedded_text().map(String::from), suffix, *is_topology_stated, *generation)
+        (
+            (name, rule.embedded_text().map(String::from)),
+            (suffix, *is_topology_stated, *is_from_pattern),
+            *generation,
+            (about.name.clone(), about.author.clone(), about.comments.clone()),
+        )
     }
 
     #[getter]

@@ -13,7 +13,9 @@ use super::stopwatch::{Phase, Stopwatch};
 use crate::cancel::Cancel;
 use crate::coordinator::{Settings, Statistics};
 use crate::error::{Error, Result, refuse};
-use crate::format::{self, Cells, Format, Input, Metadata, ReadOptions, Remarks, Separator, Source, Target};
+use crate::format::{
+    self, About, Cells, Format, Input, Metadata, ReadOptions, Remarks, Separator, Source, Target,
+};
 use crate::grid::Grid;
 use crate::os::Output;
 use crate::render::picture::{self, PictureOptions};
@@ -41,8 +43,8 @@ pub struct Simulation {
     /// Of the input's text, if that came for free.
     pub(super) fingerprint: Option<u128>,
     pub(super) stopwatch: Stopwatch,
-    /// One copy of the rule, for all the grids that a library's caller takes.
-    pub(super) shared_rule: OnceLock<Arc<Rule>>,
+    /// One copy of the rule and the comments, for all the grids that a library's caller takes.
+    pub(super) shared: OnceLock<(Arc<Rule>, Arc<About>)>,
 }
 
 enum Domain {
@@ -99,7 +101,7 @@ impl Simulation {
 
     fn of(metadata: Metadata, settings: Settings, domain: Domain, stopwatch: Stopwatch) -> Simulation {
         let remarks = Remarks::default();
-        let shared_rule = OnceLock::new();
+        let shared = OnceLock::new();
         Simulation {
             metadata,
             settings,
@@ -108,7 +110,7 @@ impl Simulation {
             remarks,
             fingerprint: None,
             stopwatch,
-            shared_rule,
+            shared,
         }
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::driver::Simulation;
 use crate::error::Result;
-use crate::format::{Metadata, ReadOptions};
+use crate::format::{About, Metadata, ReadOptions};
 use crate::grid::Topology;
 use crate::rule::{Rule, RuleChoice, builtin};
 
@@ -15,13 +15,19 @@ pub struct Setting {
     /// Whether a file or a caller gave the topology. If it is only the rule's own, another rule brings its own.
     pub is_topology_stated: bool,
     pub generation: u64,
+    pub is_from_pattern: bool,
+    pub about: Arc<About>,
 }
 
 impl Setting {
     pub fn of(simulation: &Simulation) -> Setting {
         let metadata = simulation.metadata();
+        let share = || (Arc::new(metadata.rule.clone()), Arc::new(metadata.about.clone()));
+        let (rule, about) = simulation.shared.get_or_init(share).clone();
         Setting {
-            rule: simulation.shared_rule.get_or_init(|| Arc::new(metadata.rule.clone())).clone(),
+            rule,
+            about,
+            is_from_pattern: metadata.is_from_pattern,
             topology: metadata.topology,
             is_topology_stated: metadata.is_topology_stated,
             generation: metadata.generation + simulation.generation(),
@@ -37,6 +43,11 @@ impl Setting {
             topology: options.topology.or(keeps_topology.then_some(self.topology)),
             ..options.clone()
         };
-        Ok(Metadata { generation: self.generation, ..options.new_metadata(builtin::ox)? })
+        Ok(Metadata {
+            generation: self.generation,
+            is_from_pattern: self.is_from_pattern,
+            about: About::clone(&self.about),
+            ..options.new_metadata(builtin::ox)?
+        })
     }
 }

@@ -80,7 +80,7 @@ def test_bad_arguments_raise_value_error(grid, options, phrase):
 def test_a_loaded_array_keeps_its_rule_edges_and_position(tmp_path, rule):
     start = tmp_path / "in.rle"
     definition = (ROOT / "fixtures/WireWorld.rule").read_text() if rule == "WireWorld" else ""
-    start.write_text(f"#CXRLE Pos=-3,-2\nx = 3, y = 3, rule = {rule}\nbo$2bo$3o!\n{definition}")
+    start.write_text(f"#CXRLE Pos=-3,-2\n#N g\n#C c\nx = 3, y = 3, rule = {rule}\nbo$2bo$3o!\n{definition}")
     subprocess.run([COMMAND, "-i", start, "-o", tmp_path / "command.rle", "-g", "33"], check=True)
     halfway = pickle.loads(pickle.dumps(sim.run(sim.load(start).copy(), generations=3)))
     sim.save(tmp_path / "module.rle", sim.run(halfway, generations=30))
@@ -97,6 +97,8 @@ def test_a_grid_is_an_ordinary_array_and_arguments_overrule_it(tmp_path):
     assert sim.run(glider, "B36/S23").edges == "unbounded"
     with pytest.raises(ValueError, match="no rule"):
         sim.save(tmp_path / "out.txt", np.asarray(glider))
+    with pytest.warns(UserWarning, match="infinite plane"):
+        sim.save(tmp_path / "out.txt", glider)
     # A matrix states no edges, so another rule brings its own.
     assert sim.run(sim.load(ROOT / "fixtures/ox.txt"), "cs3361-2025", 1).edges == "wrap"
 

@@ -36,6 +36,8 @@ pub fn examine_steps(
 ) -> Result<Vec<Finding>> {
     let mut simulation = start_simulation(&rulebook.metadata, start, cancel)?;
     let (mut findings, mut before, mut change) = (Vec::new(), start.clone(), Change::None);
+    // The first step that is right only if a later one shows that the program does more than copy.
+    let mut first_unproven = None;
     for (number, (step, path)) in steps.iter().enumerate() {
         let generations = step - simulation.generation();
         simulation.step(generations)?;
@@ -46,6 +48,13 @@ pub fn examine_steps(
         // Only the last step knows whether copies of the start would have passed.
         let is_last = number + 1 == steps.len();
         let mut finding = explain(&solution, is_last.then_some(change), &path_name(path), &verdict)?;
+        if first_unproven.is_none()
+            && matches!(verdict, Verdict::Unplaced)
+            && solution.change() == Change::Position
+        {
+            first_unproven =
+                Some((number, explain(&solution, Some(Change::Position), &path_name(path), &verdict)?));
+        }
         if finding.result.has_wrong_cells() {
             finding.accept(&diagnose_steps(rulebook, start, steps, number, cancel)?);
         }
@@ -55,6 +64,10 @@ pub fn examine_steps(
             break;
         }
         before = solution.expected;
+    }
+    if let Some((number, finding)) = first_unproven.filter(|_| change == Change::Position) {
+        findings.truncate(number);
+        findings.push(finding);
     }
     Ok(findings)
 }

@@ -13,6 +13,7 @@ fn an_output_that_is_laid_out_like_the_input_is_right() {
         ("0 1 0\n0 1 0\n0 1 0\n", "0 0 0 \n1 1 1 \n0 0 0 \n"),
         ("0 1 0\n0 1 0\n0 1 0\n", "000\n111\n000\n"),
         ("0,1,0\n0,1,0\n0,1,0\n", "0, 0, 0\n1, 1, 1\n0, 0, 0\n"),
+        ("1,1,\n1,0,\n", "1,1,\n1,1,\n"),
         ("Step 0\n010\n010\n010\n", "Step 1\n000\n111\n000\n"),
         (" 0 1 0\n 0 1 0\n 0 1 0\n", " 0 0 0\n 1 1 1\n 0 0 0\n"),
         ("3 3\n0 1 0\n0 1 0\n0 1 0\n", "0 0 0\n1 1 1\n0 0 0\n"),
@@ -54,6 +55,15 @@ fn a_copy_of_a_glider_fails_and_a_program_that_gives_the_position_passes() {
     // After one generation the cells alone tell.
     sandbox.write("mine", "$SIM -i $1 -o - -g $3 | grep -v CXRLE > $2");
     sandbox.sim("check -i in --command 'sh mine {input} {output} {generations}'").exits(0);
+}
+
+#[test]
+fn a_folder_of_copies_of_a_glider_is_wrong_from_its_first_step() {
+    let sandbox = Sandbox::new();
+    for step in [0, 4, 8, 12] {
+        sandbox.write(&format!("steps/time_step_{step}.dat"), GLIDER);
+    }
+    sandbox.sim("check --steps steps").exits(1).prints(&["the first wrong generation is 4,"]);
 }
 
 #[test]

@@ -93,6 +93,7 @@ fn what_numpy_and_pandas_write_by_default_is_read() {
     for (saved, expected) in [
         ("1.000000000000000000e+00\n0.000000000000000000e+00\n", "1/0"),
         (",0,1\n0,1,0\n1,0,0\n", "10/00"),
+        ("0,1,0,0\n1,0,0,1\n2,1,1,1\n", "100/001/111"),
         (",0\n0,1\n", "1"),
         (",a,b\n0,1,0\n1,0,0\n", "10/00"),
         ("\"\",\"V1\",\"V2\"\n\"1\",1,0\n\"2\",0,0\n", "10/00"),
@@ -101,6 +102,7 @@ fn what_numpy_and_pandas_write_by_default_is_read() {
         assert_eq!(run(saved, "-g 0").ok(), rows(expected), "{saved}");
     }
     run("0,1,2\n4,4,4\n", "-g 0 --rule ox").says(&["warning", "numbers the columns"]).ok();
+    run("0,1,0,2\n1,1,1,0\n2,0,4,1\n", "-g 0 --rule ox").says(&["warning", "numbers the rows"]).ok();
 }
 
 #[test]
@@ -117,6 +119,23 @@ fn a_rule_with_more_states_takes_their_numbers() {
     assert_eq!(run("x = 2, y = 1, rule = /8/200\nApA!", "-g 0 --to matrix").ok(), "1 25\n");
     run("0 5\n0 0\n", "--rule ox").refuses(&["line 1, column 3", "0 to 4"]);
     run("0 200\n0 0\n", "--rule /8/200").refuses(&["line 1, column 3", "0 to 199"]);
+}
+
+#[test]
+fn small_grids_of_state_numbers_are_not_taken_for_other_formats() {
+    let mut rng = Rng::new(6);
+    for _ in 0..40 {
+        let (height, width) = (2 + rng.below(3), 3 + rng.below(2));
+        let start = rng.matrix("01234", height, width);
+        for size in [String::new(), format!("{height} {width}\n")] {
+            let input = size + &respelled(&start, rng.pick(&[" ", ","]), String::from);
+            let ran = run(&input, "-g 0 --rule ox --to matrix");
+            assert_eq!(ran.out, start, "{input}{}", ran.err);
+        }
+    }
+    run("2 2\n1 0\n4 2\n", "--rule ox").refuses(&["--from counted or --from matrix"]);
+    let counted = run(".AB\nBA.\n", "-g 0 --rule /2/3 --to counted").ok();
+    assert_eq!(run(&counted, "-g 0 --rule /2/3").ok(), "2\n3\n.AB\nBA.\n");
 }
 
 fn npy(element: &str, fortran_order: &str, shape: &str, cells: &[u8]) -> Vec<u8> {

@@ -11,6 +11,7 @@ fn blanks_and_empty_cells_for_dead_ones_are_refused_as_that() {
         ("\t\t\n1\t1\t1\n\t\t\n", "no dead cells"),
         ("1\t1\t\n1\t1\t\n", "no dead cells"),
         ("X\t\tX\n\tX\tX\n", "no dead cells"),
+        ("\t\t\t\n\to\tX\t\n\tO\tx\t\n\t\t\t\n", "no dead cells"),
         (",1,\n,1,\n", "no dead cells"),
         ("1,1,\n1,1,\n", "no dead cells"),
         ("0\t1\t\t1\n0\t1\t\t1\n", "line 1, column 5: a cell is missing"),
@@ -82,6 +83,8 @@ fn a_rule_is_never_skipped_with_a_title() {
         format!("HighLife (B36/S23)\nx = 3, y = 3{runs}"),
         format!("x = 3, y = 3, rul = B36/S23{runs}"),
         "Rule: 23/36\n010\n011\n".into(),
+        "Rule 23/36\n010\n011\n".into(),
+        "# rule: B3/S23:T5,5\n010\n011\n".into(),
     ] {
         run(&input, "").refuses(&["line 1", "would run as life", "--rule"]);
         run(&input, "--rule B36/S23").ok();
@@ -98,18 +101,38 @@ fn a_first_row_with_a_remark_is_no_title() {
         ("0,1 # the top row of the grid\n1,1\n", "line 1, column 5"),
         ("0 1 0 <- first row\n0 1 0 <- second row\n", "line 1, column 7"),
         ("* (only cell here)\n.\n", "line 1, column 3"),
+        ("0,1,0,first row\n0,1,0,\n", "line 1, column 7"),
+        (".;o;O;\"top\"\nx;X;.;\n", "line 1, column 8"),
+        (".oO - first row\nxX.\n", "line 1, column 5"),
+        (".*. first row\n...\n", "line 1, column 5"),
+        (".oO: first row\nxX.\n", "line 1, column 4"),
+        (".oO#first row\nxX.\n", "line 1, column 4"),
+        ("010, first row\n011\n", "line 1, column 6"),
+        (".*. ← first row\n.*.\n", "line 1, column 5"),
         ("010\n010 % last row\n", "line 2, column 5"),
     ] {
         run(input, "-g 0").refuses(&[place, "a remark"]);
     }
-    for input in
-        ["first row: . o O\nx X .\n", "1.0 0.0 1.0 first row\n0.0 1.0 1.0\n", "bo$2bo$ // the top\n3o!\n"]
-    {
+    for input in [
+        "first row: . o O\nx X .\n",
+        "grid = 010\n011\n",
+        "0.0 1.0 # first row of it\n0.0 1.0\n",
+        "1.0 0.0 1.0 first row\n0.0 1.0 1.0\n",
+        "bo$2bo$ // the top\n3o!\n",
+    ] {
         run(input, "-g 0").refuses(&["line 1"]);
     }
-    for title in ["Generation: 100", "10 generations", "# my grid"] {
+    for title in ["Generation: 100", "10 generations", "# my grid", "# 2 3", "--- Step 0 ---", "10x10 board"]
+    {
         assert_eq!(run(format!("{title}\n010\n011\n"), "-g 0").ok(), rows("010/011"), "{title}");
     }
+}
+
+#[test]
+fn words_that_only_resemble_a_row_or_a_header_are_still_skipped() {
+    assert_eq!(run("100 generations later\n.oO\nxX.\n", "-g 0").ok(), ".oO\nxX.\n");
+    assert_eq!(run("Step 0\n# . #\n. . .\n", "-g 0").ok(), "#.#\n...\n");
+    run("#C found at x=10, y=20\nbo$2bo$3o!\n", "-g 0").exits(0).prints(&["#C found at x=10, y=20"]);
 }
 
 #[test]
@@ -183,6 +206,7 @@ fn a_refusal_names_the_real_cause() {
         ("4 2\n0110\n0100\n", "swapped; it gives the number of rows, and then"),
         ("2 3\n0 1\n1 1\n0 0\n", "swapped"),
         ("2,4\n@,-\nxoox\nxoxx\n", "swapped; it gives the width, and then"),
+        ("3\n0 1 0\n0 1 0\n0 1 0\n", "only one number"),
         ("4 3 1\n4 4 1\n4 5 1\n", "`x y 1`"),
         ("10 10\n0 3 1\n4 4 1\n4 5 1\n", "line 2, column 1: these lines have three numbers"),
         ("10,10,3\n4,3,1\n4,4,1\n4,5,1\n", "`x y 1`"),
