@@ -42,6 +42,12 @@ impl RowsInFile<'_> {
         self.offset + (row * self.spelling.line_len(cols)) as u64
     }
 
+    /// NFS may report a full disk only once, at the next close of any duplicate of the file. So we ask at once.
+    fn write_at(&self, bytes: &[u8], offset: u64) -> Result<()> {
+        let written = self.file.write_all_at(bytes, offset).and_then(|()| os::confirm_writes(self.file));
+        written.map_err(|error| Error::writing(self.label, error))
+    }
+
     /// The bytes that the worker of `band` writes itself.
     fn own_bytes(&self, partition: &Partition, band: &Range<usize>) -> Range<u64> {
         let bytes = self.offset_of(band.start, partition.cols)..self.offset_of(band.end, partition.cols);
@@ -127,7 +133,9 @@ impl Workers {
     /// Workers on this machine give up their band if it is the `last` time.
     pub fn write(&mut self, header: &[u8], rows: &RowsInFile, last: bool) -> Result<bool> {
         if rows.name.is_none() {
-            rows.file.write_all_at(header, 0).map_err(|error| Error::writing(rows.label, error))?;
+            if !header.is_empty() {
+                rows.write_at(header, 0)?;
+            }
             return self.offer_file("write", rows, |rows| Request::Write { rows, last });
         }
         if !self.offer_file("write", rows, |rows| Request::Write { rows, last: false })? {
@@ -137,7 +145,7 @@ impl Workers {
         let taken = Vec::from_iter(partition.bands.iter().map(|band| rows.own_bytes(&partition, band)));
         for page in pages::pages_left(&taken, rows.offset_of(partition.rows, partition.cols)) {
             let text = self.text_at(header, &rows.spelling, page.start as usize..page.end as usize)?;
-            rows.file.write_all_at(&text, page.start).map_err(|error| Error::writing(rows.label, error))?;
+            rows.write_at(&text, page.start)?;
         }
         Ok(true)
     }

@@ -2,8 +2,11 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::PathBuf;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
 
+use super::access::copy_access;
+use super::close::close;
 use super::destination::folder_of;
 use super::hidden::HiddenName;
 use super::system;
@@ -17,6 +20,8 @@ pub struct Finished {
     pub(super) path: PathBuf,
     /// `None` for a pipe or a device, which has had its bytes already.
     pub(super) file: Option<FinishedFile>,
+    /// Once this is switched, the output must replace nothing.
+    pub(super) cancel: Cancel,
 }
 
 pub(super) struct FinishedFile {
@@ -34,9 +39,11 @@ pub(super) enum Contents {
 /// Puts `outputs` in their places, in order. If one can't take its place, those before it are taken back.
 /// So the one that matters most goes last.
 pub fn publish_all(outputs: Vec<Finished>) -> Result<()> {
+    // Finishing takes long on a network disk, and a signal that came meanwhile will end this process.
+    outputs.iter().try_for_each(|output| output.cancel.check())?;
     let count = outputs.len();
     let mut replaced = Vec::new();
-    for (index, Finished { name, path, file }) in outputs.into_iter().enumerate() {
+    for (index, Finished { name, path, file, .. }) in outputs.into_iter().enumerate() {
         let Some(file) = file else { continue };
         let older = (index + 1 < count).then(|| Older::keep(&file));
         if let Err(error) = file.publish() {
@@ -73,7 +80,7 @@ impl FinishedFile {
 /// What was at an output's place before.
 struct Older {
     place: PathBuf,
-    /// A second name of the file that was there. A file system without hard links can't give one.
+    /// A second name of the file that was there, or a copy where there are no hard links.
     second_name: io::Result<HiddenName>,
 }
 
@@ -82,7 +89,17 @@ impl Older {
         let place = output.destination.clone();
         let linked =
             HiddenName::create(folder_of(&place), &output.cancel, |path| fs::hard_link(&place, path));
-        Older { place, second_name: linked.map(|(_, name)| name) }
+        let second_name = linked.map(|(_, name)| name).or_else(|_| Older::copy(&place, &output.cancel));
+        Older { place, second_name }
+    }
+
+    fn copy(place: &Path, cancel: &Cancel) -> io::Result<HiddenName> {
+        let mut older = File::open(place)?;
+        let create = |path: &Path| File::options().write(true).create_new(true).mode(0o600).open(path);
+        let (mut copy, name) = HiddenName::create(folder_of(place), cancel, create)?;
+        io::copy(&mut older, &mut copy)?;
+        copy_access(place, &older.metadata()?, &copy)?;
+        close(copy).map(|()| name)
     }
 
     /// The run has failed already, so another failure is not reported.

@@ -1,6 +1,7 @@
 //! Our dealings with the operating system. All that is particular to one of them is in `system`.
 
 mod access;
+mod acl;
 mod checksum;
 mod close;
 pub mod descendants;

@@ -42,6 +42,7 @@ pub struct Output {
     must_sync: bool,
     outlives_reader: bool,
     check: Check,
+    cancel: Cancel,
 }
 
 impl Output {
@@ -63,6 +64,7 @@ impl Output {
             sink,
             must_sync: false,
             outlives_reader: false,
+            cancel: cancel.clone(),
             check: Arc::new(move || cancel.check()),
         })
     }
@@ -84,7 +86,7 @@ impl Output {
 
     /// For results that are saved because of a signal.
     pub fn despite_cancel(self) -> Output {
-        Output { check: Arc::new(|| Ok(())), ..self }
+        Output { check: Arc::new(|| Ok(())), cancel: Cancel::new(), ..self }
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -203,13 +205,13 @@ impl Output {
 
     /// Makes sure that all of it has been written. An older file is not replaced yet.
     pub fn finish(self) -> Result<Finished> {
-        let Output { name, path, sink, must_sync, .. } = self;
+        let Output { name, path, sink, must_sync, cancel, .. } = self;
         let file = match sink {
             Sink::Draft(draft) => draft.finish(must_sync).map(Some),
             Sink::Straight(file, _) => close(file).map(|()| None),
         };
         match file {
-            Ok(file) => Ok(Finished { name, path, file }),
+            Ok(file) => Ok(Finished { name, path, file, cancel }),
             Err(error) => Err(Error::writing(name, error).with_path(&path)),
         }
     }

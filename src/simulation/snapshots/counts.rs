@@ -79,9 +79,14 @@ impl CountLog {
     pub fn replay(&self, end: u64, mut visit: impl FnMut(u64, &[u64]) -> io::Result<()>) -> io::Result<()> {
         let mut reader = BufReader::new(File::open(&self.path)?);
         reader.skip_until(b'\n')?;
-        while let Some((generation, counts)) = self.read_line(&mut reader)? {
-            if generation < end && generation.is_multiple_of(self.every) {
+        let mut wanted = 0;
+        while wanted < end {
+            // Where locks don't reach other machines, an earlier run may have written here since we looked.
+            let lacking = || io::Error::other(format!("it has lost the row of generation {wanted}"));
+            let (generation, counts) = self.read_line(&mut reader)?.ok_or_else(lacking)?;
+            if generation == wanted {
                 visit(generation, &counts)?;
+                wanted = wanted.saturating_add(self.every);
             }
         }
         Ok(())
