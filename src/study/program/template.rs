@@ -88,11 +88,15 @@ impl Template {
         self.words.iter().flat_map(move |word| word.split(is_break).chain([word.as_str()])).map(Path::new)
     }
 
-    /// The files that it may use, which no output may replace: those that it names, and its program on the `PATH`.
+    /// The files that it may use, which no output may replace: those that it names, here or on the `PATH`.
     pub fn files(&self) -> Vec<PathBuf> {
         let search_path = std::env::var_os("PATH").unwrap_or_default();
-        let on_path = std::env::split_paths(&search_path).map(|folder| folder.join(&self.words[0]));
-        self.paths().map(Path::to_owned).chain(on_path).collect()
+        let mut files = Vec::from_iter(self.paths().map(Path::to_owned));
+        // The program needn't be the first word, as in `mpirun -n 2 mine`.
+        for folder in std::env::split_paths(&search_path) {
+            files.extend(self.paths().map(|path| folder.join(path)));
+        }
+        files
     }
 
     /// A program without `{output}` prints its result. Nothing that it starts outlives this call.

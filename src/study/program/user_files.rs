@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
+use std::os::unix::fs::{FileExt, OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Component, Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
@@ -159,19 +159,55 @@ impl Copier<'_> {
             return Ok(());
         }
         fs::create_dir_all(copy.parent().unwrap_or(&self.target))?;
-        let metadata = fs::metadata(entry.path())?;
-        let mode = metadata.permissions().mode() & 0o777;
-        // A program runs from where it is: it may look for its libraries there, and /tmp may forbid running a copy.
-        let is_program = entry.path_is_symlink() || self.named.iter().any(|named| named == entry.path());
-        if is_program && mode & 0o111 != 0 {
-            return symlink(entry.path().canonicalize()?, copy);
+        let is_named = self.named.iter().any(|named| named == entry.path());
+        let may_be_run = (is_named || entry.path_is_symlink()) && can_run(entry.path());
+        let link = || symlink(entry.path().canonicalize()?, &copy);
+        // What we can't read, the program couldn't either. And in a busy folder, files come and go.
+        let Ok(mut original) = File::open(entry.path()) else {
+            return if may_be_run { link() } else { Ok(()) };
+        };
+        // These look for their libraries where they really are.
+        let kind = if may_be_run { Kind::of(&original) } else { Kind::Data };
+        if kind == Kind::Compiled || (kind == Kind::Script && entry.path_is_symlink()) {
+            return link();
         }
-        // What we can't read, the program couldn't either.
-        let Ok(mut original) = File::open(entry.path()) else { return Ok(()) };
-        let mut file = File::options().write(true).create_new(true).mode(mode | 0o400).open(copy)?;
+        let metadata = original.metadata()?;
+        let mode = metadata.permissions().mode() & 0o777;
+        let mut file = File::options().write(true).create_new(true).mode(mode | 0o400).open(&copy)?;
         io::copy(&mut original, &mut file)?;
         // `make` and Python go by the times of files.
         let _ = file.set_modified(metadata.modified()?);
-        os::close(file)
+        os::close(file)?;
+        // Some servers forbid running what lies in /tmp.
+        if kind == Kind::Script && !can_run(&copy) {
+            fs::remove_file(&copy)?;
+            return link();
+        }
+        Ok(())
+    }
+}
+
+fn can_run(path: &Path) -> bool {
+    nix::unistd::access(path, nix::unistd::AccessFlags::X_OK).is_ok()
+}
+
+/// What a file holds. Its mode doesn't tell: on vfat and on WSL's Windows disks, every file has a program's.
+#[derive(PartialEq)]
+enum Kind {
+    Compiled,
+    Script,
+    Data,
+}
+
+impl Kind {
+    fn of(file: &File) -> Kind {
+        let mut start = [0; 4];
+        let _ = file.read_exact_at(&mut start, 0);
+        match &start {
+            // Linux has the first of these, and macOS the others.
+            b"\x7fELF" | b"\xcf\xfa\xed\xfe" | b"\xca\xfe\xba\xbe" => Kind::Compiled,
+            [b'#', b'!', ..] => Kind::Script,
+            _ => Kind::Data,
+        }
     }
 }
