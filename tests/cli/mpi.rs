@@ -6,6 +6,7 @@ use nix::sys::signal::{Signal, kill};
 
 use crate::support::oracle::{FIVE_BY_FIVE, OX_RULE};
 use crate::support::process::{Background, is_alive, wait_until};
+use crate::support::quirks::FULL_NFS;
 use crate::support::{Ran, Rng, SIM, Sandbox};
 
 /// Everything stays on this machine. `vader` is Open MPI's shared memory.
@@ -155,4 +156,45 @@ fn a_launcher_that_mpi_does_not_know_is_refused() {
     let ran = sandbox
         .shell(&format!("{alone} SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=0 $SIM -i in -o out --transport mpi"));
     ran.refuses(&["started 4 ranks", "joined only 1", "--mpi="]);
+}
+
+/// As `mpirun`, with `quirks` in the folder `disk`.
+fn mpirun_on(sandbox: &Sandbox, quirks: &str, ranks: usize, arguments: &str) -> Ran {
+    let launcher = launcher(&ranks.to_string(), "vader");
+    let command = format!("{} mpirun {launcher} --transport mpi {arguments}", sandbox.quirks(quirks));
+    Background::start(&mut sandbox.program("env", &command)).finish()
+}
+
+#[test]
+fn ranks_on_nfs_clients_never_write_the_same_page() {
+    let counted = format!("601\n501\n{}", Rng::new(7).matrix("01", 601, 501));
+    // Bands of several pages, with and without a header; bands within one page; rows longer than a page.
+    for (start, ranks) in [
+        (Rng::new(8).matrix(".oOxX", 601, 501), 2),
+        (counted.replace('\n', "\r\n"), 3),
+        (Rng::new(9).matrix(".oOxX", 200, 130), 4),
+        (Rng::new(10).matrix(".oOxX", 5, 70_001), 3),
+    ] {
+        let sandbox = Sandbox::with_input(start);
+        sandbox.sim("-i in -o out -g 2 --snapshots steps").ok();
+        mpirun_on(
+            &sandbox,
+            "no-nameless,whole-pages",
+            ranks,
+            "-i in -o disk/out -g 2 --snapshots disk/steps",
+        )
+        .ok();
+        sandbox.shell("cmp out disk/out && diff -rq -x '.*' steps disk/steps").ok();
+    }
+}
+
+#[test]
+fn a_disk_that_is_full_only_at_close_fails_the_ranks() {
+    // Rank 0 writes all of the smaller file.
+    for rows in [200, 2000] {
+        let sandbox = Sandbox::with_input(Rng::new(11).matrix(".oOxX", rows, 130));
+        sandbox.write("disk/out", "old");
+        mpirun_on(&sandbox, FULL_NFS, 2, "-i in -o disk/out -g 1").exits(3).says(&["No space left"]);
+        assert!(sandbox.read("disk/out") == "old" && sandbox.list("disk") == ["out"]);
+    }
 }

@@ -197,6 +197,16 @@ fn keys_step_pause_change_speed_and_quit() {
 }
 
 #[test]
+fn it_plays_and_takes_keys_where_poll_refuses_a_terminal_as_on_macos() {
+    let sandbox = Sandbox::with_input(BLINKER);
+    let mut terminal = Terminal::run_with(&sandbox, &sandbox.quirks("no-tty-poll"), "watch in --delay 1");
+    terminal.shows("period 2");
+    terminal.press(" ", "paused");
+    terminal.press("q", "");
+    assert!(terminal.ends().success());
+}
+
+#[test]
 fn the_last_frame_stays_with_the_fate_of_the_board() {
     for (board, fate) in
         [("2\n2\n11\n11\n", "generation 3  still"), ("2\n2\n10\n00\n", "generation 3  extinct")]

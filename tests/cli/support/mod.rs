@@ -2,6 +2,7 @@
 
 pub mod oracle;
 pub mod process;
+pub mod quirks;
 
 use std::fs;
 use std::os::unix::process::CommandExt;

@@ -1,0 +1,37 @@
+//! Stand-ins for other file systems and for macOS. `quirks.c` says what each quirk does.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use super::{Ran, Sandbox};
+
+pub const NFS: &str = "no-nameless,no-fallocate";
+pub const FULL_NFS: &str = "no-nameless,no-fallocate,full-at-close";
+pub const VFAT: &str = "no-nameless,no-chmod,no-links";
+
+static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/support/quirks.c");
+    let library = Path::new(env!("CARGO_TARGET_TMPDIR")).join("quirks.so");
+    // Another run of the tests may be using the library, so it is replaced and not overwritten.
+    let draft = library.with_extension(std::process::id().to_string());
+    let compiled =
+        Command::new("cc").args(["-shared", "-fPIC", "-o"]).args([&draft, &source]).arg("-ldl").status();
+    assert!(compiled.unwrap().success());
+    std::fs::rename(draft, &library).unwrap();
+    library
+});
+
+impl Sandbox {
+    /// The arguments for `env` that give the folder `disk` these `quirks`.
+    pub fn quirks(&self, quirks: &str) -> String {
+        std::fs::create_dir_all(self.path("disk")).unwrap();
+        let disk = self.path("disk").canonicalize().unwrap();
+        format!("LD_PRELOAD='{}' QUIRKY_FOLDER='{}' QUIRKS={quirks}", LIBRARY.display(), disk.display())
+    }
+
+    /// As `sim`, with `quirks`. A shell reads the `arguments`.
+    pub fn sim_on(&self, quirks: &str, arguments: &str) -> Ran {
+        self.shell(&format!("exec env {} $SIM {arguments}", self.quirks(quirks)))
+    }
+}
