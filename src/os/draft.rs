@@ -6,7 +6,7 @@
 
 use std::fs::{File, Metadata};
 use std::io;
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use super::access::copy_access;
@@ -37,6 +37,18 @@ fn hidden_file(folder: &Path, mode: u32, cancel: &Cancel) -> io::Result<(File, H
     HiddenName::create(folder, cancel, create)
 }
 
+/// In a sticky folder such as /tmp, `user` may be able to write another's file, and yet not to replace it.
+/// Better to hear that before the run than after it.
+fn check_sticky(folder: &Metadata, old: &Metadata, user: u32) -> io::Result<()> {
+    const STICKY: u32 = 0o1000;
+    const SUPERUSER: u32 = 0;
+    if folder.mode() & STICKY != 0 && ![SUPERUSER, old.uid(), folder.uid()].contains(&user) {
+        let cause = "it is another user's, in a folder where only its owner may replace it";
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, cause));
+    }
+    Ok(())
+}
+
 impl Draft {
     pub fn create(destination: PathBuf, replaces: Option<Metadata>, cancel: &Cancel) -> io::Result<Draft> {
         if replaces.is_some() {
@@ -48,6 +60,9 @@ impl Draft {
             Ok(file) => (file, true),
             Err(_) => (hidden_file(folder, first_mode(&replaces), cancel)?.0, false),
         };
+        if let Some(old) = &replaces {
+            check_sticky(&folder.metadata()?, old, file.metadata()?.uid())?;
+        }
         let cancel = cancel.clone();
         Ok(Draft { file, destination, replaces, can_be_named, reserved: 0, hidden_name: None, cancel })
     }
@@ -79,6 +94,8 @@ impl Draft {
                 HiddenName::create(folder, &self.cancel, |path| system::give_name(&self.file, path))?.1
             );
         }
+        // NFS frees a closed file's room only a little later, and the disk may not have it twice.
+        self.file.set_len(0)?;
         let (file, name) = hidden_file(folder, first_mode(&self.replaces), &self.cancel)?;
         self.file = file;
         let len = std::mem::take(&mut self.reserved);

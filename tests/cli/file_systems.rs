@@ -202,3 +202,13 @@ fn a_guest_who_replaces_a_file_keeps_its_owner_in_and_their_own_group_out() {
     run_as(54001, 54001, "./sim -i in -o out -g 2").ok();
     run_as(54002, 54002, "./sim -i in -o out -g 3").ok();
 }
+
+#[test]
+#[ignore = "needs root"]
+fn another_users_file_in_a_sticky_folder_is_refused_before_the_run() {
+    let sandbox = setting();
+    sandbox.shell("cp $SIM sim; echo old > theirs; chmod -R a+rwX .; chmod +t .").ok();
+    let as_user = "setpriv --reuid 54005 --regid 54005 --clear-groups ./sim -i in -o mine";
+    sandbox.shell(&format!("{as_user} --report theirs")).refuses(&["theirs", "another user's"]);
+    sandbox.shell(&format!("{as_user} && {as_user} && ./sim -i in -o mine")).ok();
+}

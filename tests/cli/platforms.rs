@@ -1,4 +1,4 @@
-//! In a Slurm shell, in a container, and within the limits of macOS.
+//! In a Slurm shell, in a container, on an old kernel, and within the limits of macOS.
 
 use nix::sys::signal::{Signal, kill};
 
@@ -72,6 +72,12 @@ fn handles_sigchld(process: i32) -> bool {
     let caught =
         status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigCgt:\t")?, 16).ok());
     caught.is_some_and(|signals| signals & 1 << (Signal::SIGCHLD as i32 - 1) != 0)
+}
+
+#[test]
+fn workers_share_memory_on_a_kernel_without_memfd() {
+    let (sandbox, expected) = setting();
+    assert_eq!(sandbox.sim_on("no-memfd", "-i in -o - -g 3 -p 4").ok(), expected);
 }
 
 /// macOS allows 256 open files, which a large class would pass. A small limit and a small class are quicker.

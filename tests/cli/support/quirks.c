@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -133,6 +134,11 @@ int fsync(int file) {
     if (file_has(file, "term-at-sync")) raise(SIGTERM);
     if (file_has(file, "no-full-sync") && tries++ % 2 == 0) return fail(ENOTSUP);
     return reports_full(file) ? fail(ENOSPC) : REAL(fsync)(file);
+}
+
+// no-memfd: as Linux before 3.17.
+int memfd_create(const char *name, unsigned flags) {
+    return is_on("no-memfd") ? fail(ENOSYS) : REAL(memfd_create)(name, flags);
 }
 
 // no-tty-poll: as macOS, whose poll refuses a terminal.

@@ -9,6 +9,7 @@ use std::sync::atomic::AtomicU32;
 use std::time::Duration;
 
 use memmap2::{Advice, MmapMut, MmapOptions, MmapRaw};
+use nix::errno::Errno;
 use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use nix::libc;
 use nix::sys::memfd::{MFdFlags, memfd_create};
@@ -33,7 +34,11 @@ pub fn private_memory(len: usize) -> io::Result<MmapMut> {
 
 /// Memory for processes to share. It has no name, so it goes when its last holder does.
 pub fn shared_memory(len: usize) -> io::Result<OwnedFd> {
-    let file = File::from(memfd_create(c"sim-halo", MFdFlags::MFD_CLOEXEC)?);
+    let file = match memfd_create(c"sim-halo", MFdFlags::MFD_CLOEXEC) {
+        // A cluster with an old C library may have a kernel from before 3.17 too.
+        Err(Errno::ENOSYS) => return super::posix_memory::shared_memory(len),
+        made => File::from(made?),
+    };
     file.set_len(len as u64)?;
     Ok(file.into())
 }

@@ -1,5 +1,6 @@
 //! A worker's dealings with the operating system. All that is particular to one of them is in `system`.
 
+mod posix_memory;
 mod ready;
 mod socket;
 #[cfg_attr(all(target_os = "linux", not(feature = "posix")), path = "linux.rs")]

@@ -1,7 +1,6 @@
 //! What a worker needs, from any POSIX system. `linux.rs` does the same with what Linux has besides.
 
 use std::fs::File;
-use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::FileExt;
@@ -11,9 +10,9 @@ use std::time::Duration;
 use memmap2::MmapMut;
 use nix::fcntl::{FcntlArg, FdFlag, OFlag, fcntl};
 use nix::poll::{PollFd, PollFlags, poll};
-use nix::sys::mman::{shm_open, shm_unlink};
 use nix::sys::socket::MsgFlags;
-use nix::sys::stat::Mode;
+
+pub use super::posix_memory::shared_memory;
 
 /// Memory is given back in steps of this size.
 pub const HUGE_PAGE: usize = 2 << 20;
@@ -24,17 +23,6 @@ pub const SEND_FLAGS: MsgFlags = MsgFlags::empty();
 /// Zeroed memory of at least `len` bytes.
 pub fn private_memory(len: usize) -> io::Result<MmapMut> {
     MmapMut::map_anon(len)
-}
-
-/// Memory for processes to share. It loses its name at once, so it goes when its last holder does.
-pub fn shared_memory(len: usize) -> io::Result<OwnedFd> {
-    // macOS allows 31 characters.
-    let name = format!("/sim-{:016x}", RandomState::new().hash_one(()));
-    let memory =
-        shm_open(&*name, OFlag::O_RDWR | OFlag::O_CREAT | OFlag::O_EXCL, Mode::S_IRUSR | Mode::S_IWUSR)?;
-    shm_unlink(&*name)?;
-    nix::unistd::ftruncate(&memory, len as _)?;
-    Ok(memory)
 }
 
 /// The reading and the writing end of a pipe that never blocks.
