@@ -1,7 +1,7 @@
 //! Saving snapshots as a run goes, and resuming from the newest.
 
 use std::collections::VecDeque;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -154,8 +154,8 @@ impl<'a> Snapshots<'a> {
     /// Adds a line to the record, and rewrites it only when most of its lines are spent.
     fn record_checksum(&mut self, simulation: &Simulation, checksum: u128) -> Result<()> {
         let (generation, path) = (simulation.generation(), self.options.folder.join(RECORD_NAME));
-        let append = || {
-            let mut file = File::options().append(true).open(&path)?;
+        let mut file = self.lock.own_record()?;
+        let mut append = || {
             file.write_all(format!("{generation} = \"{}\"\n", hex(checksum)).as_bytes())?;
             system::sync(&file)
         };
@@ -211,7 +211,6 @@ impl Observer for Snapshots<'_> {
         simulation.write(&mut output, self.format, None, false)?;
         simulation.label_output(Activity::Write)?;
         let checksum = output.read_back().and_then(|file| os::checksum(&file));
-        self.lock.check()?;
         self.record_checksum(simulation, checksum.map_err(|error| output.failure(error))?)
             .map_err(Error::midway)?;
         output.commit()?;

@@ -45,14 +45,28 @@ impl FolderLock {
     /// Fails if another run has written the record since this one did. That can happen where locks don't
     /// reach other machines, as on NFS with `nolock`. The later run keeps the folder.
     pub fn check(&self) -> Result<()> {
+        self.own_record().map(drop)
+    }
+
+    /// As `check`, and returns the record to add lines to. Opened anew, it might be the other run's by then.
+    pub fn own_record(&self) -> Result<File> {
         let path = self.folder.join(RECORD_NAME);
         let mut first_line = String::new();
-        let read = File::open(&path).and_then(|record| BufReader::new(record).read_line(&mut first_line));
-        read.map_err(|error| Error::reading(path_name(&path), error).midway())?;
-        if first_line != self.signature {
-            let taken = format!("another run has taken over the snapshots in {}", path_name(&self.folder));
-            return Err(Error::failed(taken).with_help(OWN_FOLDER));
+        let read = File::options().read(true).append(true).open(&path).and_then(|record| {
+            BufReader::new(&record).read_line(&mut first_line)?;
+            Ok(record)
+        });
+        match read {
+            Ok(record) if first_line == self.signature => Ok(record),
+            // NFS calls a file stale when another machine has replaced it.
+            Err(error) if error.kind() != io::ErrorKind::StaleNetworkFileHandle => {
+                Err(Error::reading(path_name(&path), error).midway())
+            }
+            _ => {
+                let taken =
+                    format!("another run has taken over the snapshots in {}", path_name(&self.folder));
+                Err(Error::failed(taken).with_help(OWN_FOLDER))
+            }
         }
-        Ok(())
     }
 }
