@@ -68,7 +68,7 @@ pub fn is_title(text: Window, line: Line, below: Line, options: &ReadOptions) ->
     let holds_a_row = width(below).is_some_and(|width| width >= 4 && longest_streak >= Some(width));
     let alone = Window::first(Text { name: text.name, bytes: line.bytes }, true);
     let has_a_word = line.words(is_filler).any(|word| word.bytes.len() > 1);
-    let is_no_cell = |byte: &&u8| !symbols.contains(byte) && !own_symbols.contains(byte);
+    let is_no_cell = |byte: &&u8| if known.is_some() { !symbols.contains(byte) } else { is_foreign(byte) };
     let is_mostly_foreign = 2 * letters.clone().filter(is_no_cell).count() >= letters.count();
     !holds_a_row
         && counted::header(alone, 0).is_none()

@@ -55,6 +55,23 @@ pub fn publish_all(outputs: Vec<Finished>) -> Result<()> {
     Ok(())
 }
 
+/// For results that took long to get. If one of the `outputs` or the `other_work` has failed, no older file is
+/// replaced, but the outputs that replace none are still put in their places.
+pub fn publish_or_salvage(outputs: Vec<Result<Finished>>, other_work: Result<()>) -> Result<()> {
+    let (mut finished, mut outcome) = (Vec::new(), other_work);
+    for output in outputs {
+        match output {
+            Ok(output) => finished.push(output),
+            Err(error) => outcome = outcome.and(Err(error)),
+        }
+    }
+    if outcome.is_err() {
+        finished.retain(|output| output.file.as_ref().is_some_and(|file| !file.destination.exists()));
+    }
+    let published = publish_all(finished);
+    outcome.and(published)
+}
+
 impl FinishedFile {
     fn publish(self) -> io::Result<()> {
         let folder = folder_of(&self.destination);

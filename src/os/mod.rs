@@ -22,7 +22,7 @@ pub mod system;
 
 pub use checksum::checksum;
 pub use close::{close, confirm_writes, write_file};
-pub use finished::{Finished, publish_all};
+pub use finished::{Finished, publish_all, publish_or_salvage};
 pub use output::{Output, is_gzip_name};
 pub use outputs::Outputs;
 pub use process::cpus;

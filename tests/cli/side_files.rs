@@ -138,6 +138,20 @@ fn nor_does_a_check_or_an_analysis() {
 }
 
 #[test]
+fn a_study_that_fails_replaces_no_table_and_keeps_its_new_ones() {
+    for command in [
+        "scale -i in -p 1 --runs 1",
+        "grade in -i in -g 0 -p 1 --command 'sh -c \"cp $1 $2\" {program} {input} {output}'",
+    ] {
+        let sandbox = setting();
+        sandbox.write("old", "old");
+        sandbox.sim(&format!("{command} --csv old --markdown new --json /dev/full")).exits(3);
+        assert_eq!(sandbox.read("old"), "old", "{command}");
+        assert!(sandbox.read("new").contains('|'), "{command}");
+    }
+}
+
+#[test]
 fn when_the_output_cannot_take_its_name_the_side_files_are_taken_back() {
     for quirks in ["none", NFS, VFAT] {
         for has_report in [true, false] {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use sim::internal::error::{Error, refuse};
-use sim::internal::os::{Output, Outputs};
+use sim::internal::os::{Output, Outputs, publish_or_salvage};
 use sim::internal::study::check::Mark;
 use sim::internal::study::grade::{Feedback, Row, assess_all};
 use sim::internal::study::program::Template;
@@ -76,7 +76,7 @@ impl Arguments {
         let rows = Vec::from_iter(
             finished().map(|(number, assessment)| Row::new(&self.programs[number], assessment)),
         );
-        // One file that can't be written must not cost the others.
+        // One author's feedback must not be lost to another file's failure.
         let mut written = if rows.is_empty() { Ok(()) } else { publish(&rows, exports) };
         for (number, assessment) in finished().filter(|_| !feedback.is_empty()) {
             written = written.and(feedback[number].write(&self.programs[number], assessment));
@@ -116,11 +116,11 @@ fn publish(rows: &[Row], exports: [Option<Output>; 3]) -> Result<()> {
     let brief = Table(rows.iter().map(Row::brief_cells).collect());
     let right = rows.iter().filter(|row| row.result == Mark::Right).count();
     let table = format!("{}\n{right} of {} right\n", brief.aligned(), count(rows.len(), "program"));
-    let results = [
-        csv.map(|csv| csv.save(|out| Table(rows.iter().map(Row::cells).collect()).write_csv(out))),
-        json.map(|json| json.save_json(&rows)),
-        markdown.map(|markdown| markdown.save(|out| out.write_all(brief.markdown().as_bytes()))),
-        is_stdout_free.then(|| console::print_if_read(table)),
+    let finished = [
+        csv.map(|csv| csv.finish_with(|out| Table(rows.iter().map(Row::cells).collect()).write_csv(out))),
+        json.map(|json| json.finish_with_json(&rows)),
+        markdown.map(|markdown| markdown.finish_with(|out| out.write_all(brief.markdown().as_bytes()))),
     ];
-    results.into_iter().flatten().collect()
+    let printed = if is_stdout_free { console::print_if_read(table) } else { Ok(()) };
+    publish_or_salvage(finished.into_iter().flatten().collect(), printed)
 }

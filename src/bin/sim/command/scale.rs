@@ -161,14 +161,14 @@ fn publish(experiments: &[Experiment], files: [Option<Output>; 4]) -> Result<()>
     let summary = Summary::new(experiments);
     let is_stdout_free = !files.iter().flatten().any(Output::is_stdout);
     let [csv, json, markdown, plot] = files.map(|file| file.map(Output::despite_cancel));
-    let saved = [
-        csv.map(|file| file.save(|out| summary.csv().write_csv(out))),
-        json.map(|file| file.save_json(&summary)),
-        markdown.map(|file| file.save(|out| out.write_all(summary.markdown().as_bytes()))),
-        plot.map(|file| file.save(|out| out.write_all(plot::svg(&summary).as_bytes()))),
-        is_stdout_free.then(|| console::print_if_read(summary.text())),
+    let finished = [
+        csv.map(|file| file.finish_with(|out| summary.csv().write_csv(out))),
+        json.map(|file| file.finish_with_json(&summary)),
+        markdown.map(|file| file.finish_with(|out| out.write_all(summary.markdown().as_bytes()))),
+        plot.map(|file| file.finish_with(|out| out.write_all(plot::svg(&summary).as_bytes()))),
     ];
-    saved.into_iter().flatten().collect()
+    let printed = if is_stdout_free { console::print_if_read(summary.text()) } else { Ok(()) };
+    os::publish_or_salvage(finished.into_iter().flatten().collect(), printed)
 }
 
 impl Arguments {
