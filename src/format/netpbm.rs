@@ -191,14 +191,16 @@ fn read_binary(stream: &mut Stream, header: &Header, channels: usize, pixels: &m
                 break;
             }
             samples.clear();
-            if kind == 4 {
-                samples.extend((0..cols).map(|col| u16::from(row[col / 8] >> (7 - col % 8) & 1)));
+            let pushed = if kind == 4 {
+                pixels.push_bits(&row, cols)
             } else if white > 255 {
                 samples.extend(row.as_chunks().0.iter().map(|&pair| u16::from_be_bytes(pair)));
+                pixels.push(&samples)
             } else {
                 samples.extend(row.iter().map(|&byte| u16::from(byte)));
-            }
-            pixels.push(&samples).map_err(|error| error.about(name))?;
+                pixels.push(&samples)
+            };
+            pushed.map_err(|error| error.about(name))?;
             done += 1;
             if pixels.brightest() > white {
                 refuse!("{name}: row {done} has a pixel of {}, and the header says that white is {white}", pixels.brightest());

@@ -78,6 +78,14 @@ impl Pixels {
         self.cells.push(&self.states)
     }
 
+    /// Adds the pixels of a binary PBM, which are states as they are: so many `cols`, eight to a byte.
+    pub fn push_bits(&mut self, row: &[u8], cols: usize) -> Result<()> {
+        self.states.clear();
+        self.states.extend((0..cols).map(|col| row[col / 8] >> (7 - col % 8) & 1));
+        self.count += cols;
+        self.cells.push(&self.states)
+    }
+
     /// Refuses an image that shows something, and whose cells would all be alike.
     pub fn finish(mut self, name: &str, rows: usize, cols: usize) -> Result<Document> {
         let (least_alive, white) = (self.least_alive(), self.white);
