@@ -29,7 +29,7 @@ pub fn is_title(text: Window, line: Line, below: Line, options: &ReadOptions) ->
     let has_below =
         |symbols: &&[u8]| below.bytes.iter().all(|cell| symbols.contains(cell) || is_filler(cell));
     let digits = if options.states() > 2 { &b"0123456789"[..] } else { b"01" };
-    let known = [&b".oOxX"[..], digits, own_symbols].into_iter().find(has_below);
+    let known = [&b".oOxX"[..], digits, own_symbols, b".*", b".#"].into_iter().find(has_below);
     let symbols = known.unwrap_or(USUAL_SYMBOLS);
     let likely_symbols = likely_symbols(known, below);
     let is_comment = line.bytes.starts_with(b"# ") && line.bytes.iter().any(u8::is_ascii_alphanumeric);
@@ -68,12 +68,16 @@ pub fn is_title(text: Window, line: Line, below: Line, options: &ReadOptions) ->
     let holds_a_row = width(below).is_some_and(|width| width >= 4 && longest_streak >= Some(width));
     let alone = Window::first(Text { name: text.name, bytes: line.bytes }, true);
     let has_a_word = line.words(is_filler).any(|word| word.bytes.len() > 1);
-    let is_no_cell = |byte: &&u8| if known.is_some() { !symbols.contains(byte) } else { is_foreign(byte) };
-    let is_mostly_foreign = 2 * letters.clone().filter(is_no_cell).count() >= letters.count();
+    // A damaged row still has most of its cells.
+    let cells = letters.clone().filter(|byte| likely_symbols.contains(byte)).count();
+    let has_few_cells = known.is_some() && width(below).is_some_and(|width| 2 * cells < width);
+    let has_all_cells = cells > 4 && width(below).is_some_and(|width| width == cells || width == cells + 1);
+    let is_mostly_foreign = 2 * letters.clone().filter(is_foreign).count() >= letters.count();
     !holds_a_row
         && counted::header(alone, 0).is_none()
         && has_a_word
-        && is_mostly_foreign
+        && !has_all_cells
+        && (is_mostly_foreign || has_few_cells)
         && (width(line).is_none() || width(line) != width(below))
 }
 
@@ -112,7 +116,10 @@ fn has_cells_and_words(line: Line, below: Line, symbols: &[u8]) -> bool {
     let leading_numbers =
         |line: Line| line.words(is_separator).take_while(|&word| is_row_of_numbers(word)).count();
     let has_numbers = leading_numbers(below) > 1 && leading_numbers(line) >= leading_numbers(below);
-    if has_numbers || line.words(is_separator).next().is_some_and(is_runs) {
+    let lone_cells = line.words(is_separator).filter(|&word| cells_in(word) == Some(1)).count();
+    let has_lone_cells = lone_cells >= row_width.max(3)
+        && !line.bytes.iter().any(|byte| b"#*-+".contains(byte) && !below.bytes.contains(byte));
+    if has_numbers || has_lone_cells || line.words(is_separator).next().is_some_and(is_runs) {
         return true;
     }
     let Some(colon) = line.bytes.iter().rposition(|byte| b":=|".contains(byte)) else { return false };

@@ -116,14 +116,15 @@ fn a_first_row_with_a_remark_is_no_title() {
     for input in [
         "first row: . o O\nx X .\n",
         "grid = 010\n011\n",
+        "010nan\n1010\n",
+        "about 0,1,0,0\n0,1,1,0\n",
         "0.0 1.0 # first row of it\n0.0 1.0\n",
         "1.0 0.0 1.0 first row\n0.0 1.0 1.0\n",
         "bo$2bo$ // the top\n3o!\n",
     ] {
         run(input, "-g 0").refuses(&["line 1"]);
     }
-    for title in ["Generation: 100", "10 generations", "# my grid", "# 2 3", "--- Step 0 ---", "10x10 board"]
-    {
+    for title in ["Generation: 100", "10 generations", "# my grid", "# 2 3", "--- Step 0 ---"] {
         assert_eq!(run(format!("{title}\n010\n011\n"), "-g 0").ok(), rows("010/011"), "{title}");
     }
 }
@@ -132,6 +133,7 @@ fn a_first_row_with_a_remark_is_no_title() {
 fn words_that_only_resemble_a_row_or_a_header_are_still_skipped() {
     assert_eq!(run("100 generations later\n.oO\nxX.\n", "-g 0").ok(), ".oO\nxX.\n");
     assert_eq!(run("Step 0\n# . #\n. . .\n", "-g 0").ok(), "#.#\n...\n");
+    assert_eq!(run("10x10 board\n0101010101\n", "-g 0").ok(), "0101010101\n");
     run("#C found at x=10, y=20\nbo$2bo$3o!\n", "-g 0").exits(0).prints(&["#C found at x=10, y=20"]);
 }
 
