@@ -41,7 +41,7 @@ impl Header<'_> {
         let (Some(rows), Some(cols)) = (self.rows.parse::<usize>(), self.cols.parse()) else { return false };
         let (body, cells) = (self.cols.end(), &text.bytes[self.cols.end()..]);
         let first_word = words(text, body).next();
-        let (cells, first_row) = if has_long_numbers(&first_rows(text, body), options) && options.states() > 2
+        let (cells, first_row) = if options.states() > 2 && has_long_numbers(&first_rows(text, body), options)
         {
             (words(text, body).count(), 1)
         } else {
@@ -95,6 +95,8 @@ pub fn read(stream: &mut Stream, start: usize, options: &ReadOptions) -> Result<
     }
 
     let has_long_numbers = matches!(alphabet, AnyAlphabet::Numbers(_));
+    // Rows are lines of cells that each stand alone, or else words.
+    let rows_are_lines = has_long_numbers || has_lone_cells && size.1 > 1;
     let mut document;
     if is_binary(head, body, options) && !has_long_numbers {
         let translation = Translation::new(SYMBOLS.iter().copied().zip(0..));
@@ -102,9 +104,9 @@ pub fn read(stream: &mut Stream, start: usize, options: &ReadOptions) -> Result<
             translation,
             "a cell of this grid is `0` or `1`; for more states, name their rule with --rule",
         );
-        document = read_rows(stream, body, size, &mut binary, false, options.pad)?;
+        document = read_rows(stream, body, size, &mut binary, rows_are_lines, options.pad)?;
     } else {
-        document = read_rows(stream, body, size, alphabet.as_dyn(), has_long_numbers, options.pad)?;
+        document = read_rows(stream, body, size, alphabet.as_dyn(), rows_are_lines, options.pad)?;
         alphabet.describe(stream.name, options, &mut document);
         document.style.counts_in_symbols = true;
     }
@@ -118,14 +120,11 @@ fn read_rows(
     body: usize,
     (rows, cols): (usize, usize),
     alphabet: &mut dyn Alphabet,
-    has_long_numbers: bool,
+    rows_are_lines: bool,
     pad: bool,
 ) -> Result<Document> {
     let head = stream.window();
-    // Rows are words, or else lines of cells that each stand alone.
-    let has_lone_cells =
-        has_long_numbers || words(head, body).all(|word| width(head, word) == Some(1)) && cols > 1;
-    let parts_rows = if has_lone_cells { |_: &u8| false } else { is_separator };
+    let parts_rows = if rows_are_lines { |_: &u8| false } else { is_separator };
     // All the cells in one piece, or each in its own, say nothing about where rows end.
     let pieces = || head.filled_lines(body).flat_map(|line| line.words(parts_rows));
     let holds_all = |count: usize, len: usize| {

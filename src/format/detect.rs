@@ -160,9 +160,10 @@ fn among_numbers(
         // These may be the first two live cells of a spreadsheet.
         blanks::check_first_rows(text, start, b'0')?;
     }
-    let is_rectangular = matrix::is_rectangular(text, start, options);
+    let alphabet = AnyAlphabet::of(text, &first_rows(text, start), options);
+    let is_rectangular = matrix::is_rectangular(text, start, &alphabet);
     let is_matrix = is_rectangular
-        && match AnyAlphabet::of(text, &first_rows(text, start), options) {
+        && match alphabet {
             AnyAlphabet::Bytes(guess) => guess.fits(),
             AnyAlphabet::Characters(_) => false,
             AnyAlphabet::Numbers(_) => options.states() > 2,

@@ -13,8 +13,7 @@ use crate::error::Result;
 use crate::text::{Line, Stream, Window};
 
 /// Whether every line from `start` on has as many cells as the first.
-pub fn is_rectangular(text: Window, start: usize, options: &ReadOptions) -> bool {
-    let alphabet = AnyAlphabet::of(text, &first_rows(text, start), options);
+pub fn is_rectangular(text: Window, start: usize, alphabet: &AnyAlphabet) -> bool {
     let lines = text.lines_from(start).take_while(|line| line.at < text.end()).map(Line::trimmed);
     let mut widths = lines.skip_while(|line| line.bytes.is_empty()).map(|line| alphabet.width(text, line));
     widths.next().is_some_and(|first| first.is_some() && widths.all(|width| width == first))
@@ -52,7 +51,7 @@ pub fn read(stream: &mut Stream, mut start: usize, options: &ReadOptions) -> Res
 
     let cols = usual_width(first.iter().filter_map(|&row| alphabet.width(head, row)));
     let mut rows = RowReader::without_header(cols, options.pad);
-    let (mut empty_row, mut tabs, mut is_first) = (None, LeadingTabs::default(), true);
+    let (mut empty_row, mut tabs) = (None, LeadingTabs::default());
     stream.each_line(start, |text, line, blanks| {
         if is_empty_row(&line) {
             empty_row.get_or_insert_with(|| text.locate(line.at));
@@ -60,9 +59,7 @@ pub fn read(stream: &mut Stream, mut start: usize, options: &ReadOptions) -> Res
         } else if let Some(place) = empty_row.take() {
             return Err(place.refusal(name, "the cells of this row are missing", FILL_IN_DEAD_CELLS));
         }
-        if !std::mem::take(&mut is_first) {
-            check_no_blanks(text, line, blanks)?;
-        }
+        check_no_blanks(text, line, blanks)?;
         tabs.check(text, line)?;
         rows.row(alphabet.as_dyn(), text, cells_of(line, labels))
     })?;

@@ -21,6 +21,11 @@ pub fn first_rows(text: Window<'_>, start: usize) -> Vec<Line<'_>> {
     rows.take_while(|(row, nth)| *nth < 3 || row.at < start + SAMPLE).map(|(row, _)| row).collect()
 }
 
+/// Whether it may stand in a row without being a cell.
+pub fn is_filler(byte: &u8) -> bool {
+    is_separator(byte) || *byte == b'"'
+}
+
 /// Whether a line that isn't blank is a spreadsheet's way to write one, as `,,,` is.
 pub fn is_empty_row(line: &Line) -> bool {
     line.bytes.iter().all(is_separator)
@@ -134,7 +139,6 @@ pub fn place_of(text: Window, line: Line, col: usize) -> Option<usize> {
 
 /// How many bytes of `line` are cells, if words follow them, as in `.oO // first row` or `0,1,0,top`.
 pub fn cells_before_remark(line: Line, is_symbol: impl Fn(u8) -> bool) -> Option<usize> {
-    let is_filler = |byte: &u8| is_separator(byte) || *byte == b'"';
     let mut len = line.bytes.iter().take_while(|byte| is_symbol(**byte) || is_filler(byte)).count();
     // A word may start with a letter that is a symbol, as `one` does.
     if line.bytes.get(len)?.is_ascii_alphanumeric() && line.bytes[..len].last()?.is_ascii_alphanumeric() {

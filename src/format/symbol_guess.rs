@@ -44,11 +44,12 @@ impl Census {
 
     /// The alphabet that comes closest.
     fn choose(&self, options: &ReadOptions) -> Vec<u8> {
+        if let Some(given) = &options.symbols {
+            return given.as_ascii().unwrap_or_default().to_vec();
+        }
         let numbers = Symbols::numbers(options.states());
         let mut alphabets = Vec::from_iter(options.ascii_symbols());
-        if options.symbols.is_some() {
-            // They leave no choice.
-        } else if options.rule.is_none() {
+        if options.rule.is_none() {
             alphabets.extend(OBVIOUS);
         } else if options.states() == 2 {
             alphabets.extend(PAIRS);

@@ -2,15 +2,13 @@
 
 use super::long_cells::is_row_of_numbers;
 use super::options::ReadOptions;
-use super::row_text::{UNMISTAKABLE_SYMBOLS, USUAL_SYMBOLS, cells_before_remark, is_number, width};
+use super::row_text::{
+    UNMISTAKABLE_SYMBOLS, USUAL_SYMBOLS, cells_before_remark, is_filler, is_number, width,
+};
 use super::separator::is_separator;
 use super::symbols::Symbols;
 use super::{counted, rle};
 use crate::text::{Line, Text, Window};
-
-fn is_filler(byte: &u8) -> bool {
-    is_separator(byte) || *byte == b'"'
-}
 
 /// Whether `line` is words, and couldn't be a damaged row of a grid that goes on with `below`.
 pub fn is_title(text: Window, line: Line, below: Line, options: &ReadOptions) -> bool {

@@ -6,7 +6,7 @@
 
 use std::fs::{File, Metadata};
 use std::io;
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use super::access::copy_access;
@@ -32,11 +32,6 @@ fn first_mode(replaces: &Option<Metadata>) -> u32 {
     if replaces.is_some() { 0o600 } else { 0o666 }
 }
 
-fn hidden_file(folder: &Path, mode: u32, cancel: &Cancel) -> io::Result<(File, HiddenName)> {
-    let create = |path: &Path| File::options().read(true).write(true).create_new(true).mode(mode).open(path);
-    HiddenName::create(folder, cancel, create)
-}
-
 /// In a sticky folder such as /tmp, `user` may be able to write another's file, and yet not to replace it.
 /// Better to hear that before the run than after it.
 fn check_sticky(folder: &Metadata, old: &Metadata, user: u32) -> io::Result<()> {
@@ -58,7 +53,7 @@ impl Draft {
         let folder = folder_of(&destination);
         let (file, can_be_named) = match system::nameless_file(folder, first_mode(&replaces)) {
             Ok(file) => (file, true),
-            Err(_) => (hidden_file(folder, first_mode(&replaces), cancel)?.0, false),
+            Err(_) => (HiddenName::create_file(folder, first_mode(&replaces), cancel)?.0, false),
         };
         if let Some(old) = &replaces {
             check_sticky(&folder.metadata()?, old, file.metadata()?.uid())?;
@@ -96,7 +91,7 @@ impl Draft {
         }
         // NFS frees a closed file's room only a little later, and the disk may not have it twice.
         self.file.set_len(0)?;
-        let (file, name) = hidden_file(folder, first_mode(&self.replaces), &self.cancel)?;
+        let (file, name) = HiddenName::create_file(folder, first_mode(&self.replaces), &self.cancel)?;
         self.file = file;
         let len = std::mem::take(&mut self.reserved);
         self.reserve(len).map(|()| name)

@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use super::access::copy_access;
@@ -112,8 +111,7 @@ impl Older {
 
     fn copy(place: &Path, cancel: &Cancel) -> io::Result<HiddenName> {
         let mut older = File::open(place)?;
-        let create = |path: &Path| File::options().write(true).create_new(true).mode(0o600).open(path);
-        let (mut copy, name) = HiddenName::create(folder_of(place), cancel, create)?;
+        let (mut copy, name) = HiddenName::create_file(folder_of(place), 0o600, cancel)?;
         io::copy(&mut older, &mut copy)?;
         copy_access(place, &older.metadata()?, &copy)?;
         close(copy).map(|()| name)

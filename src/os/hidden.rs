@@ -1,6 +1,8 @@
 //! Hidden names, which a file has for a while on its way to its place.
 
+use std::fs::File;
 use std::io;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use tempfile::TempPath;
@@ -24,6 +26,13 @@ impl HiddenName {
         let (made, path) =
             tempfile::Builder::new().prefix(".sim-").suffix(".tmp").make_in(folder, make)?.into_parts();
         Ok((made, HiddenName { path, _clean_up }))
+    }
+
+    /// A new, empty file with this `mode`.
+    pub fn create_file(folder: &Path, mode: u32, cancel: &Cancel) -> io::Result<(File, HiddenName)> {
+        let create =
+            |path: &Path| File::options().read(true).write(true).create_new(true).mode(mode).open(path);
+        HiddenName::create(folder, cancel, create)
     }
 
     /// Renames the file to `destination`. If that fails, the file keeps its hidden name, which the error gives.

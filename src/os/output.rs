@@ -190,11 +190,6 @@ impl Output {
         publish_all(vec![self.finish_with(fill)?])
     }
 
-    #[cfg(feature = "cli")]
-    pub fn save_json(self, value: &impl serde::Serialize) -> Result<()> {
-        publish_all(vec![self.finish_with_json(value)?])
-    }
-
     /// What has been written so far.
     pub fn read_back(&self) -> io::Result<File> {
         match &self.sink {

@@ -4,10 +4,9 @@ use std::os::unix::process::ExitStatusExt;
 
 use nix::sys::signal::Signal;
 
-use crate::support::oracle::OX_RULE;
 use crate::support::process::{Background, wait_until};
 use crate::support::quirks::{FULL_NFS, NFS, VFAT};
-use crate::support::{Rng, SIM, Sandbox};
+use crate::support::{SIM, Sandbox, ox_job};
 
 /// Every way to have a file written. The file's name comes last.
 const WRITERS: [(&str, &str); 22] = [
@@ -37,9 +36,8 @@ const WRITERS: [(&str, &str); 22] = [
 
 /// With a grid in `in`, and its next generation in `right`.
 fn setting() -> Sandbox {
-    let start = Rng::new(1).matrix(".oOxX", 40, 30);
-    let sandbox = Sandbox::with_input(&start);
-    sandbox.write("right", OX_RULE.run(&start, 1, false));
+    let (sandbox, right) = ox_job(40, 30, 1);
+    sandbox.write("right", right);
     sandbox
 }
 

@@ -2,13 +2,11 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use crate::support::oracle::OX_RULE;
 use crate::support::process::Background;
-use crate::support::{Rng, SIM, Sandbox};
+use crate::support::{SIM, Sandbox, ox_job};
 
 fn setting() -> (Sandbox, String) {
-    let start = Rng::new(1).matrix(".oOxX", 500, 400);
-    (Sandbox::with_input(&start), OX_RULE.run(&start, 1, false))
+    ox_job(500, 400, 1)
 }
 
 #[test]

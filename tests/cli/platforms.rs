@@ -2,17 +2,15 @@
 
 use nix::sys::signal::{Signal, kill};
 
-use crate::support::oracle::OX_RULE;
 use crate::support::process::{Background, wait_until};
-use crate::support::{Rng, SIM, Sandbox};
+use crate::support::{SIM, Sandbox, ox_job};
 
 /// What `srun -n 8 --pty bash` leaves in the environment of its shell.
 const SLURM_SHELL: &str =
     "export SLURM_PTY_PORT=40123 SLURM_STEP_NUM_TASKS=8 SLURM_PROCID=0 SLURM_TASK_PID=$$";
 
 fn setting() -> (Sandbox, String) {
-    let start = Rng::new(1).matrix(".oOxX", 300, 20);
-    (Sandbox::with_input(&start), OX_RULE.run(&start, 3, false))
+    ox_job(300, 20, 3)
 }
 
 #[test]

@@ -94,9 +94,15 @@ impl Console {
         say("warning", 33, message);
     }
 
+    pub fn warn_all(self, messages: impl IntoIterator<Item = impl Display>) {
+        for message in messages {
+            self.warn(message);
+        }
+    }
+
     pub fn tell(self, remarks: &Remarks) {
         remarks.notes.iter().for_each(|note| self.note(note));
-        remarks.warnings.iter().for_each(|warning| self.warn(warning));
+        self.warn_all(&remarks.warnings);
     }
 
     pub fn detail(self, message: impl Display) {

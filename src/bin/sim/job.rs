@@ -108,7 +108,7 @@ impl Job {
         if self.generations(metadata) == 0 && self.snapshots.is_none() {
             unused.extend(no_effect::of_edges(self.read.topology, target));
         }
-        unused.iter().for_each(|warning| self.console.warn(warning));
+        self.console.warn_all(unused);
         self.console.tell(&simulation.take_remarks());
         simulation.supervise(output)?;
         simulation.reserve(output, target)

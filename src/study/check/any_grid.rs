@@ -87,7 +87,12 @@ impl AnyGrid {
 
     /// Whether they have the same cells, wherever they lie.
     pub fn looks_like(&self, other: &AnyGrid) -> bool {
-        self.size() == other.size() && self.difference(other).is_none()
+        match (self, other) {
+            (AnyGrid::Dense(own), AnyGrid::Dense(other)) => {
+                (own.rows, own.cols) == (other.rows, other.cols) && own.cells == other.cells
+            }
+            _ => self.size() == other.size() && self.difference(other).is_none(),
+        }
     }
 
     /// From `other`, which has the same size, when their top-left cells are laid on each other.
@@ -107,7 +112,8 @@ fn copy_of_pattern(pattern: &Sparse) -> Result<Sparse> {
     Ok(copy)
 }
 
-fn dense_difference(own: &Grid, other: &Grid) -> Option<Difference> {
+/// Of two grids of one size.
+pub fn dense_difference(own: &Grid, other: &Grid) -> Option<Difference> {
     if own.cells == other.cells {
         return None;
     }

@@ -174,17 +174,13 @@ impl Judge<'_> {
     }
 
     fn read(&self, text: Text, options: &ReadOptions) -> Result<Reading> {
-        let Input { metadata, mut cells, is_placed, .. } = Input::parse(text, "", options)?;
-        if !self.metadata.topology.is_bounded() {
-            cells = Cells::Sparse(cells.into_sparse()?);
-        }
-        let (rows, cols) = cells.size();
+        let Input { metadata, cells, is_placed, .. } = Input::parse(text, "", options)?;
         let grid = if !self.metadata.topology.is_bounded() {
-            Ok(AnyGrid::of(cells)?)
-        } else if rows.saturating_mul(cols) <= 4 * self.expected.stored_cells().max(1 << 20) {
-            Ok(AnyGrid::Dense(cells.into_grid()?.into()))
+            Ok(AnyGrid::of(Cells::Sparse(cells.into_sparse()?))?)
         } else {
-            Err((rows, cols))
+            let (rows, cols) = cells.size();
+            let is_oversized = rows.saturating_mul(cols) > 4 * self.expected.stored_cells().max(1 << 20);
+            if is_oversized { Err((rows, cols)) } else { Ok(AnyGrid::Dense(cells.into_grid()?.into())) }
         };
         Ok(Reading { format: metadata.format, layout: metadata.style.layout, is_placed, grid })
     }

@@ -136,6 +136,12 @@ impl Sandbox {
     }
 }
 
+/// A sandbox with a random `ox` grid in the file `in`, and that grid after so many `generations`.
+pub fn ox_job(rows: usize, cols: usize, generations: u64) -> (Sandbox, String) {
+    let start = Rng::new(1).matrix(".oOxX", rows, cols);
+    (Sandbox::with_input(&start), oracle::OX_RULE.run(&start, generations, false))
+}
+
 /// The main job on `input`, from a file to standard output.
 pub fn run(input: impl AsRef<[u8]>, options: &str) -> Ran {
     Sandbox::with_input(input).sim(&format!("-i in -o - {options}"))

@@ -74,9 +74,7 @@ impl Arguments {
                     let metadata = simulation.metadata();
                     let target =
                         self.output.as_ref().map(|path| Target::choose(path, None, None, metadata.format));
-                    no_effect::in_reading(&options, metadata, target)
-                        .iter()
-                        .for_each(|it| self.console.warn(it));
+                    self.console.warn_all(no_effect::in_reading(&options, metadata, target));
                 }
             }
             match opened.and_then(|(source, simulation)| self.analyze(&source, simulation, grid.take())) {

@@ -71,7 +71,7 @@ impl Arguments {
         if let Target::Grid(format, separator) = target {
             metadata.format = format;
             metadata.style.separator = separator;
-            format::check_output(format, &metadata)?.iter().for_each(|warning| self.console.warn(warning));
+            self.console.warn_all(format::check_output(format, &metadata)?);
         }
         if let Some(warning) = target.misnamed(&self.output).filter(|_| self.to.is_none()) {
             self.console.warn(warning);
@@ -132,7 +132,7 @@ impl Arguments {
         if self.seed.is_some() && self.cover {
             unused.push(no_effect::warning("--seed", "a covering grid is always the same"));
         }
-        unused.iter().for_each(|warning| self.console.warn(warning));
+        self.console.warn_all(unused);
     }
 
     fn save_cover(

@@ -266,9 +266,7 @@ impl Arguments {
         if let Some(path) = &self.input {
             let (grids, remarks) = Grids::from_file(path, &options)?;
             self.console.tell(&remarks);
-            no_effect::in_reading(&options, &grids.metadata, None)
-                .iter()
-                .for_each(|it| self.console.warn(it));
+            self.console.warn_all(no_effect::in_reading(&options, &grids.metadata, None));
             return Ok(vec![grids]);
         }
         let side = if self.command.is_some() { USUAL_SIDE_FOR_COMMAND } else { USUAL_SIDE };

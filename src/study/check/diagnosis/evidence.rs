@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::problem::{Problem, fingerprint};
 use crate::grid::Grid;
+use crate::study::check::any_grid::dense_difference;
 
 /// With fewer cells outside its commonest state, a grid is what many mistakes end in: nothing, or a block.
 const FEWEST_MARKED_CELLS: usize = 10;
@@ -30,17 +31,15 @@ impl<'a> Observation<'a> {
         let marked = cells - counts.into_iter().max().unwrap_or(0);
         // Only half counts, as small grids fall into the same few cycles.
         let mut bits = if marked < FEWEST_MARKED_CELLS { 0.0 } else { information(&counts) / 2.0 };
-        let (has_right_size, mut first) =
-            ((actual.rows, actual.cols) == (expected.rows, expected.cols), None);
+        let has_right_size = (actual.rows, actual.cols) == (expected.rows, expected.cols);
+        let mut first_difference = None;
         if has_right_size {
-            let differs =
-                || actual.cells.iter().zip(&expected.cells).map(|(actual, expected)| actual != expected);
-            first = differs().position(|differs| differs);
-            let differing = differs().filter(|&differs| differs).count().min(cells / 2);
+            let difference = dense_difference(actual, expected);
+            first_difference = difference.as_ref().map(|difference| (difference.row, difference.col));
+            let differing = difference.map_or(0, |difference| difference.cells).min(cells / 2);
             bits = bits.min(information(&[differing, cells - differing]));
         }
-        let (is_wrong, first_difference) =
-            (!has_right_size || first.is_some(), first.map(|at| (at / actual.cols, at % actual.cols)));
+        let is_wrong = !has_right_size || first_difference.is_some();
         Observation {
             problem,
             actual,

@@ -29,7 +29,7 @@ pub fn check(
 ) -> Result<(Vec<Finding>, String)> {
     let (name, record) = (path_name(folder), RecordedRun::read(folder)?);
     let passed_over = files.remark();
-    passed_over.iter().for_each(|remark| trial.console.warn(remark));
+    trial.console.warn_all(&passed_over);
     let (start, generation, later) = match (&trial.input[..], &files.steps[..]) {
         (_, [] | [.., (0, _)]) => refuse!("{name} has no time_step_N.dat files beyond generation 0"),
         ([input], all) => (input, 0, all),
@@ -116,7 +116,7 @@ fn read_as_recorded(
         refuse!("{folder} was filled on a grid whose edges are {}", printable(record.edges());
             help: "give that grid as a suffix of --rule, as in B3/S23:K40*,30");
     }
-    trial.accept(start, input)
+    trial.accept(start, input, &given)
 }
 
 /// The run's size came from the file, from `--rows` and `--cols`, or from a suffix on the rule. Each puts a

@@ -55,16 +55,20 @@ impl TrialArguments {
     }
 
     pub fn read(&self, path: &Path, options: &ReadOptions) -> Result<(Metadata, AnyGrid)> {
-        self.accept(path, Source::open(path)?.read_cells(options)?)
+        self.accept(path, Source::open(path)?.read_cells(options)?, options)
     }
 
-    /// Says what there is to say of the `input` that was read from `path`.
-    pub fn accept(&self, path: &Path, input: Input<Cells>) -> Result<(Metadata, AnyGrid)> {
+    /// Says what there is to say of the `input` that was read from `path`, and of the `given` options.
+    pub fn accept(
+        &self,
+        path: &Path,
+        input: Input<Cells>,
+        given: &ReadOptions,
+    ) -> Result<(Metadata, AnyGrid)> {
         self.console.tell(&input.remarks);
         // Among several inputs, another may need the option.
         if self.input.len() <= 1 {
-            let unused = no_effect::in_reading(&self.options()?, &input.metadata, None);
-            unused.iter().for_each(|warning| self.console.warn(warning));
+            self.console.warn_all(no_effect::in_reading(given, &input.metadata, None));
         }
         Ok((input.metadata, AnyGrid::of(input.cells).map_err(|error| error.about(path_name(path)))?))
     }
