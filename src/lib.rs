@@ -14,37 +14,14 @@
 //! ```
 //!
 //! The library never prints, exits or installs a signal handler. What these pages document keeps
-//! working in later releases. Hidden items serve the command, and may change at any time.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+//! working in later releases.
 
-mod cancel;
-mod coordinator;
-mod error;
-mod format;
-mod grid;
-mod os;
+mod facade;
 #[cfg(feature = "python")]
 mod python;
-mod render;
-mod rule;
-mod simulation;
-mod study;
-mod text;
-mod wording;
 
-pub use cancel::Cancel;
-pub use error::{Error, ErrorKind, Result};
-pub use simulation::{Edges, Grid, Options, Simulation};
-
-/// What the command and the fuzzers need beyond the API.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod internal {
-    macro_rules! expose {
-        ($($layer:ident),*) => { $(pub mod $layer { pub use crate::$layer::*; })* };
-    }
-    expose!(cancel, coordinator, error, format, grid, os, render, rule, simulation, study, text, wording);
-}
+pub use facade::{Cancel, Edges, Error, Grid, Options, Result, Simulation};
+pub use sim_model::ErrorKind;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -17,10 +17,12 @@ use nix::libc;
 use nix::poll::PollFlags;
 use nix::sys::signal::{SigSet, Signal, kill, killpg};
 use nix::unistd::{ForkResult, Pid, fork};
-use sim_worker::os::is_ready;
 
-pub use super::listing::Process;
-use super::system::{self, processes};
+use crate::is_ready;
+
+pub use crate::listing::Process;
+use crate::system;
+use crate::system::processes;
 
 /// Between asking a program to end and making it. A launcher such as `mpirun` needs the moment.
 const GRACE: Duration = Duration::from_millis(300);

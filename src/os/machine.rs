@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 
-use super::listing::Cpu;
-use super::system::cpus;
+use crate::listing::Cpu;
+use crate::system::cpus;
 
 /// The CPUs that this process may use: one for each physical core, in order, before any that shares a core.
 /// `None` where the system can't pin.

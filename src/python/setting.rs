@@ -1,13 +1,13 @@
 //! The rule and the edges that an array keeps. They can be pickled, so that the array can go to another process.
 
 use pyo3::prelude::*;
+use sim_engine::Setting;
+use sim_io::format::About;
+use sim_io::rule::{Bound, Lookup, RuleChoice};
+use sim_io::text::Text;
+use sim_model::{Error, Topology};
 
-use crate::error::{Error, Result};
-use crate::format::About;
-use crate::grid::Topology;
-use crate::rule::{Bound, Lookup, RuleChoice};
-use crate::simulation::Setting;
-use crate::text::Text;
+use super::errors::exception;
 
 /// The rule's name or path, and the text of a rule that came within a pattern.
 type PickledRule = (String, Option<String>);
@@ -27,12 +27,15 @@ impl NativeSetting {
         grid: PickledGrid,
         generation: u64,
         pickled_about: PickledAbout,
-    ) -> Result<Self> {
+    ) -> PyResult<Self> {
         let (name, definition) = rule;
         let embedded = definition.as_ref().map(|text| Text { name: &name, bytes: text.as_bytes() });
-        let rule = RuleChoice::find(&name, &Lookup { embedded, ..Lookup::default() })?.rule.into();
+        let rule = RuleChoice::find(&name, &Lookup { embedded, ..Lookup::default() })
+            .map_err(exception)?
+            .rule
+            .into();
         let (suffix, is_topology_stated, is_from_pattern) = grid;
-        let (_, bound) = Bound::split(&suffix).map_err(Error::refused)?;
+        let (_, bound) = Bound::split(&suffix).map_err(|cause| exception(Error::refused(cause)))?;
         let topology = bound.map_or(Topology::Plane, Bound::topology);
         let mut about = About::default();
         (about.name, about.author, about.comments) = pickled_about;
@@ -47,9 +50,9 @@ impl NativeSetting {
         // The array has the size of a bounded grid. This one only has to allow any shift.
         const ANY_SIDE: usize = 1 << 30;
         let suffix = match *topology {
-            Topology::Bounded(edges) => Bound { rows: ANY_SIDE, cols: ANY_SIDE, edges }.to_string(),
-            Topology::Strip { edges, rows, cols } => Bound { rows, cols, edges }.to_string(),
             Topology::Plane => String::new(),
+            edges @ Topology::Strip { rows, cols, .. } => Bound { rows, cols, edges }.to_string(),
+            edges => Bound { rows: ANY_SIDE, cols: ANY_SIDE, edges }.to_string(),
         };
         (
             (name, rule.embedded_text().map(String::from)),

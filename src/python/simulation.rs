@@ -9,16 +9,17 @@ use numpy::{PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use sim_engine::analyze::Analyzer;
+use sim_engine::bands::Settings;
+use sim_engine::{Setting, Simulation};
+use sim_io::format::{ReadOptions, Source};
+use sim_io::rule::RuleChoice;
+use sim_model::grid::{Point, check_room};
+use sim_model::wording::{either, quoted};
+use sim_model::{Cancel, Result, Topology, refuse};
 
+use super::errors::exception;
 use super::setting::NativeSetting;
-use crate::cancel::Cancel;
-use crate::error::{Result, refuse};
-use crate::format::{ReadOptions, Source};
-use crate::grid::{Point, check_room};
-use crate::rule::RuleChoice;
-use crate::simulation::{Edges, Options, Setting, Simulation};
-use crate::study::analyze::Analyzer;
-use crate::wording::{either, quoted};
 
 /// An x and a y.
 type Position = (i64, i64);
@@ -26,7 +27,7 @@ type Position = (i64, i64);
 /// An array to be filled. Refuses one that wouldn't fit in memory.
 #[pyfunction]
 pub fn empty(py: Python<'_>, rows: usize, cols: usize) -> PyResult<Bound<'_, PyArray2<u8>>> {
-    check_room(rows, cols)?;
+    check_room(rows, cols).map_err(exception)?;
     // Unlike the array's own constructors, this raises an exception if there is no memory after all.
     Ok(py.import("numpy")?.call_method1("empty", ((rows, cols), numpy::dtype::<u8>(py)))?.cast_into()?)
 }
@@ -37,8 +38,8 @@ pub struct NativeRule(RuleChoice);
 #[pymethods]
 impl NativeRule {
     #[new]
-    fn new(py: Python, rule: &str) -> Result<NativeRule> {
-        py.detach(|| RuleChoice::from_argument(rule).map(NativeRule))
+    fn new(py: Python, rule: &str) -> PyResult<NativeRule> {
+        py.detach(|| RuleChoice::from_argument(rule).map(NativeRule)).map_err(exception)
     }
 
     #[getter]
@@ -48,10 +49,10 @@ impl NativeRule {
 }
 
 fn read_options(rule: Option<&NativeRule>, edges: Option<&str>) -> Result<ReadOptions> {
-    let named = |name: &str| match Edges::ALL.into_iter().find(|edges| edges.name() == name) {
-        Some(edges) => Ok(edges.topology()),
+    let named = |name: &str| match Topology::CHOICES.into_iter().find(|edges| edges.name() == name) {
+        Some(edges) => Ok(edges),
         None => {
-            refuse!("{} is not a kind of edge", quoted(name.as_bytes()); help: "give {}", either(Edges::ALL.map(Edges::name)))
+            refuse!("{} is not a kind of edge", quoted(name.as_bytes()); help: "give {}", either(Topology::CHOICES.map(Topology::name)))
         }
     };
     let (rule, topology) = (rule.map(|rule| rule.0.clone()), edges.map(named).transpose()?);
@@ -94,7 +95,7 @@ impl NativeSimulation {
             })
         })?;
         let simulation = held.as_mut().expect("only dropping takes it");
-        Ok(py.detach(|| act(simulation))?)
+        py.detach(|| act(simulation)).map_err(exception)
     }
 }
 
@@ -120,11 +121,13 @@ impl NativeSimulation {
         workers: usize,
     ) -> PyResult<Self> {
         let (cells, size) = (grid.as_slice()?, (grid.shape()[0], grid.shape()[1]));
-        let (options, settings) = (read_options(rule, edges)?, Options::new().workers(workers).settings()?);
+        let options = read_options(rule, edges).map_err(exception)?;
+        let settings = Settings::for_library(workers, &Cancel::new()).map_err(exception)?;
         let origin = position.map_or(Point::centring(size.0, size.1), |(x, y)| Point { x, y });
         let setting = setting.map(|setting| &setting.0);
         Ok(Self::holding(
-            py.detach(|| Simulation::on_cells(cells, size, origin, setting, &options, settings))?,
+            py.detach(|| Simulation::on_cells(cells, size, origin, setting, &options, settings))
+                .map_err(exception)?,
             workers,
         ))
     }
@@ -136,11 +139,12 @@ impl NativeSimulation {
         rule: Option<&NativeRule>,
         edges: Option<&str>,
         workers: usize,
-    ) -> Result<Self> {
-        let (options, settings) = (read_options(rule, edges)?, Options::new().workers(workers).settings()?);
+    ) -> PyResult<Self> {
+        let options = read_options(rule, edges).map_err(exception)?;
+        let settings = Settings::for_library(workers, &Cancel::new()).map_err(exception)?;
         let simulation =
             py.detach(|| Simulation::read(&Source::open(&path)?, &options, settings, &mut |_| Ok(())));
-        Ok(Self::holding(simulation?, workers))
+        Ok(Self::holding(simulation.map_err(exception)?, workers))
     }
 
     /// It steps in stretches of about a tenth of a second, so that Ctrl-C leaves the grid whole.
@@ -215,7 +219,7 @@ impl NativeSimulation {
         self.with(py, |simulation| {
             let mut png = Vec::new();
             let written = simulation.write_png(&mut png, Default::default());
-            written.map(|()| png).map_err(|error| crate::Error::writing("the picture", error))
+            written.map(|()| png).map_err(|error| sim_model::Error::writing("the picture", error))
         })
     }
 
@@ -224,6 +228,6 @@ impl NativeSimulation {
     }
 
     fn take_warnings(&self, py: Python) -> PyResult<Vec<String>> {
-        self.with(py, |simulation| Ok(simulation.take_remarks().warnings))
+        self.with(py, |simulation| Ok(simulation.take_notices().warnings))
     }
 }

@@ -5,7 +5,7 @@ use std::fs;
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use sim_worker::kernel::Isa;
+use sim_kernel::Isa;
 
 use crate::support::oracle::{self, FIVE_BY_FIVE, LIFE, OX_RULE, RULES};
 use crate::support::{Rng, SIM, Sandbox, assert_has, fixture, rows, run, seeded};

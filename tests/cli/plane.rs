@@ -3,12 +3,12 @@
 mod dense;
 mod library;
 
-use nix::sys::signal::Signal;
-use sim::internal::grid::Point;
-use sim::internal::grid::Topology;
-use sim::internal::rule::Lookup;
-use sim_worker::model::Edges;
 use std::os::unix::process::ExitStatusExt;
+
+use nix::sys::signal::Signal;
+use sim_io::rule::Lookup;
+use sim_model::Topology;
+use sim_model::grid::Point;
 
 use crate::analyze::{ACORN, GUN};
 use crate::support::process::{Background, wait_until};
@@ -35,8 +35,8 @@ const RULES: [&str; 12] = [
 
 fn rle(case: &Case, rule: &str) -> String {
     let suffix = match case.topology {
-        Topology::Strip { edges, rows, cols } => {
-            format!(":{}{cols},{rows}", if edges == Edges::Wrap { 'T' } else { 'P' })
+        Topology::Strip { wraps, rows, cols } => {
+            format!(":{}{cols},{rows}", if wraps { 'T' } else { 'P' })
         }
         _ => String::new(),
     };
@@ -68,13 +68,14 @@ fn every_kind_of_rule_follows_the_reference_at_any_worker_count() {
 
 #[test]
 fn b0_and_strips_resume_from_an_odd_generation() {
-    let (rng, strip) = (&mut Rng::new(4), |edges| Topology::Strip { edges, rows: 9, cols: 0 });
+    let (rng, strip) =
+        (&mut Rng::new(4), |edges| Topology::Strip { wraps: edges == Topology::Wrap, rows: 9, cols: 0 });
     for (rule, topology, format) in [
         ("B026/S15", Topology::Plane, "rle"),
         ("B026/S15", Topology::Plane, "life106"),
-        ("B026/S15", strip(Edges::Dead), "cells"),
-        ("B0123478/S34678", strip(Edges::Wrap), "rle"),
-        ("345/2/4", strip(Edges::Dead), "rle"),
+        ("B026/S15", strip(Topology::Dead), "cells"),
+        ("B0123478/S34678", strip(Topology::Wrap), "rle"),
+        ("345/2/4", strip(Topology::Dead), "rle"),
     ] {
         let start = run(rle(&random_case(rng, rule, topology), rule), &format!("-g 0 --to {format}")).ok();
         let (sandbox, job) = (Sandbox::with_input(&start), "-i in -o - --snapshots steps --every 5 --resume");

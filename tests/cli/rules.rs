@@ -107,6 +107,8 @@ fn a_mistake_in_a_rule_file_is_shown_at_its_place() {
     let (sandbox, good) = (Sandbox::new(), fs::read_to_string(fixture("embers.toml")).unwrap());
     for (from, to, phrases) in [
         ("\"wrap\"", "\"round\"", ["line 3", "round"]),
+        ("\"wrap\"", "\"sphere\"", ["line 3", "`dead` or `wrap`"]),
+        ("\"wrap\"", "\"unbounded\"", ["line 3", "`dead` or `wrap`"]),
         ("weight = 2", "wieght = 2", ["line 14", "wieght"]),
         ("weight = 2", "weight = 128", ["line 14", "127"]),
         ("weight = 0", "weight = 1", ["line 8", "background"]),
@@ -157,11 +159,11 @@ fn a_rule_too_large_for_vectors_runs_cell_by_cell_and_a_pattern_file_warns_of_lo
 
 #[test]
 fn the_course_rules_run_on_vectors_where_there_are_any() {
-    let fastest = sim_worker::kernel::Isa::fastest().name();
+    let fastest = sim_kernel::Isa::fastest().name();
     for rule in ["ox", "cs3361-2025", "cs3361-spring2026"] {
         run("oO\n", &format!("-v --rule {rule}")).says(&[&format!("kernel {fastest}")]).ok();
     }
-    if sim_worker::kernel::Isa::available().into_iter().any(|isa| isa.name() == "avx2") {
+    if sim_kernel::Isa::available().into_iter().any(|isa| isa.name() == "avx2") {
         for (rule, row) in [("ox", "oO\n"), ("cs3361-2025", "oO\n"), ("cs3361-fall2023", "ab\n")] {
             run(row, &format!("-v --kernel avx2 --rule {rule}")).says(&["(sum-flags)"]).ok();
         }

@@ -1,8 +1,8 @@
 //! What the fuzz targets check.
 
-use sim::internal::format::{self, Format, Input, ReadOptions};
-use sim::internal::rule::{self, Lookup, RuleChoice};
-use sim::internal::text::Text;
+use sim_io::format::{self, Format, Input, ReadOptions};
+use sim_io::rule::{self, Lookup, RuleChoice};
+use sim_io::text::Text;
 
 /// Reading never panics, and whatever is read is written and read back with the same cells and comments.
 /// The first byte picks the options. Returns the format, if the rest was read.

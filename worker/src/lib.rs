@@ -11,9 +11,6 @@
 
 pub mod band;
 pub mod halo;
-pub mod kernel;
-pub mod model;
-pub mod os;
 pub mod protocol;
 pub mod serve;
 mod step;

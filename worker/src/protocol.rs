@@ -10,12 +10,12 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use sim_kernel::Isa;
+use sim_model::transition::Transition;
 
-use crate::band::{FileRows, Shape, Spelling};
+use crate::band::{FileRows, LineFormat, Shape};
 use crate::halo::WaitPolicy;
 use crate::halo::shm::ShmPlace;
-use crate::kernel::Isa;
-use crate::model::Transition;
 use crate::trace::{Activity, Span};
 
 /// Room for the largest rule table.
@@ -47,7 +47,7 @@ pub enum Request {
     Step {
         generations: u64,
         report_progress: bool,
-        census: Option<Census>,
+        census: Option<CountSchedule>,
     },
     /// Write the band into a file. After the `last` write, the worker has no band.
     Write {
@@ -58,11 +58,11 @@ pub enum Request {
     Get {
         first: usize,
         count: usize,
-        spelling: Option<Spelling>,
+        spelling: Option<LineFormat>,
     },
     /// Pack the band's text as a gzip member, and keep that. After the `last` time, the worker has no band.
     Gzip {
-        spelling: Spelling,
+        spelling: LineFormat,
         last: bool,
     },
     /// Send these bytes of the gzip member as payload.
@@ -77,7 +77,7 @@ pub enum Request {
 
 /// The generations of a step after which the cells in each state are counted.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Census {
+pub struct CountSchedule {
     /// 0 is before the step.
     pub first: u64,
     pub every: u64,

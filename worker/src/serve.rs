@@ -6,13 +6,13 @@ use std::os::fd::OwnedFd;
 use std::time::Duration;
 
 use nix::poll::PollFlags;
+use sim_kernel::{Isa, Kernel};
+use sim_os::{Socket, Wakeups};
 
 use crate::band::{Band, FileRows};
 use crate::halo::Transport;
 use crate::halo::pipe::{Link, Pipes};
 use crate::halo::shm::Shm;
-use crate::kernel::{Isa, Kernel};
-use crate::os::{self, Socket, Wakeups};
 use crate::protocol::{self, Connection, Reply, Request, Totals};
 use crate::step::{Heartbeat, Step};
 use crate::trace::{self, Activity, Recorder};
@@ -32,7 +32,7 @@ impl Control for Socket {
 
     /// The coordinator sends nothing while it waits for a reply, so all there can be to read is the end.
     fn is_closed(&self) -> bool {
-        os::is_ready(self, PollFlags::POLLIN, Duration::ZERO).unwrap_or(true)
+        sim_os::is_ready(self, PollFlags::POLLIN, Duration::ZERO).unwrap_or(true)
     }
 }
 
@@ -146,7 +146,7 @@ impl Worker {
         match (request, &self.kernel, &mut self.band) {
             (Request::Prepare { transition, isa, shape, connection, cpu, most_spans }, ..) => {
                 // Pinning comes first, so that the band's memory is near its CPU.
-                cpu.map_or(Ok(()), os::pin)?;
+                cpu.map_or(Ok(()), sim_os::pin)?;
                 (self.totals.cpu, self.recorder) = (cpu, Recorder::new(most_spans));
                 let isa = isa.unwrap_or_else(Isa::fastest);
                 let kernel = Kernel::new(transition, isa)

@@ -3,10 +3,11 @@
 use std::io;
 use std::time::Duration;
 
+use sim_kernel::{Kernel, Populations};
+
 use crate::band::Band;
 use crate::halo::{Alone, HaloMessages, Transport};
-use crate::kernel::{Kernel, Populations};
-use crate::protocol::{Census, Totals};
+use crate::protocol::{CountSchedule, Totals};
 use crate::trace::{self, Activity, Recorder};
 
 const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(100);
@@ -43,9 +44,10 @@ impl<'a, 'b> Step<'a, 'b> {
         kernel: &Kernel,
         band: &mut Band,
         generations: u64,
-        census: Option<Census>,
+        census: Option<CountSchedule>,
     ) -> io::Result<Vec<u64>> {
-        let mut populations = census.map(|Census { first, every }| band.populations(kernel, first, every));
+        let mut populations =
+            census.map(|CountSchedule { first, every }| band.populations(kernel, first, every));
         while self.done < generations {
             let remaining = generations - self.done;
             self.done += band.advance(kernel, &mut self, remaining, populations.as_mut())?;

@@ -1,11 +1,12 @@
 //! A simulation that is looked at after every generation, as `watch` and `menu` do.
 
-use sim::internal::coordinator::Settings;
-use sim::internal::format::{Metadata, ReadOptions, Source};
-use sim::internal::grid::{Grid, Point, Rect};
-use sim::internal::simulation::objects::{Moment, ShipSpotter, Universe};
-use sim::internal::study::analyze::{Analyzer, Outcome, Verdict};
-use sim::{Cancel, Result, Simulation};
+use sim_engine::Simulation;
+use sim_engine::analyze::objects::{Moment, ShipSpotter, Universe};
+use sim_engine::analyze::{Analyzer, Outcome, Verdict};
+use sim_engine::bands::Settings;
+use sim_io::format::{Metadata, ReadOptions, Source};
+use sim_model::grid::{Grid, Point, Rect};
+use sim_model::{Cancel, Result};
 
 /// The dead cells around a pattern in a printed frame, when the frame is chosen.
 const MARGIN: usize = 4;

@@ -6,13 +6,10 @@ use std::time::{Duration, Instant};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use indicatif::{ProgressBar, ProgressStyle};
-
-use sim::internal::error::refuse;
-use sim::internal::format::Remarks;
-use sim::internal::format::{Format, Metadata, Target};
-use sim::internal::os::{self, Output};
-use sim::internal::simulation::Observer;
-use sim::{Error, Result};
+use sim_engine::Observer;
+use sim_io::format::{Format, Metadata, Notices, Target};
+use sim_io::output::Output;
+use sim_model::{Error, Result, refuse};
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct Console {
@@ -47,7 +44,7 @@ pub fn print_if_read(text: impl AsRef<[u8]>) -> Result<()> {
 
 /// Standard output may be a file on a network disk, which tells only now that it was full.
 pub fn confirm_printing() -> Result<()> {
-    os::confirm_writes(io::stdout()).map_err(|error| Error::writing("standard output", error))
+    sim_io::output::confirm_writes(io::stdout()).map_err(|error| Error::writing("standard output", error))
 }
 
 fn say(label: &str, colour: u8, message: impl Display) {
@@ -100,9 +97,9 @@ impl Console {
         }
     }
 
-    pub fn tell(self, remarks: &Remarks) {
-        remarks.notes.iter().for_each(|note| self.note(note));
-        self.warn_all(&remarks.warnings);
+    pub fn tell(self, notices: &Notices) {
+        notices.notes.iter().for_each(|note| self.note(note));
+        self.warn_all(&notices.warnings);
     }
 
     pub fn detail(self, message: impl Display) {

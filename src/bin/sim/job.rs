@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use sim::internal::coordinator::Settings;
-use sim::internal::format::{self, Cells, Input, Metadata, ReadOptions, Separator, Source, Target};
-use sim::internal::os::{Output, Outputs, memory, publish_all};
-use sim::internal::render::picture::PictureOptions;
-use sim::internal::simulation::populations::Populations;
-use sim::internal::simulation::report::{self, Report};
-use sim::internal::simulation::snapshots::{SnapshotOptions, Snapshots};
-use sim::internal::simulation::{Animation, Observer, run_to};
-use sim::internal::wording::count;
-use sim::{Result, Simulation};
+use sim_engine::bands::Settings;
+use sim_engine::report::{self, Report};
+use sim_engine::snapshots::{SnapshotOptions, Snapshots};
+use sim_engine::{Animation, Observer, Simulation, run_to};
+use sim_io::format::{self, Cells, Input, Metadata, ReadOptions, Separator, Source, Target};
+use sim_io::output::{Output, Outputs, publish_all};
+use sim_io::picture::PictureOptions;
+use sim_lab::populations::Populations;
+use sim_model::wording::count;
+use sim_model::{Result, memory};
 
 use crate::console::{self, Console};
 use crate::no_effect;
@@ -63,7 +63,7 @@ impl Job {
         let generations = self.generations(simulation.metadata());
         let start = |options| Snapshots::start(options, &mut simulation, source, generations);
         let mut snapshots = self.snapshots.as_ref().map(start).transpose()?;
-        self.console.tell(&simulation.take_remarks());
+        self.console.tell(&simulation.take_notices());
 
         let resumed_from = simulation.generation();
         let title = title(&simulation, generations);
@@ -74,11 +74,12 @@ impl Job {
                 self.step_and_write(&mut simulation, &mut output, observers.collect())?;
             }
         }
-        self.console.tell(&simulation.take_remarks());
+        self.console.tell(&simulation.take_notices());
         let (report, spans, result) = Report::close(simulation, resumed_from, || output.finish())?;
 
         let mut finished = Vec::from_iter(populations.map(Output::finish).transpose()?);
         if let Some(file) = trace {
+            let spans = sim_lab::trace::Trace::new(spans);
             let title = format!("{title}, {} schedule, {}", report.schedule, report.transport);
             finished.push(if is_chart(&file) {
                 file.finish_with(|out| out.write_all(spans.svg(&title)?.as_bytes()))?
@@ -109,7 +110,7 @@ impl Job {
             unused.extend(no_effect::of_edges(self.read.topology, target));
         }
         self.console.warn_all(unused);
-        self.console.tell(&simulation.take_remarks());
+        self.console.tell(&simulation.take_notices());
         simulation.supervise(output)?;
         simulation.reserve(output, target)
     }

@@ -11,7 +11,7 @@ mod viewer;
 
 use std::process::ExitCode;
 
-use sim::internal::coordinator::{WORKER_COMMAND, worker_main};
+use sim_engine::bands::{WORKER_COMMAND, worker_main};
 
 fn main() -> ExitCode {
     signals::survive_file_size_limit();

@@ -1,7 +1,7 @@
 //! Warnings of options that were given, and can have no effect.
 
-use sim::internal::format::{Format, Metadata, ReadOptions, Separator, Target};
-use sim::internal::grid::Topology;
+use sim_io::format::{Format, Metadata, ReadOptions, Separator, Target};
+use sim_model::Topology;
 
 pub fn warning(option: &str, reason: &str) -> String {
     format!("{option} has no effect: {reason}")

@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use nix::sys::signal::Signal;
 use signal_hook::flag;
 use signal_hook::low_level::{emulate_default_handler, exit};
-use sim::internal::os::process::{TERMINATING, is_ignored};
-use sim::{Cancel, Error, ErrorKind, Result};
+use sim_model::{Cancel, Error, ErrorKind, Result};
+use sim_os::process::{TERMINATING, is_ignored};
 
 /// Makes a write past `ulimit -f` fail with an error rather than kill the process. A handler does that
 /// for us alone, where ignoring the signal would pass to the programs that we run.

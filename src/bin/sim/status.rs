@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use sim::{Error, ErrorKind};
+use sim_model::{Error, ErrorKind};
 
 use crate::console;
 

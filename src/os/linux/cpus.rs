@@ -6,7 +6,7 @@ use std::time::Duration;
 use nix::sched::{CpuSet, sched_getaffinity};
 use nix::unistd::Pid;
 
-use crate::os::listing::Cpu;
+use crate::listing::Cpu;
 
 /// The unit of `/proc/stat`, which is fixed for programs whatever the kernel's own tick.
 const TICK: Duration = Duration::from_millis(10);

@@ -3,6 +3,7 @@
 
 pub mod cpus;
 pub mod processes;
+pub(crate) mod sharing;
 
 use std::fs::{self, File};
 use std::io;

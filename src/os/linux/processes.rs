@@ -5,7 +5,7 @@ use std::fs;
 
 use nix::unistd::Pid;
 
-use crate::os::listing::Process;
+use crate::listing::Process;
 
 pub fn adopt_orphans() -> nix::Result<()> {
     nix::sys::prctl::set_child_subreaper(true)

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::os::listing::Cpu;
+use crate::listing::Cpu;
 
 pub fn allowed_cpus() -> Option<Vec<Cpu>> {
     None

@@ -4,6 +4,7 @@
 
 pub mod cpus;
 pub mod processes;
+pub(crate) mod sharing;
 
 use std::ffi::CStr;
 use std::fs::File;

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use nix::unistd::Pid;
 
-use crate::os::listing::Process;
+use crate::listing::Process;
 
 pub fn adopt_orphans() -> nix::Result<()> {
     Ok(())

@@ -6,7 +6,7 @@ mod targets;
 use std::collections::BTreeMap;
 use std::{fs, panic};
 
-use sim::internal::format::Format;
+use sim_io::format::Format;
 
 use crate::support::{Rng, fixture};
 

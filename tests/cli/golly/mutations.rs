@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use sim::internal::rule::{Bound, Lookup};
-use sim::internal::text::Text;
+use sim_io::rule::{Bound, Lookup};
+use sim_io::text::Text;
 
 use crate::support::{Rng, fixture};
 

@@ -1,8 +1,8 @@
 //! The plane as the reference steps it: a torus so large that nothing goes round, with the true cells.
 
-use sim::internal::grid::Grid;
-use sim::internal::grid::{Point, Topology};
-use sim_worker::model::{Edges, Reference, Transition};
+use sim_model::grid::{Grid, Point};
+use sim_model::transition::Transition;
+use sim_model::{Reference, Topology};
 
 use crate::support::Rng;
 
@@ -53,12 +53,13 @@ impl Case {
             let (mut origin, mut around) =
                 (cells.origin().moved(-(radius as i64), -(radius as i64)), [radius; 2]);
             let (mut rows, mut cols) = (cells.rows() + 2 * radius, cells.cols() + 2 * radius);
-            if let Topology::Strip { edges, rows: high, cols: wide } = self.topology {
+            if let Topology::Strip { rows: high, cols: wide, .. } = self.topology {
+                let edges = self.topology.as_bounded();
                 match (high, wide) {
                     (0, _) => (cols, origin.x) = (wide, -(wide as i64 / 2)),
                     _ => (rows, origin.y) = (high, -(high as i64 / 2)),
                 }
-                around[usize::from(high == 0)] *= usize::from(edges == Edges::Dead);
+                around[usize::from(high == 0)] *= usize::from(edges == Topology::Dead);
             }
             let corner = origin.moved(-(around[1] as i64), -(around[0] as i64));
             let (high, wide) = (rows + 2 * around[0], cols + 2 * around[1]);
@@ -66,7 +67,7 @@ impl Case {
             let [before, after] = [generation, generation + 1].map(|generation| self.background(generation));
             let inverted = |cells: &[u8], mask: u8| Vec::from_iter(cells.iter().map(|cell| cell ^ mask));
             let reference =
-                Reference { transition: &self.transition, edges: Edges::Wrap, rows: high, cols: wide };
+                Reference { transition: &self.transition, edges: Topology::Wrap, rows: high, cols: wide };
             let next = inverted(&reference.update(&inverted(torus.cells(), before)), after);
             let torus = Grid::from_cells(high, wide, next).unwrap().placed_at(corner);
             cells = torus.window(origin, rows, cols).unwrap().cropped().unwrap();
@@ -77,8 +78,10 @@ impl Case {
 
 /// The plane as often as not, or else a strip or a tube, which may be narrower than a margin or a tile.
 pub fn any_topology(rng: &mut Rng) -> Topology {
-    let (edges, side) = (rng.pick(&[Edges::Dead, Edges::Wrap]), rng.pick(&[1, 2, 7, 30, 64, 131]));
-    let strips =
-        [Topology::Strip { edges, rows: side, cols: 0 }, Topology::Strip { edges, rows: 0, cols: side }];
+    let (edges, side) = (rng.pick(&[Topology::Dead, Topology::Wrap]), rng.pick(&[1, 2, 7, 30, 64, 131]));
+    let strips = [
+        Topology::Strip { wraps: edges == Topology::Wrap, rows: side, cols: 0 },
+        Topology::Strip { wraps: edges == Topology::Wrap, rows: 0, cols: side },
+    ];
     rng.pick(&[Topology::Plane, Topology::Plane, strips[0], strips[1]])
 }

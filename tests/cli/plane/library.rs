@@ -1,15 +1,15 @@
 //! Steps of many lengths in one simulation, which the command can't ask for.
 
-use sim::internal::coordinator::Settings;
-use sim::internal::format::{Cells, Format, Metadata};
-use sim::internal::grid::Grid;
-use sim::internal::grid::{Point, Sparse, Topology};
-use sim::internal::rule::{Lookup, builtin};
-use sim::internal::simulation::report::Report;
-use sim::{Cancel, ErrorKind, Simulation};
+use sim_engine::Simulation;
+use sim_engine::bands::Settings;
+use sim_engine::report::Report;
+use sim_io::format::{Cells, Format, Metadata};
+use sim_io::rule::{Lookup, builtin};
+use sim_kernel::Isa;
+use sim_model::grid::{Grid, Point, Sparse};
+use sim_model::transition::{Cell, Diagram, RangeRule, RangeShape, Transition};
+use sim_model::{Cancel, ErrorKind, Topology};
 use sim_worker::band::Schedule;
-use sim_worker::kernel::Isa;
-use sim_worker::model::{Cell, Diagram, Edges, RangeRule, RangeShape, Transition};
 
 use super::dense::{Case, any_topology};
 use crate::support::Rng;
@@ -81,11 +81,11 @@ fn steps_of_any_lengths_follow_the_reference() {
 /// Steps of one generation take no workers, no skipping and no trials, and are held to the reference above.
 #[test]
 fn a_large_busy_pattern_goes_to_the_workers_and_comes_back_the_same() {
-    let strip = |edges| Topology::Strip { edges, rows: 0, cols: 1501 };
+    let strip = |edges| Topology::Strip { wraps: edges == Topology::Wrap, rows: 0, cols: 1501 };
     for (transition, topology, workers) in [
         (named("/2/3"), Topology::Plane, 5),
-        (named("/2/3"), strip(Edges::Dead), 3),
-        (named("/2/3"), strip(Edges::Wrap), 4),
+        (named("/2/3"), strip(Topology::Dead), 3),
+        (named("/2/3"), strip(Topology::Wrap), 4),
         (lopsided(2, true), Topology::Plane, 4),
     ] {
         let rng = &mut Rng::new(2);

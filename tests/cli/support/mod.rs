@@ -11,8 +11,6 @@ use std::process::{Command, Output, Stdio};
 
 use nix::sys::signal::{SigHandler, Signal, signal};
 use proptest::test_runner::{Config, RngSeed};
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{RngCore, SeedableRng};
 
 pub const SIM: &str = env!("CARGO_BIN_EXE_sim");
 
@@ -35,27 +33,7 @@ pub fn seeded(cases: u32) -> Config {
     }
 }
 
-pub struct Rng(ChaCha8Rng);
-
-impl Rng {
-    pub fn new(seed: u64) -> Rng {
-        Rng(ChaCha8Rng::seed_from_u64(seed))
-    }
-
-    pub fn below(&mut self, limit: usize) -> usize {
-        self.0.next_u32() as usize % limit
-    }
-
-    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())]
-    }
-
-    pub fn matrix(&mut self, symbols: &str, rows: usize, cols: usize) -> String {
-        (0..rows)
-            .map(|_| (0..cols).map(|_| char::from(self.pick(symbols.as_bytes()))).collect::<String>() + "\n")
-            .collect()
-    }
-}
+pub use sim_test_support::Rng;
 
 pub struct Sandbox(tempfile::TempDir);
 

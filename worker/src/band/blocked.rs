@@ -5,11 +5,12 @@
 
 use std::io;
 
+use sim_kernel::{Border, Kernel, Layout, Populations, RowBuffer, RowPool, RowSize, Sweeper};
+
 use super::shape::Shape;
 use super::strip::{End, Strip};
 use super::time_blocking::TimeBlocking;
 use crate::halo::{HaloMessage, Transport};
-use crate::kernel::{Border, Kernel, Layout, Populations, RowBuffer, RowPool, RowSize, Sweeper};
 
 pub struct Blocked {
     /// With a halo at each end that has a neighbour.

@@ -2,14 +2,15 @@
 
 use std::io;
 
+use sim_kernel::{Alphabet, Kernel, Layout, Populations, RowBuffer};
+use sim_model::transition::Transition;
+
 use super::blocked::Blocked;
 use super::lockstep::Lockstep;
 use super::shape::Shape;
 use super::time_blocking::Schedule;
 use super::twisted::Twisted;
 use crate::halo::Transport;
-use crate::kernel::{Alphabet, Kernel, Layout, Populations, RowBuffer};
-use crate::model::Transition;
 
 enum Stepper {
     Blocked(Box<Blocked>),

@@ -7,11 +7,11 @@ use std::ops::Range;
 use std::os::unix::fs::{FileExt, MetadataExt};
 
 use serde::{Deserialize, Serialize};
+use sim_kernel::Kernel;
+use sim_os::SharedFile;
 
 use super::cells::Band;
-use super::spelling::{PIECE_BYTES, Spelling};
-use crate::kernel::Kernel;
-use crate::os::SharedFile;
+use super::spelling::{LineFormat, PIECE_BYTES};
 
 /// Where the rows of a band lie in a file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,7 +20,7 @@ pub struct FileRows {
     pub name: Option<FileName>,
     /// Of the band's first row.
     pub offset: u64,
-    pub spelling: Spelling,
+    pub spelling: LineFormat,
     /// Whether the band's last row is read without its line end, which a file's last row may lack.
     pub open_ended: bool,
     /// Whether other workers on this machine write to the file at the same time.
@@ -64,7 +64,7 @@ impl FileRows {
         band: &mut Band,
         text: &mut Vec<u8>,
     ) -> io::Result<bool> {
-        let Spelling { symbols, line_end } = &self.spelling;
+        let LineFormat { symbols, line_end } = &self.spelling;
         let (alphabet, line_len) = (kernel.alphabet(symbols), self.spelling.line_len(band.cols()));
         let rows_a_piece = (PIECE_BYTES / line_len).max(1);
         for first in (0..band.rows()).step_by(rows_a_piece) {

@@ -18,9 +18,10 @@
 use std::io;
 use std::ops::Range;
 
+use sim_kernel::{Kernel, Layout, RowBuffer, RowSize};
+
 use super::shape::Shape;
 use crate::halo::{HaloMessage, Moved, Transport};
-use crate::kernel::{Kernel, Layout, RowBuffer, RowSize};
 
 pub struct Lockstep {
     /// This generation, halos included.

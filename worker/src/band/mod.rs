@@ -13,5 +13,5 @@ mod twisted;
 pub use cells::Band;
 pub use file_rows::{FileName, FileRows, Stamp};
 pub use shape::Shape;
-pub use spelling::Spelling;
+pub use spelling::LineFormat;
 pub use time_blocking::{Schedule, TimeBlocking};

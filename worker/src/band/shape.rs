@@ -1,9 +1,9 @@
 //! The size of a band and its place among the others.
 
 use serde::{Deserialize, Serialize};
+use sim_model::Topology;
 
 use super::time_blocking::TimeBlocking;
-use crate::model::{Edges, any_edges};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Shape {
@@ -11,8 +11,7 @@ pub struct Shape {
     pub cols: usize,
     /// Where the top and bottom edges are twisted, the first band does the twisting for both. The other
     /// bands are then given a plain torus.
-    #[serde(with = "any_edges")]
-    pub edges: Edges,
+    pub edges: Topology,
     /// Whether there is a band to the north, and to the south. On a torus it may be this one.
     pub neighbours: [bool; 2],
     pub blocking: TimeBlocking,

@@ -3,23 +3,23 @@
 use std::io;
 
 use serde::{Deserialize, Serialize};
+use sim_kernel::{Alphabet, Kernel};
 use zlib_rs::{Deflate, DeflateConfig, DeflateFlush, Status, Strategy};
 
 use super::cells::Band;
-use crate::kernel::{Alphabet, Kernel};
 
 /// Text moves in pieces that stay in the second-level cache between the copy and the translation.
 pub const PIECE_BYTES: usize = 256 << 10;
 
 /// How rows look as text.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Spelling {
+pub struct LineFormat {
     /// One for each state.
     pub symbols: Vec<u8>,
     pub line_end: Vec<u8>,
 }
 
-impl Spelling {
+impl LineFormat {
     pub fn line_len(&self, cols: usize) -> usize {
         cols + self.line_end.len()
     }

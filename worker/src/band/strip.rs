@@ -21,9 +21,10 @@
 
 use std::ops::Range;
 
+use sim_kernel::{Border, Kernel, Layout, Populations, RowBuffer, RowPool};
+
 use super::time_blocking::TimeBlocking;
 use crate::halo::{HaloMessage, Moved};
-use crate::kernel::{Border, Kernel, Layout, Populations, RowBuffer, RowPool};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum End {

@@ -1,9 +1,9 @@
 //! How long sweeps are, and how often halo rows travel.
 
 use serde::{Deserialize, Serialize};
-
-use crate::kernel::{LINE, RowSize, packing};
-use crate::model::{Edges, Transition};
+use sim_kernel::{LINE, RowSize, packing};
+use sim_model::Topology;
+use sim_model::transition::Transition;
 
 /// The order in which a band's rows and generations are computed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,7 +90,7 @@ impl TimeBlocking {
 
     /// This choice, if `edges` allow it. Twisted ones are joined anew in each generation: a halo that was
     /// stepped in a mirror would follow the mirror image of the rule.
-    pub fn for_edges(self, edges: Edges) -> TimeBlocking {
+    pub fn for_edges(self, edges: Topology) -> TimeBlocking {
         if edges.is_twisted() {
             TimeBlocking { schedule: Schedule::Lockstep, halo_depth: 1, sweep: 1 }
         } else {
@@ -106,7 +106,7 @@ impl TimeBlocking {
         }
     }
 
-    pub fn row_size(self, transition: &Transition, cols: usize, edges: Edges) -> RowSize {
+    pub fn row_size(self, transition: &Transition, cols: usize, edges: Topology) -> RowSize {
         RowSize::new(cols, packing(transition), edges, self.for_edges(edges).reach(transition))
     }
 

@@ -8,10 +8,11 @@
 
 use std::io;
 
+use sim_kernel::{Kernel, Layout, Place, RowBuffer};
+
 use super::lockstep::Lockstep;
 use super::shape::Shape;
 use crate::halo::{HaloMessage, HaloMessages, Transport};
-use crate::kernel::{Kernel, Layout, Place, RowBuffer};
 
 /// A cell of the frame, and the cell that it shows: each a row of the buffer and a place in it.
 struct Seam {

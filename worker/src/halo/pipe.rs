@@ -11,7 +11,6 @@ use nix::unistd::{read, write};
 
 use super::transport::{HaloMessage, HaloMessages, Transport, is_any_through};
 use super::wait::{LONGEST_SLEEP, WaitPolicy, Waiter};
-use crate::os;
 
 /// Each turn is a system call or two, so this is about 50 microseconds.
 const SPINS: u32 = 200;
@@ -25,7 +24,7 @@ pub struct Link {
 impl Link {
     /// Both workers' ends, for messages of `message_len` bytes.
     fn pair(message_len: usize) -> io::Result<(Link, Link)> {
-        let (there, back) = (os::halo_pipe(message_len)?, os::halo_pipe(message_len)?);
+        let (there, back) = (sim_os::halo_pipe(message_len)?, sim_os::halo_pipe(message_len)?);
         Ok((Link { incoming: back.0, outgoing: there.1 }, Link { incoming: there.0, outgoing: back.1 }))
     }
 

@@ -8,11 +8,11 @@ use std::sync::atomic::{AtomicU32, Ordering, fence};
 
 use memmap2::{MmapOptions, MmapRaw};
 use serde::{Deserialize, Serialize};
+use sim_os::Wakeups;
 
 use super::ring::{Endpoint, Mailbox, Word};
 use super::transport::{HaloMessages, Transport};
 use super::wait::{LONGEST_SLEEP, WaitPolicy, Waiter};
-use crate::os::{self, Wakeups};
 
 /// Each of a mailbox's five words has a pair of cache lines, as processors fetch lines in pairs.
 const WORD_SPACING: usize = 128;
@@ -28,7 +28,7 @@ fn capacity(message_len: usize) -> usize {
 
 /// Creates the memory for `workers` mailboxes whose rings suit messages of `message_len` bytes.
 pub fn create(workers: usize, message_len: usize) -> io::Result<OwnedFd> {
-    os::shared_memory(workers * (HEADER + 2 * capacity(message_len)))
+    sim_os::shared_memory(workers * (HEADER + 2 * capacity(message_len)))
 }
 
 /// One worker's place in the memory, and what [`create`] was told.

@@ -1,7 +1,7 @@
 //! Eight grids of bits in the bits of one grid of bytes.
 
-use sim_worker::kernel::{BitPlanes, Isa, Kernel, LINE, Layout, Packing, RowBuffer};
-use sim_worker::model::{Edges, Reference};
+use sim_kernel::{BitPlanes, Isa, Kernel, LINE, Layout, Packing, RowBuffer};
+use sim_model::{Reference, Topology};
 
 use crate::rules::{Rng, random_rule};
 
@@ -12,7 +12,7 @@ fn random_words(count: usize, rng: &mut Rng) -> Vec<u64> {
 #[test]
 fn each_bit_goes_to_its_place_and_back_and_nothing_else_changes() {
     let mut rng = Rng::new(1);
-    let size = Layout::new(3 * LINE, Packing::Bytes, Edges::Dead, 1).size();
+    let size = Layout::new(3 * LINE, Packing::Bytes, Topology::Dead, 1).size();
     for (isa, count) in Isa::available().flat_map(|isa| (1..=8).map(move |count| (isa, count))) {
         let kernel = Kernel::new(random_rule(0, &mut rng), isa).unwrap();
         let (planes, words, line) =
@@ -40,7 +40,7 @@ fn a_kernel_of_bits_steps_eight_planes_apart_on_a_layout_of_bytes() {
         words.iter().flat_map(|word| (0..LINE).map(move |col| (word >> col & 1) as u8)).collect()
     };
     let (mut rng, planes) = (Rng::new(2), BitPlanes { count: 8, stride: ROWS });
-    let layout = Layout::new(LINE, Packing::Bytes, Edges::Dead, 1);
+    let layout = Layout::new(LINE, Packing::Bytes, Topology::Dead, 1);
     for (isa, family) in Isa::available().flat_map(|isa| [(isa, 0), (isa, 1)]) {
         let kernel = Kernel::new(random_rule(family, &mut rng), isa).unwrap();
         let (before, mut after) = (random_words(8 * ROWS, &mut rng), [0; 8 * ROWS]);
@@ -49,7 +49,7 @@ fn a_kernel_of_bits_steps_eight_planes_apart_on_a_layout_of_bytes() {
         kernel.step_rows(&layout, &mut now, &mut next, 1..ROWS + 1);
         kernel.deinterleave(&next, 1..ROWS + 1, 0, &mut after, planes);
         let reference =
-            Reference { transition: kernel.transition(), edges: Edges::Dead, rows: ROWS, cols: LINE };
+            Reference { transition: kernel.transition(), edges: Topology::Dead, rows: ROWS, cols: LINE };
         for (before, after) in before.chunks(ROWS).zip(after.chunks(ROWS)) {
             assert_eq!(cells(after), reference.update(&cells(before)), "{isa:?} {}", kernel.method());
         }

@@ -1,11 +1,12 @@
 //! Steps a grid in bands, on every instruction set and schedule, and compares it with the reference.
 
+use sim_kernel::{Isa, Kernel};
+use sim_model::transition::Transition;
+use sim_model::{Reference, Topology};
+use sim_os::halo_pipe;
 use sim_worker::band::{Band, Schedule, Shape, TimeBlocking};
 use sim_worker::halo::pipe::{Link, Pipes};
 use sim_worker::halo::{Alone, Transport, WaitPolicy};
-use sim_worker::kernel::{Isa, Kernel};
-use sim_worker::model::{Edges, Reference, Transition};
-use sim_worker::os::halo_pipe;
 
 use crate::rules::Rng;
 
@@ -13,7 +14,7 @@ use crate::rules::Rng;
 pub struct Run<'a> {
     pub rows: usize,
     pub cols: usize,
-    pub edges: Edges,
+    pub edges: Topology,
     /// It is lowered to what the rule and the edges allow.
     pub bands: usize,
     pub halo_depth: usize,
@@ -22,7 +23,7 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub fn in_one_band((rows, cols): (usize, usize), edges: Edges, stretches: &'a [u64]) -> Run<'a> {
+    pub fn in_one_band((rows, cols): (usize, usize), edges: Topology, stretches: &'a [u64]) -> Run<'a> {
         Run { rows, cols, edges, bands: 1, halo_depth: 1, stretches }
     }
 
@@ -61,7 +62,7 @@ impl<'a> Run<'a> {
             for (index, mut transport) in ring(bands).into_iter().enumerate() {
                 let rows = rows / bands + usize::from(index < rows % bands);
                 let own = rest.split_off_mut(..rows * cols).unwrap();
-                let edges = if index > 0 && edges.is_twisted() { Edges::Wrap } else { edges };
+                let edges = if index > 0 && edges.is_twisted() { Topology::Wrap } else { edges };
                 let neighbours = [is_ring || index > 0, is_ring || index + 1 < bands];
                 scope.spawn(move || {
                     let mut band =

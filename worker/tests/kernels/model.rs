@@ -2,30 +2,26 @@
 
 use std::collections::BTreeSet;
 
-use serde::Deserialize;
-use serde::de::IntoDeserializer;
-use serde::de::value::Error;
+use sim_model::EdgePair::{LeftAndRight, TopAndBottom};
+use sim_model::transition::{Cell, Diagram, DiagramTooLarge, RangeRule, RangeShape, Transition};
+use sim_model::{Reference, Topology};
 use sim_worker::band::{Schedule, Shape, TimeBlocking};
-use sim_worker::model::EdgePair::{LeftAndRight, TopAndBottom};
-use sim_worker::model::{
-    Cell, Diagram, DiagramTooLarge, Edges, RangeRule, RangeShape, Reference, Transition,
-};
 use sim_worker::protocol::{receive, send};
 
 use crate::rules::{FAMILIES, Rng, random_rule};
 
 /// Each surface, as a grid of letters in the frame of cells that show around it.
-const SURFACES: [(Edges, &str); 10] = [
-    (Edges::Dead, "...... .abcd. .efgh. .ijkl. ......"),
-    (Edges::Wrap, "lijkli dabcda hefghe lijkli dabcda"),
-    (Edges::ShiftedTorus { shifted: TopAndBottom, shift: 1 }, "klijkl dabcda hefghe lijkli abcdab"),
-    (Edges::ShiftedTorus { shifted: LeftAndRight, shift: -1 }, "dijkle habcdi lefgha dijkle habcdi"),
-    (Edges::KleinBottle { twisted: TopAndBottom, shift: false }, "ilkjil dabcda hefghe lijkli adcbad"),
-    (Edges::KleinBottle { twisted: TopAndBottom, shift: true }, "lkjilk dabcda hefghe lijkli dcbadc"),
-    (Edges::KleinBottle { twisted: LeftAndRight, shift: false }, "dijkla labcdi hefghe dijkla labcdi"),
-    (Edges::KleinBottle { twisted: LeftAndRight, shift: true }, "dijkla labcdi hefghe dijkla labcdi"),
-    (Edges::CrossSurface, "alkjid labcdi hefghe dijkla idcbal"),
-    (Edges::Sphere, "aadgc aabcg bdefh cghii gcfii"),
+const SURFACES: [(Topology, &str); 10] = [
+    (Topology::Dead, "...... .abcd. .efgh. .ijkl. ......"),
+    (Topology::Wrap, "lijkli dabcda hefghe lijkli dabcda"),
+    (Topology::ShiftedTorus { shifted: TopAndBottom, shift: 1 }, "klijkl dabcda hefghe lijkli abcdab"),
+    (Topology::ShiftedTorus { shifted: LeftAndRight, shift: -1 }, "dijkle habcdi lefgha dijkle habcdi"),
+    (Topology::KleinBottle { twisted: TopAndBottom, shift: false }, "ilkjil dabcda hefghe lijkli adcbad"),
+    (Topology::KleinBottle { twisted: TopAndBottom, shift: true }, "lkjilk dabcda hefghe lijkli dcbadc"),
+    (Topology::KleinBottle { twisted: LeftAndRight, shift: false }, "dijkla labcdi hefghe dijkla labcdi"),
+    (Topology::KleinBottle { twisted: LeftAndRight, shift: true }, "dijkla labcdi hefghe dijkla labcdi"),
+    (Topology::CrossSurface, "alkjid labcdi hefghe dijkla idcbal"),
+    (Topology::Sphere, "aadgc aabcg bdefh cghii gcfii"),
 ];
 
 #[test]
@@ -43,17 +39,12 @@ fn each_surface_shows_the_right_cells_around_the_grid() {
 }
 
 #[test]
-fn every_surface_reaches_a_worker_but_a_rule_file_names_only_two() {
+fn every_surface_reaches_a_worker() {
     for (edges, _) in SURFACES {
         let blocking = TimeBlocking { schedule: Schedule::Lockstep, halo_depth: 1, sweep: 1 };
         let mut frame = Vec::new();
         send(&mut frame, &Shape { rows: 3, cols: 3, edges, neighbours: [true; 2], blocking }, &[]).unwrap();
         assert_eq!(receive::<Shape>(&mut &frame[..], &mut Vec::new()).unwrap().edges, edges);
-        let named: Result<Edges, Error> = Edges::deserialize(edges.name().into_deserializer());
-        match named {
-            Ok(named) => assert!(named == edges && !edges.is_twisted()),
-            Err(error) => assert!(edges.is_twisted() && error.to_string().ends_with("`dead` or `wrap`")),
-        }
     }
 }
 
@@ -91,9 +82,10 @@ fn life_is_the_same_as_a_sum_an_arrangement_and_a_range() {
         Transition::Range(RangeRule::new(moore, 2, true, &[3..=3], &[3..=4])),
     ];
     let cells = rng.states(2, 900);
-    let next = |transition| Reference { transition, edges: Edges::Dead, rows: 30, cols: 30 }.update(&cells);
+    let next =
+        |transition| Reference { transition, edges: Topology::Dead, rows: 30, cols: 30 }.update(&cells);
     assert_eq!(BTreeSet::from(kinds.each_ref().map(next)).len(), 1);
-    assert_eq!(BTreeSet::from(kinds.each_ref().map(Transition::identity)).len(), 3);
+    assert_eq!(std::collections::HashSet::from(kinds.each_ref()).len(), 3);
 }
 
 #[test]
@@ -101,7 +93,7 @@ fn a_diagram_reads_its_cells_in_the_order_of_a_rule_tree() {
     for (cell, expected) in Cell::ORDER.into_iter().zip([0, 2, 6, 8, 1, 3, 5, 7, 4]) {
         let copy = |&kept: &u8, read, state| if read == cell { state } else { kept };
         let transition = &Transition::Arrangement(Diagram::from_automaton(9, 0, copy, |&kept| kept).unwrap());
-        let reference = Reference { transition, edges: Edges::Dead, rows: 3, cols: 3 };
+        let reference = Reference { transition, edges: Topology::Dead, rows: 3, cols: 3 };
         assert_eq!(reference.next_state(&[0, 1, 2, 3, 4, 5, 6, 7, 8], 1, 1), expected);
     }
 }
@@ -124,26 +116,12 @@ fn ranges_that_mean_the_same_are_equal() {
     assert_eq!([0, 501].map(|range| RangeShape::new(range, |_, _| true)), [None, None]);
 }
 
-/// Snapshot folders keep their hashes.
-#[test]
-fn identities_never_change() {
-    let spelled = |kind, numbers: &[u8]| -> Vec<u8> {
-        [kind].into_iter().chain(numbers.iter().flat_map(|&number| [number, 0, 0, 0])).collect()
-    };
-    let cross = RangeShape::new(1, |y, _| y == 0).unwrap();
-    let range = Transition::Range(RangeRule::new(cross, 3, false, &[2..=2], &[1..=4]));
-    assert_eq!(range.identity(), spelled(b'R', &[3, 1, 1, 0, 1, 0, 2, 2, 1, 4]));
-    let invert = Diagram::from_automaton(2, 0, |_, _, state| state, |&state| 1 - state).unwrap();
-    let numbers = [&[2; 9][..], &[0; 16], &[1, 0]].concat();
-    assert_eq!(Transition::Arrangement(invert).identity(), spelled(b'A', &numbers));
-}
-
 #[test]
 fn the_next_of_a_uniform_grid_is_the_reference_s() {
     let mut rng = Rng::new(2);
     for family in (0..FAMILIES).cycle().take(3 * FAMILIES) {
         let transition = &random_rule(family, &mut rng);
-        let reference = Reference { transition, edges: Edges::Wrap, rows: 1, cols: 1 };
+        let reference = Reference { transition, edges: Topology::Wrap, rows: 1, cols: 1 };
         for state in transition.each_state() {
             assert_eq!(reference.update(&[state]), [transition.next_of_uniform(state)]);
         }

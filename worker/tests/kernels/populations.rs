@@ -3,25 +3,27 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
+use sim_kernel::{Isa, Kernel};
+use sim_model::transition::Transition;
+use sim_model::{EdgePair, Reference, Topology};
 use sim_worker::band::{Band, Schedule, Shape, TimeBlocking};
 use sim_worker::halo::Alone;
-use sim_worker::kernel::{Isa, Kernel};
-use sim_worker::model::{EdgePair, Edges, Reference, Transition};
 
 use crate::rules::{FAMILIES, Rng, random_rule};
 
 #[derive(Clone, Copy, Debug)]
-struct Census {
-    edges: Edges,
+struct CountSchedule {
+    edges: Topology,
     halo_depth: usize,
     first: u64,
     every: u64,
     generations: u64,
 }
 
-impl Census {
+impl CountSchedule {
     fn check(self, transition: &Transition, start: &[u8], cols: usize) {
-        let (Census { edges, halo_depth, first, every, generations }, rows) = (self, start.len() / cols);
+        let (CountSchedule { edges, halo_depth, first, every, generations }, rows) =
+            (self, start.len() / cols);
         let reference = Reference { transition, edges, rows, cols };
         let grids = std::iter::successors(Some(start.to_vec()), |cells| Some(reference.update(cells)));
         let count = |cells: Vec<u8>| {
@@ -60,13 +62,13 @@ proptest! {
         family in prop_oneof![0..2usize, 0..FAMILIES],
         seed: u64,
         (rows, cols) in (1..30usize, prop_oneof![1..20usize, 1..140usize]),
-        edges in select(&[Edges::Dead, Edges::Wrap, Edges::KleinBottle { twisted: EdgePair::LeftAndRight, shift: false }][..]),
+        edges in select(&[Topology::Dead, Topology::Wrap, Topology::KleinBottle { twisted: EdgePair::LeftAndRight, shift: false }][..]),
         (halo_depth, first, every, generations) in (1..4usize, 0..5u64, 1..5u64, 0..12u64),
     ) {
         let mut rng = Rng::new(seed);
         let transition = random_rule(family, &mut rng);
-        let edges = if edges.allows_radius(transition.radius()) { edges } else { Edges::Wrap };
-        Census { edges, halo_depth, first, every, generations }
+        let edges = if edges.allows_radius(transition.radius()) { edges } else { Topology::Wrap };
+        CountSchedule { edges, halo_depth, first, every, generations }
             .check(&transition, &rng.states(transition.states(), rows * cols), cols);
     }
 }
@@ -77,10 +79,10 @@ fn tiles_are_counted_once_and_full_ones_overflow_nothing() {
     for (family, rows, cols) in [(1, 30, 11_003), (2, 60, 2_500), (2, 9, 9_000), (6, 60, 1_400), (0, 400, 9)]
     {
         let transition = random_rule(family, &mut rng);
-        for edges in [Edges::Dead, Edges::Wrap] {
-            let census = Census { edges, halo_depth: 1, first: 0, every: 1, generations: 5 };
+        for edges in [Topology::Dead, Topology::Wrap] {
+            let census = CountSchedule { edges, halo_depth: 1, first: 0, every: 1, generations: 5 };
             census.check(&transition, &rng.states(transition.states(), rows * cols), cols);
-            Census { generations: 1, ..census }.check(&transition, &vec![1; rows * cols], cols);
+            CountSchedule { generations: 1, ..census }.check(&transition, &vec![1; rows * cols], cols);
         }
     }
 }

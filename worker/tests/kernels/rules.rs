@@ -2,32 +2,18 @@
 
 use std::convert::Infallible;
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{RngCore, SeedableRng};
-use sim_worker::model::{
+use sim_model::transition::{
     Case, CaseTable, Cell, Diagram, Neighborhood, RangeRule, RangeShape, StateSet, SumTable, Transition,
 };
 
-pub struct Rng(ChaCha8Rng);
+pub use sim_test_support::Rng;
 
-impl Rng {
-    pub fn new(seed: u64) -> Rng {
-        Rng(ChaCha8Rng::seed_from_u64(seed))
+fn random_weights(rng: &mut Rng, states: usize, heaviest: usize) -> Vec<i8> {
+    let mut weights = vec![0];
+    for _ in 1..states {
+        weights.push((rng.below(2 * heaviest + 1) as i32 - heaviest as i32) as i8);
     }
-
-    pub fn below(&mut self, limit: usize) -> usize {
-        self.0.next_u32() as usize % limit
-    }
-
-    pub fn states(&mut self, states: usize, count: usize) -> Vec<u8> {
-        (0..count).map(|_| self.below(states) as u8).collect()
-    }
-
-    fn weights(&mut self, states: usize, heaviest: usize) -> Vec<i8> {
-        let mut weight =
-            |state| if state == 0 { 0 } else { self.below(2 * heaviest + 1) as i32 - heaviest as i32 };
-        (0..states).map(|state| weight(state) as i8).collect()
-    }
+    weights
 }
 
 fn table(window: Neighborhood, weights: &[i8], mut next: impl FnMut(u8, i32, i32) -> u8) -> Transition {
@@ -63,7 +49,7 @@ pub fn random_rule(family: usize, rng: &mut Rng) -> Transition {
             Neighborhood::Moore,
             {
                 let states = 3 + rng.below(6);
-                rng.weights(states, 3)
+                random_weights(rng, states, 3)
             },
             rng,
         ),
@@ -87,7 +73,7 @@ pub fn random_rule(family: usize, rng: &mut Rng) -> Transition {
             Neighborhood::FiveByFive,
             {
                 let states = 2 + rng.below(2);
-                rng.weights(states, 2)
+                random_weights(rng, states, 2)
             },
             rng,
         ),
@@ -129,7 +115,7 @@ pub fn random_rule(family: usize, rng: &mut Rng) -> Transition {
             small_window,
             {
                 let states = 1 + rng.below(40);
-                rng.weights(states, 127)
+                random_weights(rng, states, 127)
             },
             rng,
         ),

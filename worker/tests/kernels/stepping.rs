@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
+use sim_kernel::{Isa, Kernel};
+use sim_model::transition::{RangeRule, RangeShape, Transition};
+use sim_model::{EdgePair, Reference, Topology};
 use sim_worker::band::Schedule;
-use sim_worker::kernel::{Isa, Kernel};
-use sim_worker::model::{EdgePair, Edges, RangeRule, RangeShape, Reference, Transition};
 
 use crate::harness::Run;
 use crate::rules::{
@@ -20,13 +21,13 @@ fn widths() -> impl Strategy<Value = usize> {
     prop_oneof![1..20usize, around_a_vector, 1..300usize]
 }
 
-fn twisted_edges() -> impl Strategy<Value = Edges> {
+fn twisted_edges() -> impl Strategy<Value = Topology> {
     let pair = || select(&[EdgePair::TopAndBottom, EdgePair::LeftAndRight][..]);
     prop_oneof![
-        2 => (pair(), -400..400i64).prop_map(|(shifted, shift)| Edges::ShiftedTorus { shifted, shift }),
-        2 => (pair(), any::<bool>()).prop_map(|(twisted, shift)| Edges::KleinBottle { twisted, shift }),
-        1 => Just(Edges::CrossSurface),
-        1 => Just(Edges::Sphere),
+        2 => (pair(), -400..400i64).prop_map(|(shifted, shift)| Topology::ShiftedTorus { shifted, shift }),
+        2 => (pair(), any::<bool>()).prop_map(|(twisted, shift)| Topology::KleinBottle { twisted, shift }),
+        1 => Just(Topology::CrossSurface),
+        1 => Just(Topology::Sphere),
     ]
 }
 
@@ -40,7 +41,7 @@ proptest! {
         seed: u64,
         rows in prop_oneof![1..6usize, 1..80usize],
         cols in widths(),
-        edges in select(&[Edges::Dead, Edges::Wrap][..]),
+        edges in select(&[Topology::Dead, Topology::Wrap][..]),
         halo_depth in prop_oneof![Just(1usize), 1..50usize],
         stretches in prop::collection::vec(0..36u64, 1..3),
     ) {
@@ -54,7 +55,7 @@ proptest! {
         family in 0..RANGE,
         seed: u64,
         (rows, cols, bands) in (2..50usize, widths(), 2..6usize),
-        edges in select(&[Edges::Dead, Edges::Wrap][..]),
+        edges in select(&[Topology::Dead, Topology::Wrap][..]),
         halo_depth in prop_oneof![Just(1usize), 1..12usize],
         stretches in prop::collection::vec(0..12u64, 1..3),
     ) {
@@ -67,7 +68,7 @@ proptest! {
     fn small_grids_with_a_range_equal_the_reference(
         seed: u64,
         (rows, cols, bands) in (prop_oneof![1..6usize, 1..40usize], 1..140usize, 1..4usize),
-        edges in select(&[Edges::Dead, Edges::Wrap][..]),
+        edges in select(&[Topology::Dead, Topology::Wrap][..]),
         halo_depth in 1..4usize,
         generations in 1..6u64,
     ) {
@@ -85,7 +86,7 @@ proptest! {
         halo_depth in 1..4usize,
         generations in 1..6u64,
     ) {
-        let (mut rng, cols) = (Rng::new(seed), if edges == Edges::Sphere { rows } else { cols });
+        let (mut rng, cols) = (Rng::new(seed), if edges == Topology::Sphere { rows } else { cols });
         Run { rows, cols, edges, bands, halo_depth, stretches: &[generations, 1] }
             .check(&random_rule(family, &mut rng), &mut rng);
     }
@@ -103,11 +104,11 @@ fn grids_wide_and_tall_enough_for_tiles_and_full_sweeps_equal_the_reference() {
         (5, (530, 300)),
         (10, (40, 1_400)),
     ] {
-        for edges in [Edges::Dead, Edges::Wrap] {
+        for edges in [Topology::Dead, Topology::Wrap] {
             Run::in_one_band(size, edges, &[32, 3]).check(&random_rule(family, &mut rng), &mut rng);
         }
     }
-    Run::in_one_band((100, 8_200), Edges::Dead, &[64]).check(&random_rule(2, &mut rng), &mut rng);
+    Run::in_one_band((100, 8_200), Topology::Dead, &[64]).check(&random_rule(2, &mut rng), &mut rng);
 }
 
 #[test]
@@ -124,7 +125,7 @@ fn each_stencil_steps_a_few_rows_of_several_tiles() {
         (13, 1_342),
         (TWO_CONDITIONS, 1_342),
     ] {
-        for edges in [Edges::Dead, Edges::Wrap] {
+        for edges in [Topology::Dead, Topology::Wrap] {
             Run::in_one_band((5, cols), edges, &[3]).check(&random_rule(family, &mut rng), &mut rng);
         }
     }
@@ -137,7 +138,7 @@ fn strips_that_nearly_meet_equal_the_reference() {
         .into_iter()
         .flat_map(|family| (1..22).flat_map(move |rows| [1, 2, 3, 5].map(|depth| (family, rows, depth))))
     {
-        Run { halo_depth, ..Run::in_one_band((rows, 9), Edges::Wrap, &[11, 10]) }
+        Run { halo_depth, ..Run::in_one_band((rows, 9), Topology::Wrap, &[11, 10]) }
             .check(&random_rule(family, &mut rng), &mut rng);
     }
 }
@@ -146,7 +147,7 @@ fn strips_that_nearly_meet_equal_the_reference() {
 fn rules_whose_states_share_their_questions_equal_the_reference() {
     let mut rng = Rng::new(5);
     for _ in 0..300 {
-        Run::in_one_band((60, 40), Edges::Dead, &[1])
+        Run::in_one_band((60, 40), Topology::Dead, &[1])
             .check(&random_rule(SHARED_QUESTIONS, &mut rng), &mut rng);
     }
 }
@@ -155,7 +156,7 @@ fn rules_whose_states_share_their_questions_equal_the_reference() {
 fn rules_of_two_conditions_and_compiled_tables_equal_the_reference() {
     let mut rng = Rng::new(12);
     for family in [TWO_CONDITIONS, BUILT_IN_COUNTS].repeat(40) {
-        Run::in_one_band((60, 70), Edges::Dead, &[1]).check(&random_rule(family, &mut rng), &mut rng);
+        Run::in_one_band((60, 70), Topology::Dead, &[1]).check(&random_rule(family, &mut rng), &mut rng);
     }
 }
 
@@ -177,7 +178,7 @@ fn the_random_rules_reach_every_method() {
 #[test]
 fn a_range_crosses_the_tiles_of_a_wide_row() {
     let mut rng = Rng::new(6);
-    for (cols, edges) in [(4_097, Edges::Dead), (8_200, Edges::Dead), (4_100, Edges::Wrap)] {
+    for (cols, edges) in [(4_097, Topology::Dead), (8_200, Topology::Dead), (4_100, Topology::Wrap)] {
         Run::in_one_band((9, cols), edges, &[2]).check(&range_rule(4, &mut rng), &mut rng);
     }
 }
@@ -186,7 +187,7 @@ fn a_range_crosses_the_tiles_of_a_wide_row() {
 fn shapes_of_many_rectangles_and_large_counts_equal_the_reference() {
     let mut rng = Rng::new(7);
     for (range, size) in [(40, (20, 50)), (70, (12, 30)), (130, (5, 20)), (500, (2, 3))] {
-        for edges in [Edges::Dead, Edges::Wrap, Edges::Wrap] {
+        for edges in [Topology::Dead, Topology::Wrap, Topology::Wrap] {
             Run::in_one_band(size, edges, &[1]).check(&range_rule(range, &mut rng), &mut rng);
         }
     }
@@ -202,10 +203,10 @@ fn a_full_shape_is_counted_exactly() {
         let all = shape.cells();
         for (count, expected) in [(all, 1), (all - 1, 0), (all % 256, u8::from(all < 256))] {
             let rule = &Transition::Range(RangeRule::new(shape.clone(), 2, true, &[], &[count..=count]));
-            let run = Run::in_one_band((2, 3), Edges::Wrap, &[1]);
+            let run = Run::in_one_band((2, 3), Topology::Wrap, &[1]);
             let kernel = Kernel::new(rule.clone(), Isa::fastest()).unwrap();
             assert_eq!(run.step(&kernel, Schedule::Blocked, vec![1; 6]), [expected; 6], "{range} {count}");
-            let reference = Reference { transition: rule, edges: Edges::Wrap, rows: 1, cols: 1 };
+            let reference = Reference { transition: rule, edges: Topology::Wrap, rows: 1, cols: 1 };
             assert_eq!([reference.next_state(&[1], 0, 0), rule.next_of_uniform(1)], [expected; 2]);
         }
     }

@@ -5,10 +5,10 @@ use std::io;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
+use sim_kernel::{Isa, Kernel};
+use sim_model::Topology;
 use sim_worker::band::{Band, Schedule, Shape, TimeBlocking};
 use sim_worker::halo::{Alone, HaloMessages, Transport};
-use sim_worker::kernel::{Isa, Kernel};
-use sim_worker::model::Edges;
 
 use crate::rules::{RANGE, Rng, random_rule};
 
@@ -64,8 +64,8 @@ fn a_range_and_twisted_edges_fall_back_to_lockstep() {
         TimeBlocking::choose(&random_rule(family, &mut Rng::new(1)), Schedule::Blocked, 999, 999, true, 2)
     };
     let lockstep = |depth| TimeBlocking { schedule: Schedule::Lockstep, halo_depth: depth, sweep: depth };
-    assert_eq!(choose(0).for_edges(Edges::Wrap).schedule, Schedule::Blocked);
-    assert_eq!(choose(0).for_edges(Edges::Sphere), lockstep(1));
+    assert_eq!(choose(0).for_edges(Topology::Wrap).schedule, Schedule::Blocked);
+    assert_eq!(choose(0).for_edges(Topology::Sphere), lockstep(1));
     assert_eq!(choose(RANGE), lockstep(2));
 }
 
@@ -86,11 +86,11 @@ fn both_schedules_exchange_once_a_halo_depth_within_the_announced_length() {
         Schedule::ALL.into_iter().flat_map(|schedule| [(schedule, 1), (schedule, 3)])
     {
         let blocking = TimeBlocking::choose(kernel.transition(), schedule, 200, 70, true, halo_depth);
-        let shape = Shape { rows: 200, cols: 70, edges: Edges::Wrap, neighbours: [true; 2], blocking };
+        let shape = Shape { rows: 200, cols: 70, edges: Topology::Wrap, neighbours: [true; 2], blocking };
         let mut log = Log(Vec::new());
         Band::new(&kernel, shape).unwrap().step(&kernel, &mut log, 100).unwrap();
         assert_eq!(log.0.len(), 100usize.div_ceil(halo_depth));
-        let longest = blocking.row_size(kernel.transition(), 70, Edges::Wrap).span(halo_depth);
+        let longest = blocking.row_size(kernel.transition(), 70, Topology::Wrap).span(halo_depth);
         assert!(log.0.iter().all(|&len| len <= longest));
     }
 }

@@ -3,20 +3,19 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use sim::internal::error::refuse;
-use sim::internal::format::{Source, Target};
-use sim::internal::os::{Finished, Output, Outputs, publish_all};
-use sim::internal::render::picture::PictureOptions;
-use sim::internal::study::analyze::{Analyzer, USUAL_GENERATIONS, Verdict};
-use sim::internal::study::table::{Cell, Table};
-use sim::internal::wording::path_name;
-use sim::{Cancel, Error, ErrorKind, Result, Simulation};
+use sim_engine::Simulation;
+use sim_engine::analyze::{Analyzer, USUAL_GENERATIONS, Verdict};
+use sim_io::format::{Source, Target};
+use sim_io::output::{Finished, Output, Outputs, publish_all};
+use sim_io::picture::PictureOptions;
+use sim_lab::table::{Cell, Table};
+use sim_model::wording::path_name;
+use sim_model::{Cancel, Error, ErrorKind, Result, refuse};
 
 use super::arguments::InputArguments;
-use crate::board;
 use crate::console::{self, Console};
-use crate::no_effect;
 use crate::status::{self, Status};
+use crate::{board, no_effect};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -113,7 +112,7 @@ impl Arguments {
         grid: Option<Output>,
     ) -> Result<(Verdict, Option<Finished>)> {
         let target = grid.as_ref().map(|output| self.target(output, &mut simulation)).transpose()?;
-        self.console.tell(&simulation.take_remarks());
+        self.console.tell(&simulation.take_notices());
 
         let mut progress = self.console.progress(0, self.generations, "generations");
         let about_file = |error: Error| error.about(&source.name);
@@ -124,7 +123,7 @@ impl Arguments {
             simulation = analyzer.replay_to(verdict.generation)?.simulation;
         }
         simulation.write_as(&mut output, target, PictureOptions::default())?;
-        self.console.tell(&simulation.take_remarks());
+        self.console.tell(&simulation.take_notices());
         Ok((verdict, Some(output.finish()?)))
     }
 

@@ -4,16 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use sim::Edges;
-use sim_worker::kernel::Isa;
-
-use sim::internal::coordinator::MOST_WORKERS;
-use sim::internal::error::{Result, refuse};
-use sim::internal::format::{Format, ReadOptions, Separator, Symbols, Target};
-use sim::internal::grid::LONGEST_SIDE;
-use sim::internal::os;
-use sim::internal::rule::{Lookup, RuleChoice};
-use sim::internal::wording::either;
+use sim_engine::bands::MOST_WORKERS;
+use sim_io::format::{Format, ReadOptions, Separator, Symbols, Target};
+use sim_io::rule::{Lookup, RuleChoice};
+use sim_kernel::Isa;
+use sim_model::grid::LONGEST_SIDE;
+use sim_model::wording::either;
+use sim_model::{Result, Topology, refuse};
 
 /// Which rule runs, and what lies beyond the grid.
 #[derive(Clone, clap::Args)]
@@ -22,8 +19,8 @@ pub struct RuleArguments {
     #[arg(long, value_name = "R")]
     pub rule: Option<String>,
     /// Override the rule's or the file's edges
-    #[arg(long, value_name = "E", value_parser = named(Edges::ALL, Edges::name))]
-    pub edges: Option<Edges>,
+    #[arg(long, value_name = "E", value_parser = named(Topology::CHOICES, Topology::name))]
+    pub edges: Option<Topology>,
     /// Where to look for named Golly rules, before Golly's own folders
     #[arg(long, value_name = "DIR")]
     pub rules_dir: Option<PathBuf>,
@@ -39,7 +36,7 @@ impl RuleArguments {
         let lookup = Lookup { pattern_dir, ..lookup(self.rules_dir.as_deref()) };
         Ok(ReadOptions {
             rule: self.rule.as_deref().map(|rule| RuleChoice::find(rule, &lookup)).transpose()?,
-            topology: self.edges.map(Edges::topology),
+            topology: self.edges,
             rules_dir: self.rules_dir.clone(),
             symbols: self.symbols.clone(),
             ..ReadOptions::default()
@@ -136,7 +133,7 @@ pub fn side() -> RangedU64ValueParser<usize> {
 pub fn workers(text: &str) -> std::result::Result<usize, String> {
     match text.parse() {
         Ok(workers @ 1..=MOST_WORKERS) => Ok(workers),
-        _ if text == "auto" => Ok(os::cpus().min(MOST_WORKERS)),
+        _ if text == "auto" => Ok(sim_os::cpus().min(MOST_WORKERS)),
         _ => Err(format!("give a number from 1 to {MOST_WORKERS}, or auto")),
     }
 }

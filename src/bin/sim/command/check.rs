@@ -7,15 +7,14 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use clap::ArgGroup;
-use sim::internal::cancel::Cancel;
-use sim::internal::error::{Error, Result, refuse};
-use sim::internal::os::{self, Output, Outputs, publish_all};
-use sim::internal::simulation::snapshots;
-use sim::internal::study::check::{Finding, Rulebook, Solution, examine_file};
-use sim::internal::study::program::Template;
-use sim::internal::study::table::Table;
-use sim::internal::study::workdir::Workdir;
-use sim::internal::wording::path_name;
+use sim_engine::snapshots;
+use sim_io::output::{Output, Outputs, publish_all};
+use sim_lab::check::{Finding, Rulebook, Solution, examine_file};
+use sim_lab::program::Template;
+use sim_lab::table::Table;
+use sim_lab::workdir::Workdir;
+use sim_model::wording::path_name;
+use sim_model::{Cancel, Error, Result, refuse};
 
 use self::trial::TrialArguments;
 use crate::console;
@@ -124,7 +123,7 @@ fn keep(input: &Path) -> Result<String> {
             .make_in(".", |path| File::create_new(path))?
             .keep()?;
         std::io::copy(&mut File::open(input)?, &mut file)?;
-        os::close(file)?;
+        sim_io::output::close(file)?;
         Ok(path_name(path.file_name().unwrap_or_default().as_ref()))
     };
     copy().map_err(|error| Error::writing("the failing input", error))

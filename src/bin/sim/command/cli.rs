@@ -2,14 +2,12 @@
 
 use clap::error::{ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
-use sim::internal::wording::printable;
+use sim_model::wording::printable;
+use sim_model::{Cancel, Error, Result};
 
 use super::{analyze, check, completions, grade, manual, menu, random, rules, run, scale, watch};
 use crate::console;
 use crate::status::Status;
-
-use sim::internal::cancel::Cancel;
-use sim::internal::error::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,7 +1,8 @@
 //! `sim completions SHELL`.
 
+use sim_model::Result;
+
 use crate::console;
-use sim::internal::error::Result;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -3,15 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sim::internal::error::{Error, refuse};
-use sim::internal::os::{Output, Outputs, publish_or_salvage};
-use sim::internal::study::check::Mark;
-use sim::internal::study::grade::{Feedback, Row, assess_all};
-use sim::internal::study::program::Template;
-use sim::internal::study::table::Table;
-use sim::internal::study::workdir::Workdir;
-use sim::internal::wording::{count, path_name};
-use sim::{Cancel, Result};
+use sim_io::output::{Output, Outputs, publish_or_salvage};
+use sim_lab::check::Mark;
+use sim_lab::grade::{Feedback, Row, assess_all};
+use sim_lab::program::Template;
+use sim_lab::table::Table;
+use sim_lab::workdir::Workdir;
+use sim_model::wording::{count, path_name};
+use sim_model::{Cancel, Error, Result, refuse};
 
 use super::arguments;
 use super::check::trial::TrialArguments;

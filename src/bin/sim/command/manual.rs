@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use sim::internal::error::{Error, Result};
-use sim::internal::wording::path_name;
+use sim_model::wording::path_name;
+use sim_model::{Error, Result};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -5,20 +5,18 @@ use std::io::{self, BufRead, Read};
 use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 
+use sim_engine::Simulation;
+use sim_engine::bands::Settings;
+use sim_io::format::{self, Cells, Format, Metadata, ReadOptions, Source, Target, USUAL_DISPLAY};
+use sim_io::output::Output;
+use sim_io::picture::PictureOptions;
+use sim_io::rule::builtin;
+use sim_model::grid::random::{self, Odds, Rng};
+use sim_model::wording::{either, path_name, quoted};
+use sim_model::{Cancel, Error, Result, Topology, refuse};
+
 use crate::board::{self, Board};
 use crate::console::print;
-use sim::Simulation;
-use sim::internal::cancel::Cancel;
-use sim::internal::coordinator::Settings;
-use sim::internal::error::{Error, Result, refuse};
-use sim::internal::format::{self, Cells, Format, Metadata, ReadOptions, Source, Target, USUAL_DISPLAY};
-use sim::internal::grid::Topology;
-use sim::internal::grid::random::{self, Odds, Rng};
-use sim::internal::os::Output;
-use sim::internal::render::picture::PictureOptions;
-use sim::internal::rule::builtin;
-use sim::internal::wording::{either, path_name, quoted};
-use sim_worker::model::Edges;
 
 const OPTIONS: &str = "\nOptions:\n1 - Generate a random board\n2 - Display board\n3 - Load initial board from file\n4 - Quit\n";
 const BOARD_OPTIONS: &str = "5 - Advance\n6 - Save current board\n";
@@ -101,8 +99,8 @@ impl Menu<'_> {
     fn load(&mut self) -> Result<()> {
         let Some(path) = ask_for_file()? else { return Ok(()) };
         let mut simulation = board::open(&Source::open(&path)?, &ReadOptions::default(), self.cancel)?;
-        let remarks = simulation.take_remarks();
-        remarks.notes.iter().chain(&remarks.warnings).try_for_each(|remark| print(format!("{remark}\n")))?;
+        let notices = simulation.take_notices();
+        notices.notes.iter().chain(&notices.warnings).try_for_each(|remark| print(format!("{remark}\n")))?;
         let mut board = Board::new(simulation, None)?;
         board.metadata.display = board.metadata.display.or(board.symbols().try_into().ok());
         display(self.board.insert(board))
@@ -182,7 +180,7 @@ fn loss(metadata: &Metadata, format: Format) -> Option<String> {
         lost.push(format!("the rule {}", rule.name));
     }
     match topology {
-        Topology::Bounded(Edges::Dead) => {}
+        Topology::Dead => {}
         Topology::Plane => lost.push("the infinite plane".into()),
         _ => lost.push(format!("{} edges", topology.name())),
     }

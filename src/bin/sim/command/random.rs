@@ -2,18 +2,18 @@
 
 use std::path::PathBuf;
 
+use sim_io::format::{self, Format, Metadata, ReadOptions, Separator, Target, Writer};
+use sim_io::output::{Output, Outputs};
+use sim_io::picture::{self, PictureOptions};
+use sim_io::rule::builtin;
+use sim_lab::cover::Cover;
+use sim_model::grid::Grid;
+use sim_model::grid::random::{self, Odds, Rng};
+use sim_model::{Cancel, Result, Topology, refuse};
+
 use super::arguments::{self, RuleArguments};
 use crate::console::{self, Console};
 use crate::no_effect;
-use sim::internal::cancel::Cancel;
-use sim::internal::error::{Result, refuse};
-use sim::internal::format::{self, Format, Metadata, ReadOptions, Separator, Target, Writer};
-use sim::internal::grid::random::{self, Odds, Rng};
-use sim::internal::grid::{Grid, Topology};
-use sim::internal::os::{Output, Outputs};
-use sim::internal::render::picture::{self, PictureOptions};
-use sim::internal::rule::builtin;
-use sim::internal::study::cover::Cover;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -83,7 +83,9 @@ impl Arguments {
         console::spare_terminal(&output, target, &metadata)?;
         let [rows, cols] = options.sides();
         let size = rows.zip(cols);
-        size.map_or(Ok(()), |(rows, cols)| metadata.rule.check_grid(metadata.topology.edges(), rows, cols))?;
+        size.map_or(Ok(()), |(rows, cols)| {
+            metadata.rule.check_grid(metadata.topology.as_bounded(), rows, cols)
+        })?;
         if self.cover && (size.is_some() || self.rows.or(self.cols).is_none()) {
             return self.save_cover(output, target, &metadata, size);
         }

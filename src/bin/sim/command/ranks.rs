@@ -1,10 +1,9 @@
 //! The main job as one of the ranks that an MPI launcher has started.
 
-use sim::Result;
-use sim::internal::coordinator::MOST_WORKERS;
-use sim::internal::coordinator::ranks::{Rank, World};
-use sim::internal::error::refuse;
-use sim::internal::wording::count;
+use sim_engine::bands::MOST_WORKERS;
+use sim_engine::bands::ranks::{Rank, World};
+use sim_model::wording::count;
+use sim_model::{Result, refuse};
 
 /// Under a launcher every rank meets the same bad usage, and only the first should say so. The others give
 /// it a moment, as the launcher ends all ranks when one fails.

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use sim_io::rule::{RuleChoice, WELL_KNOWN, builtin};
+use sim_model::Result;
+
 use super::arguments::lookup;
 use crate::console::{self, Console};
-use sim::internal::error::Result;
-use sim::internal::rule::{RuleChoice, WELL_KNOWN, builtin};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::value_parser;
-use sim::internal::coordinator::ranks::{self, Rank, World};
-use sim::internal::coordinator::{Host, Launcher, LocalLauncher, LocalTransport, Settings};
-use sim::internal::error::refuse;
-use sim::internal::format::{Format, Separator, Source, Target, misnamed_data};
-use sim::internal::os::{Outputs, machine};
-use sim::internal::render::picture::PictureOptions;
-use sim::internal::simulation::report::Report;
-use sim::internal::simulation::snapshots::{self, SnapshotOptions};
-use sim::internal::wording::{count, path_name};
-use sim::{Cancel, Error, ErrorKind, Result};
+use sim_engine::bands::ranks::{self, Rank, World};
+use sim_engine::bands::{Host, Launcher, LocalLauncher, LocalTransport, Settings};
+use sim_engine::report::Report;
+use sim_engine::snapshots::{self, SnapshotOptions};
+use sim_io::format::{Format, Separator, Source, Target, misnamed_data};
+use sim_io::output::Outputs;
+use sim_io::picture::PictureOptions;
+use sim_model::wording::{count, path_name};
+use sim_model::{Cancel, Error, ErrorKind, Result, refuse};
+use sim_os::machine;
 use sim_worker::band::Schedule;
 
 use super::arguments::{self, InputArguments, KernelChoice, Transport, named};

@@ -4,25 +4,25 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use sim_engine::bands::MOST_WORKERS;
+use sim_io::format::{Format, ReadOptions, Symbols};
+use sim_io::output::{Output, Outputs};
+use sim_lab::program::Template;
+use sim_lab::scale::experiment::{Experiment, Series};
+use sim_lab::scale::grids::Grids;
+use sim_lab::scale::plan::Plan;
+use sim_lab::scale::summary::Summary;
+use sim_lab::scale::{load, plot};
+use sim_lab::workdir::Workdir;
+use sim_model::grid::LONGEST_SIDE;
+use sim_model::{Cancel, Result, refuse};
+use sim_os::machine;
 use sim_worker::band::Schedule;
 
 use super::arguments::{self, KernelChoice, RuleArguments, Transport, named};
 use crate::console::{self, Console};
 use crate::no_effect;
 use crate::status::Status;
-use sim::internal::cancel::Cancel;
-use sim::internal::coordinator::MOST_WORKERS;
-use sim::internal::error::{Result, refuse};
-use sim::internal::format::{Format, ReadOptions, Symbols};
-use sim::internal::grid::LONGEST_SIDE;
-use sim::internal::os::{self, Output, Outputs, machine};
-use sim::internal::study::program::Template;
-use sim::internal::study::scale::experiment::{Experiment, Series};
-use sim::internal::study::scale::grids::Grids;
-use sim::internal::study::scale::plan::Plan;
-use sim::internal::study::scale::summary::Summary;
-use sim::internal::study::scale::{load, plot};
-use sim::internal::study::workdir::Workdir;
 
 /// The grid of a bare `sim scale`, and of one with a `--command`, which may be a thousand times slower.
 const USUAL_SIDE: usize = 6000;
@@ -168,7 +168,7 @@ fn publish(experiments: &[Experiment], files: [Option<Output>; 4]) -> Result<()>
         plot.map(|file| file.finish_with(|out| out.write_all(plot::svg(&summary).as_bytes()))),
     ];
     let printed = if is_stdout_free { console::print_if_read(summary.text()) } else { Ok(()) };
-    os::publish_or_salvage(finished.into_iter().flatten().collect(), printed)
+    sim_io::output::publish_or_salvage(finished.into_iter().flatten().collect(), printed)
 }
 
 impl Arguments {
@@ -211,8 +211,9 @@ impl Arguments {
         let has_grid = self.input.is_some() || self.rows.is_some() || !self.sizes.is_empty();
         let is_bare = !has_grid && self.generations.is_none() && self.command.is_none();
         let baseline = self.baseline.unwrap_or(1);
-        let usual =
-            (0..).map(|power| baseline << power).take_while(|&count| count <= os::cpus().min(MOST_WORKERS));
+        let usual = (0..)
+            .map(|power| baseline << power)
+            .take_while(|&count| count <= sim_os::cpus().min(MOST_WORKERS));
         Ok(Plan {
             series: self.series()?,
             template: self.command.as_deref().map(Template::parse).transpose()?,
@@ -264,8 +265,8 @@ impl Arguments {
             ..self.rule.options(self.input.as_ref())?
         };
         if let Some(path) = &self.input {
-            let (grids, remarks) = Grids::from_file(path, &options)?;
-            self.console.tell(&remarks);
+            let (grids, notices) = Grids::from_file(path, &options)?;
+            self.console.tell(&notices);
             self.console.warn_all(no_effect::in_reading(&options, &grids.metadata, None));
             return Ok(vec![grids]);
         }

@@ -4,14 +4,14 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use sim_io::format::{ReadOptions, Source};
+use sim_model::{Cancel, Result};
+
 use super::arguments::InputArguments;
 use crate::board::{self, Board};
 use crate::console::Console;
 use crate::no_effect;
 use crate::viewer::{self, Show};
-use sim::internal::cancel::Cancel;
-use sim::internal::error::Result;
-use sim::internal::format::{ReadOptions, Source};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -38,15 +38,15 @@ impl Arguments {
         // Nothing is written, so a board that lacks cells may as well be shown.
         let options = ReadOptions { pad: true, ..given.clone() };
         let mut simulation = board::open(&Source::open(&self.file)?, &options, cancel)?;
-        let mut remarks = simulation.take_remarks();
-        remarks.warnings.extend(no_effect::in_reading(&given, simulation.metadata(), None));
-        self.console.tell(&remarks);
+        let mut notices = simulation.take_notices();
+        notices.warnings.extend(no_effect::in_reading(&given, simulation.metadata(), None));
+        self.console.tell(&notices);
         let generations = self.generations.or(simulation.metadata().generations);
         let show = Show {
             board: Board::new(simulation, generations)?,
             delay: Duration::from_millis(self.delay.into()),
             last_generation: generations,
-            notice: remarks.warnings.into_iter().chain(remarks.notes).next_back(),
+            notice: notices.warnings.into_iter().chain(notices.notes).next_back(),
         };
         let can_redraw =
             io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb");

@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use sim::Result;
-use sim::internal::grid::{Rect, Sparse};
-use sim::internal::render::palette::{self, Color};
-use sim::internal::render::picture::shades;
+use sim_io::palette::{self, Color};
+use sim_io::picture::shades;
+use sim_model::Result;
+use sim_model::grid::{Rect, Sparse};
 
 use super::viewport::Viewport;
 

@@ -3,10 +3,10 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use sim::internal::render::palette;
-use sim::internal::study::analyze::Verdict;
-use sim::internal::wording::count;
-use sim::{Cancel, Error, ErrorKind, Result};
+use sim_engine::analyze::Verdict;
+use sim_io::palette;
+use sim_model::wording::count;
+use sim_model::{Cancel, Error, ErrorKind, Result};
 use unicode_width::UnicodeWidthChar;
 
 use super::frame::{Ink, Painter};

@@ -12,10 +12,9 @@ use crossterm::{cursor, execute, style, terminal};
 use nix::poll::PollFlags;
 use nix::sys::signal::Signal;
 use nix::sys::termios::{LocalFlags, SetArg, tcgetattr, tcsetattr};
-use sim::internal::cancel::{Cancel, CleanUp};
-use sim::internal::os::TICK;
-use sim::internal::os::process::is_ignored;
-use sim_worker::os::is_ready;
+use sim_model::{Cancel, CleanUp};
+use sim_os::process::is_ignored;
+use sim_os::{TICK, is_ready};
 
 use super::keys::{Key, keys};
 use crate::signals::take_default_action;

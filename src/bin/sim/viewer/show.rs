@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use sim::Result;
+use sim_model::Result;
 
 use crate::board::{Board, LONGEST_FRAME};
 use crate::console::{self, Console};

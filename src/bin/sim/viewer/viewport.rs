@@ -1,6 +1,6 @@
 //! The part of the grid or the plane that is on the screen.
 
-use sim::internal::grid::{FARTHEST, Point, Rect};
+use sim_model::grid::{FARTHEST, Point, Rect};
 
 use crate::board::{around, middle};
 

@@ -2,15 +2,13 @@
 
 use std::path::Path;
 
-use sim::internal::error::{Error, Result, refuse};
-use sim::internal::format::{Cells, Format, Input, Metadata, ReadOptions, Source};
-use sim::internal::grid::Topology;
-use sim::internal::os::Outputs;
-use sim::internal::rule::{Bound, Lookup, RuleChoice};
-use sim::internal::simulation::snapshots::RecordedRun;
-use sim::internal::study::check::{AnyGrid, Finding, Rulebook, StepFiles, examine_steps};
-use sim::internal::wording::{count, path_name, printable};
-use sim::{Cancel, Edges};
+use sim_engine::snapshots::RecordedRun;
+use sim_io::format::{Cells, Format, Input, Metadata, ReadOptions, Source};
+use sim_io::output::Outputs;
+use sim_io::rule::{Bound, Lookup, RuleChoice};
+use sim_lab::check::{AnyGrid, Finding, Rulebook, StepFiles, examine_steps};
+use sim_model::wording::{count, path_name, printable};
+use sim_model::{Cancel, Error, Result, Topology, refuse};
 
 use super::trial::TrialArguments;
 
@@ -81,11 +79,11 @@ fn read_as_recorded(
     let lookup = Lookup { rules_dir: given.rules_dir.as_deref(), ..Lookup::default() };
     let named = || lookup.find(record.rule_name()).ok().filter(|rule| record.ran(rule));
     let edges =
-        Edges::ALL.into_iter().find(|edges| edges.name() == record.edges() && given.bound().is_none());
+        Topology::CHOICES.into_iter().find(|edges| edges.name() == record.edges() && given.bound().is_none());
     let has_its_rule = given.rule.as_ref().is_none_or(|choice| record.ran(&choice.rule));
     let options = ReadOptions {
         rule: given.rule.clone().or_else(|| named().map(|rule| RuleChoice { rule, bound: None })),
-        topology: given.topology.or(edges.map(Edges::topology)),
+        topology: given.topology.or(edges),
         symbols: given.symbols.clone().or(record.symbols().filter(|_| has_its_rule)),
         // A header that ends in what may be a cell is read only on request.
         format: given.format.or(record.format().filter(|&format| format == Format::Coords)),
@@ -129,9 +127,7 @@ fn read_on_recorded_grid(start: &Path, options: &ReadOptions, record: &RecordedR
     };
     let (rows, cols) = record.size();
     let as_it_is = read(options);
-    let (false, Some(Topology::Bounded(edges))) =
-        (as_it_is.as_ref().is_ok_and(is_as_recorded), options.topology)
-    else {
+    let (false, Some(edges)) = (as_it_is.as_ref().is_ok_and(is_as_recorded), options.topology) else {
         return as_it_is;
     };
     let centred = ReadOptions { rows: Some(rows), cols: Some(cols), ..options.clone() };

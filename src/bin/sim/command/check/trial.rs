@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use regex::{Regex, RegexBuilder};
-use sim::internal::error::{Result, refuse};
-use sim::internal::format::{self, Cells, Format, Input, Metadata, ReadOptions, Source};
-use sim::internal::rule::builtin;
-use sim::internal::study::check::{AnyGrid, Cases, Change, Trials};
-use sim::internal::study::program::Template;
-use sim::internal::study::workdir::Workdir;
-use sim::internal::wording::path_name;
+use sim_io::format::{self, Cells, Format, Input, Metadata, ReadOptions, Source};
+use sim_io::rule::builtin;
+use sim_lab::check::{AnyGrid, Cases, Change, Trials};
+use sim_lab::program::Template;
+use sim_lab::workdir::Workdir;
+use sim_model::wording::path_name;
+use sim_model::{Result, refuse};
 
 use crate::command::arguments::{self, InputArguments};
 use crate::console::Console;
@@ -65,7 +65,7 @@ impl TrialArguments {
         input: Input<Cells>,
         given: &ReadOptions,
     ) -> Result<(Metadata, AnyGrid)> {
-        self.console.tell(&input.remarks);
+        self.console.tell(&input.notices);
         // Among several inputs, another may need the option.
         if self.input.len() <= 1 {
             self.console.warn_all(no_effect::in_reading(given, &input.metadata, None));

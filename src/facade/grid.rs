@@ -1,0 +1,64 @@
+//! The grid that a library's caller holds.
+
+use std::fmt;
+
+use sim_engine::Setting;
+use sim_model::grid;
+
+use super::error::{Error, Result};
+
+/// A rectangle of cells. Each is a state number, and state 0 is dead.
+///
+/// One that comes from a [`Simulation`](crate::Simulation) keeps its rule, edges and position, and a new
+/// simulation of it carries on with those. Two grids are equal if their cells and positions are.
+#[derive(Clone, Default)]
+pub struct Grid {
+    pub(super) cells: grid::Grid,
+    pub(super) setting: Option<Setting>,
+}
+
+impl Grid {
+    /// A grid of `cells`, row after row, centred on the origin. Refuses a wrong number of them.
+    pub fn from_cells(rows: usize, cols: usize, cells: Vec<u8>) -> Result<Grid> {
+        Ok(Grid { cells: grid::Grid::from_cells(rows, cols, cells).map_err(Error)?, setting: None })
+    }
+
+    /// Its height.
+    pub fn rows(&self) -> usize {
+        self.cells.rows
+    }
+
+    /// Its width.
+    pub fn cols(&self) -> usize {
+        self.cells.cols
+    }
+
+    /// The states, row after row.
+    pub fn cells(&self) -> &[u8] {
+        &self.cells.cells
+    }
+
+    /// The states, row after row, without a copy.
+    pub fn into_cells(self) -> Vec<u8> {
+        self.cells.cells
+    }
+
+    /// The x and y of the top-left cell. x grows to the east, and y to the south.
+    pub fn position(&self) -> (i64, i64) {
+        (self.cells.origin.x, self.cells.origin.y)
+    }
+}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Grid) -> bool {
+        self.cells == other.cells
+    }
+}
+
+impl Eq for Grid {}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.cells.fmt(out)
+    }
+}

@@ -1,0 +1,13 @@
+//! The public API. Each type wraps one from the crates below, and shows only what we promise to keep.
+
+mod cancel;
+mod error;
+mod grid;
+mod options;
+mod simulation;
+
+pub use cancel::Cancel;
+pub use error::{Error, Result};
+pub use grid::Grid;
+pub use options::{Edges, Options};
+pub use simulation::Simulation;

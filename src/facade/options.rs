@@ -1,0 +1,82 @@
+//! What a library's caller can choose.
+
+use sim_engine::bands::Settings;
+use sim_io::format::ReadOptions;
+use sim_io::rule::RuleChoice;
+use sim_model::Topology;
+
+use super::cancel::Cancel;
+use super::error::{Error, Result};
+
+/// What lies beyond the grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Edges {
+    /// Cells that stay dead.
+    Dead,
+    /// The opposite side: the grid is a torus.
+    Wrap,
+    /// The infinite plane, into which the pattern may grow.
+    Unbounded,
+}
+
+impl Edges {
+    fn topology(self) -> Topology {
+        match self {
+            Edges::Dead => Topology::Dead,
+            Edges::Wrap => Topology::Wrap,
+            Edges::Unbounded => Topology::Plane,
+        }
+    }
+}
+
+/// How a [`Simulation`](crate::Simulation) starts. What isn't set is as on the command line.
+///
+/// ```
+/// let options = sim::Options::new().rule("B36/S23").edges(sim::Edges::Wrap).workers(4);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    rule: Option<String>,
+    edges: Option<Edges>,
+    workers: Option<usize>,
+    cancel: Cancel,
+}
+
+impl Options {
+    /// The file's own rule and edges, on one worker.
+    pub fn new() -> Options {
+        Options::default()
+    }
+
+    /// A built-in name, a rule string or the path of a rule file, as `--rule` takes them.
+    pub fn rule(self, rule: impl Into<String>) -> Options {
+        Options { rule: Some(rule.into()), ..self }
+    }
+
+    /// Overrides the rule's or the file's edges.
+    pub fn edges(self, edges: Edges) -> Options {
+        Options { edges: Some(edges), ..self }
+    }
+
+    /// From 1 to 1,024. One worker runs in the caller's thread, and several in threads of their own.
+    /// The result doesn't depend on it.
+    pub fn workers(self, workers: usize) -> Options {
+        Options { workers: Some(workers), ..self }
+    }
+
+    /// Lets `cancel` end the simulation's work.
+    pub fn cancel(self, cancel: &Cancel) -> Options {
+        Options { cancel: cancel.clone(), ..self }
+    }
+
+    pub(crate) fn for_reading(&self) -> Result<ReadOptions> {
+        let rule = self.rule.as_deref().map(RuleChoice::from_argument).transpose().map_err(Error)?;
+        Ok(ReadOptions { rule, topology: self.edges.map(Edges::topology), ..ReadOptions::default() })
+    }
+
+    pub(crate) fn settings(&self) -> Result<Settings> {
+        Settings::for_library(self.workers.unwrap_or(1), &self.cancel.0).map_err(Error)
+    }
+}

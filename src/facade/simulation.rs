@@ -1,0 +1,93 @@
+//! A grid on its way through the generations.
+
+use std::fmt;
+use std::path::Path;
+
+use sim_engine::Setting;
+use sim_io::format::Source;
+
+use super::error::{Error, Result};
+use super::grid::Grid;
+use super::options::Options;
+
+/// A grid, its rule, and the workers that step it. Dropping it ends the workers.
+///
+/// ```
+/// use sim::{Edges, Grid, Options, Simulation};
+///
+/// let glider = Grid::from_cells(3, 3, vec![0, 1, 0, 0, 0, 1, 1, 1, 1])?;
+/// let mut simulation = Simulation::new(&glider, &Options::new().rule("life").edges(Edges::Unbounded))?;
+/// simulation.step(400)?;
+/// let moved = simulation.grid()?;
+/// assert_eq!(moved.cells(), glider.cells());
+/// assert_eq!(moved.position(), (glider.position().0 + 100, glider.position().1 + 100));
+/// # Ok::<(), sim::Error>(())
+/// ```
+pub struct Simulation(sim_engine::Simulation);
+
+impl Simulation {
+    /// Reads a grid file in any format that the command reads, and starts the workers. As there,
+    /// the path `-` is standard input.
+    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Simulation> {
+        let read_options = options.for_reading()?;
+        let settings = options.settings()?;
+        let source = Source::open(path.as_ref()).map_err(Error)?;
+        let simulation = sim_engine::Simulation::read(&source, &read_options, settings, &mut |_| Ok(()));
+        simulation.map(Simulation).map_err(Error)
+    }
+
+    /// Starts the workers on a copy of `grid`. What the options don't say is as in the simulation that the
+    /// grid came from. For any other grid the rule is `ox`, but one of only 0 and 1 is refused without a rule.
+    pub fn new(grid: &Grid, options: &Options) -> Result<Simulation> {
+        let simulation = sim_engine::Simulation::on_cells(
+            grid.cells(),
+            (grid.rows(), grid.cols()),
+            grid.cells.origin,
+            grid.setting.as_ref(),
+            &options.for_reading()?,
+            options.settings()?,
+        );
+        simulation.map(Simulation).map_err(Error)
+    }
+
+    /// Steps by so many generations.
+    ///
+    /// After an error, which may be a [`Cancel`](crate::Cancel)'s, the grid may be gone, and then every
+    /// later call fails too.
+    pub fn step(&mut self, generations: u64) -> Result<()> {
+        self.0.step(generations).map_err(Error)
+    }
+
+    /// How many generations it has been stepped.
+    pub fn generation(&self) -> u64 {
+        self.0.generation()
+    }
+
+    /// A copy of the whole grid, or on the infinite plane of the live cells' bounding box.
+    pub fn grid(&mut self) -> Result<Grid> {
+        let cells = self.0.cells().map_err(Error)?;
+        Ok(Grid { cells, setting: Some(Setting::of(&self.0)) })
+    }
+
+    /// How many cells are in each state, by state number. On the infinite plane, state 0 counts as none.
+    pub fn populations(&mut self) -> Result<Vec<u64>> {
+        self.0.populations().map_err(Error)
+    }
+
+    /// Writes the grid in the format that the extension names, as `-o` does, and else in the input's.
+    /// The file appears whole or not at all. The path `-` is standard output.
+    pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        self.0.save(path).map_err(Error)
+    }
+
+    /// What the command would have printed as warnings so far, such as that a file may be cut short.
+    pub fn warnings(&self) -> &[String] {
+        self.0.warnings()
+    }
+}
+
+impl fmt::Debug for Simulation {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
