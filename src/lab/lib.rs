@@ -3,6 +3,7 @@
 pub mod chart;
 pub mod check;
 pub mod cover;
+pub mod export;
 pub mod grade;
 pub mod near_miss;
 pub mod populations;

@@ -5,108 +5,191 @@ use std::io::{self, Write};
 use sim_model::wording::printable;
 use unicode_width::UnicodeWidthStr;
 
+pub use self::TableCell as Cell;
+
+/// One value in a table.
 #[derive(Clone)]
-pub enum Cell {
-    /// Anyone's words. They stay words wherever they go.
+pub enum TableCell {
+    /// Text, which may come from anyone. No format treats it as markup or as a formula.
     Text(String),
-    /// A value, and how it is shown to people.
-    Number(f64, String),
+    /// A number. CSV gets the exact `value`, and people see the rounded one.
+    Number {
+        value: f64,
+        rounded: String,
+    },
     Empty,
 }
 
-impl Cell {
-    pub fn text(text: impl AsRef<str>) -> Cell {
-        Cell::Text(printable(text.as_ref()))
+impl TableCell {
+    /// Text, with its control characters escaped.
+    pub fn text(text: impl AsRef<str>) -> TableCell {
+        TableCell::Text(printable(text.as_ref()))
     }
 
-    pub fn count(count: impl Into<Option<usize>>) -> Cell {
-        count.into().map_or(Cell::Empty, |count| Cell::Number(count as f64, count.to_string()))
+    /// A whole number. `None` gives an empty cell.
+    pub fn count(count: impl Into<Option<usize>>) -> TableCell {
+        match count.into() {
+            Some(count) => TableCell::Number { value: count as f64, rounded: count.to_string() },
+            None => TableCell::Empty,
+        }
     }
 
-    pub fn decimal(value: impl Into<Option<f64>>, places: usize) -> Cell {
-        value.into().map_or(Cell::Empty, |value| Cell::Number(value, format!("{value:.places$}")))
+    /// A number that people see with so many decimal `places`. `None` gives an empty cell.
+    pub fn decimal(value: impl Into<Option<f64>>, places: usize) -> TableCell {
+        match value.into() {
+            Some(value) => TableCell::Number { value, rounded: format!("{value:.places$}") },
+            None => TableCell::Empty,
+        }
     }
 
-    pub fn percent(share: impl Into<Option<f64>>) -> Cell {
-        share.into().map_or(Cell::Empty, |share| Cell::Number(share, format!("{:.0}%", 100.0 * share)))
+    /// A share such as 0.25, which people see as `25%`. `None` gives an empty cell.
+    pub fn percent(share: impl Into<Option<f64>>) -> TableCell {
+        match share.into() {
+            Some(share) => TableCell::Number { value: share, rounded: format!("{:.0}%", 100.0 * share) },
+            None => TableCell::Empty,
+        }
     }
 
-    fn shown(&self) -> &str {
+    fn for_people(&self) -> &str {
         match self {
-            Cell::Text(shown) | Cell::Number(_, shown) => shown,
-            Cell::Empty => "",
+            TableCell::Text(text) => text,
+            TableCell::Number { rounded, .. } => rounded,
+            TableCell::Empty => "",
+        }
+    }
+
+    /// Numbers go in full. Text that a spreadsheet would run as a formula gets a leading `'`.
+    fn for_csv(&self) -> String {
+        match self {
+            TableCell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
+                format!("'{text}")
+            }
+            TableCell::Text(text) => text.clone(),
+            TableCell::Number { value, .. } => value.to_string(),
+            TableCell::Empty => String::new(),
         }
     }
 }
 
-/// Rows of cells under their headings. Every row has the same headings.
-pub struct Table<Heading = &'static str>(pub Vec<Vec<(Heading, Cell)>>);
+/// The cells of one row, each after the heading of its column.
+pub type TableRow<Heading = &'static str> = Vec<(Heading, TableCell)>;
 
-/// `text` with no character left that Markdown or HTML would act on.
-pub fn markdown_text(text: &str) -> String {
-    let escape = |letter: char| match letter {
-        '<' => "&lt;".into(),
-        '>' => "&gt;".into(),
-        '&' => "&amp;".into(),
-        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' | '!' => format!("\\{letter}"),
-        _ => letter.to_string(),
-    };
-    printable(text).chars().map(escape).collect()
+/// A list of rows that all have the same headings.
+pub struct Table<Heading = &'static str>(pub Vec<TableRow<Heading>>);
+
+/// One column of a table, as people see it.
+struct ShownColumn<'a> {
+    /// The heading, and then the text of each row.
+    lines: Vec<&'a str>,
+    /// Numbers are aligned to the right.
+    is_numeric: bool,
+}
+
+impl ShownColumn<'_> {
+    /// The lines, padded with spaces to one width.
+    fn padded(&self) -> Vec<String> {
+        let width = self.lines.iter().map(|text| text.width()).max().unwrap_or(0);
+        let mut padded = Vec::new();
+        for text in &self.lines {
+            let gap = " ".repeat(width - text.width());
+            padded.push(if self.is_numeric { format!("{gap}{text}") } else { format!("{text}{gap}") });
+        }
+        padded
+    }
 }
 
 impl<Heading: AsRef<str>> Table<Heading> {
+    /// A table with one row for each of `items`.
+    pub fn of<T>(items: &[T], row_of: impl Fn(&T) -> TableRow<Heading>) -> Table<Heading> {
+        Table(items.iter().map(row_of).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows().is_empty()
+    }
+
+    fn rows(&self) -> &[TableRow<Heading>] {
+        &self.0
+    }
+
     fn headings(&self) -> Vec<&str> {
-        self.0.first().into_iter().flatten().map(|(heading, _)| heading.as_ref()).collect()
+        match self.rows().first() {
+            Some(row) => row.iter().map(|(heading, _)| heading.as_ref()).collect(),
+            None => Vec::new(),
+        }
     }
 
-    fn column(&self, number: usize) -> impl Iterator<Item = &Cell> {
-        self.0.iter().map(move |row| &row[number].1)
+    /// The columns that people see: those that have a value in some row.
+    fn shown_columns(&self) -> Vec<ShownColumn<'_>> {
+        let mut columns = Vec::new();
+        for (index, heading) in self.headings().into_iter().enumerate() {
+            let mut column = ShownColumn { lines: vec![heading], is_numeric: false };
+            let mut has_value = false;
+            for row in self.rows() {
+                let (_, cell) = &row[index];
+                column.lines.push(cell.for_people());
+                column.is_numeric |= matches!(cell, TableCell::Number { .. });
+                has_value |= !cell.for_people().is_empty();
+            }
+            if has_value {
+                columns.push(column);
+            }
+        }
+        columns
     }
 
-    fn is_numeric(&self, column: usize) -> bool {
-        self.column(column).any(|cell| matches!(cell, Cell::Number(..)))
-    }
-
-    /// The headings and the rows as people see them, without the columns that are empty.
-    fn lines(&self, show: impl Fn(usize, &str) -> String) -> Vec<Vec<String>> {
-        let headings = self.headings();
-        let columns =
-            || (0..headings.len()).filter(|&column| self.column(column).any(|cell| !cell.shown().is_empty()));
-        let rows =
-            self.0.iter().map(|row| columns().map(|column| show(column, row[column].1.shown())).collect());
-        std::iter::once(columns().map(|column| show(column, headings[column])).collect())
-            .chain(rows)
-            .collect()
-    }
-
+    /// The table as text for a terminal, with its columns lined up.
     pub fn aligned(&self) -> String {
-        let headings = self.headings();
-        let pad = |column: usize, text: &str| {
-            let width =
-                self.column(column).map(|cell| cell.shown().width()).fold(headings[column].len(), usize::max);
-            let gap = " ".repeat(width - text.width());
-            if self.is_numeric(column) { gap + text } else { format!("{text}{gap}") }
-        };
-        self.lines(pad).iter().map(|cells| cells.join("  ").trim_end().to_owned() + "\n").collect()
+        let columns: Vec<Vec<String>> = self.shown_columns().iter().map(ShownColumn::padded).collect();
+        let mut text = String::new();
+        for line in 0..=self.rows().len() {
+            let cells: Vec<&str> = columns.iter().map(|column| column[line].as_str()).collect();
+            text += cells.join("  ").trim_end();
+            text += "\n";
+        }
+        text
     }
 
     pub fn markdown(&self) -> String {
-        let mut lines = self.lines(|_, text| markdown_text(text));
-        let rulers = self.lines(|column, _| if self.is_numeric(column) { "---:" } else { "---" }.into());
-        lines.insert(1, rulers[0].clone());
-        lines.iter().map(|cells| format!("| {} |\n", cells.join(" | "))).collect()
+        let columns = self.shown_columns();
+        let mut text = String::new();
+        for line in 0..=self.rows().len() {
+            let cells: Vec<String> = columns.iter().map(|column| markdown_text(column.lines[line])).collect();
+            text += &format!("| {} |\n", cells.join(" | "));
+            if line == 0 {
+                let rulers: Vec<&str> =
+                    columns.iter().map(|column| if column.is_numeric { "---:" } else { "---" }).collect();
+                text += &format!("| {} |\n", rulers.join(" | "));
+            }
+        }
+        text
     }
 
-    /// Numbers go in full. Text that a spreadsheet would run as a formula gets a leading `'`.
+    /// Writes every column, even an empty one, since scripts depend on them.
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let field = |cell: &Cell| match cell {
-            Cell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{text}"),
-            Cell::Number(value, _) => value.to_string(),
-            other => other.shown().to_owned(),
-        };
         let mut csv = csv::Writer::from_writer(out);
         csv.write_record(self.headings())?;
-        self.0.iter().try_for_each(|row| csv.write_record(row.iter().map(|(_, cell)| field(cell))))?;
+        for row in self.rows() {
+            csv.write_record(row.iter().map(|(_, cell)| cell.for_csv()))?;
+        }
         csv.flush()
     }
+}
+
+/// Escapes every character of `text` that Markdown or HTML would act on.
+pub fn markdown_text(text: &str) -> String {
+    let mut escaped = String::new();
+    for letter in printable(text).chars() {
+        match letter {
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '&' => escaped.push_str("&amp;"),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' | '!' => {
+                escaped.push('\\');
+                escaped.push(letter);
+            }
+            _ => escaped.push(letter),
+        }
+    }
+    escaped
 }

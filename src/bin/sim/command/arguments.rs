@@ -1,4 +1,6 @@
-//! Arguments that several commands take.
+//! The arguments that several commands take, and the parsers of their values.
+//!
+//! The doc comment of an argument, or of one of its values, is its text in `--help`.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -11,6 +13,9 @@ use sim_kernel::Isa;
 use sim_model::grid::LONGEST_SIDE;
 use sim_model::wording::either;
 use sim_model::{Result, Topology, refuse};
+use sim_worker::band::Schedule;
+
+pub use self::TransportChoice as Transport;
 
 /// Which rule runs, and what lies beyond the grid.
 #[derive(Clone, clap::Args)]
@@ -19,7 +24,7 @@ pub struct RuleArguments {
     #[arg(long, value_name = "R")]
     pub rule: Option<String>,
     /// Override the rule's or the file's edges
-    #[arg(long, value_name = "E", value_parser = named(Topology::CHOICES, Topology::name))]
+    #[arg(long, value_name = "E", value_parser = edges())]
     pub edges: Option<Topology>,
     /// Where to look for named Golly rules, before Golly's own folders
     #[arg(long, value_name = "DIR")]
@@ -30,12 +35,20 @@ pub struct RuleArguments {
 }
 
 impl RuleArguments {
-    /// A rule that `--rule` names may lie beside the `input`.
+    /// The options with which to read `input`. A rule that `--rule` names may lie beside that file.
     pub fn options(&self, input: Option<&PathBuf>) -> Result<ReadOptions> {
-        let pattern_dir = input.filter(|&path| path != Path::new("-")).and_then(|path| path.parent());
-        let lookup = Lookup { pattern_dir, ..lookup(self.rules_dir.as_deref()) };
+        let mut lookup = lookup(self.rules_dir.as_deref());
+        if let Some(path) = input
+            && path != Path::new("-")
+        {
+            lookup.pattern_dir = path.parent();
+        }
+        let rule = match &self.rule {
+            Some(name) => Some(RuleChoice::find(name, &lookup)?),
+            None => None,
+        };
         Ok(ReadOptions {
-            rule: self.rule.as_deref().map(|rule| RuleChoice::find(rule, &lookup)).transpose()?,
+            rule,
             topology: self.edges,
             rules_dir: self.rules_dir.clone(),
             symbols: self.symbols.clone(),
@@ -44,9 +57,10 @@ impl RuleArguments {
     }
 }
 
-/// For a rule that is named on the command line. Without `--rules-dir`, it may be in the current folder.
+/// Where to look for a rule that is named on the command line: in `--rules-dir`, or else in the current folder.
 pub fn lookup(rules_dir: Option<&Path>) -> Lookup<'_> {
-    Lookup { rules_dir: rules_dir.or(Some(Path::new("."))), ..Lookup::default() }
+    let folder = rules_dir.unwrap_or(Path::new("."));
+    Lookup { rules_dir: Some(folder), ..Lookup::default() }
 }
 
 /// How a grid file is read.
@@ -69,6 +83,7 @@ pub struct InputArguments {
 }
 
 impl InputArguments {
+    /// The options with which to read `input`.
     pub fn options(&self, input: Option<&PathBuf>) -> Result<ReadOptions> {
         Ok(ReadOptions {
             format: self.from,
@@ -80,70 +95,18 @@ impl InputArguments {
     }
 }
 
-/// One of `choices`, by its name.
-pub fn named<T: Copy + Send + Sync + 'static>(
-    choices: impl Into<Vec<T>>,
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    let choices = choices.into();
-    PossibleValuesParser::new(choices.iter().map(|&choice| name(choice))).try_map(move |given| {
-        choices
-            .iter()
-            .copied()
-            .find(|&choice| name(choice).eq_ignore_ascii_case(&given))
-            .ok_or("unknown name")
-    })
-}
-
-pub fn format() -> impl TypedValueParser<Value = Format> {
-    named(Format::ALL, Format::name)
-}
-
-pub fn separator() -> impl TypedValueParser<Value = Separator> {
-    named(Separator::OFFERED, Separator::name)
-}
-
-pub fn target() -> impl TypedValueParser<Value = Target> {
-    named(Target::all(), Target::name)
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Transport {
+/// The values of `--transport`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum TransportChoice {
     Shm,
     Pipe,
     Mpi,
 }
 
-impl Transport {
-    pub fn name(self) -> &'static str {
-        match self {
-            Transport::Shm => "shm",
-            Transport::Pipe => "pipe",
-            Transport::Mpi => "mpi",
-        }
-    }
-}
-
-/// A number of rows or columns, or any other count from 1 on.
-pub fn side() -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(1..=LONGEST_SIDE as u64)
-}
-
-/// A number of workers, or `auto`.
-pub fn workers(text: &str) -> std::result::Result<usize, String> {
-    match text.parse() {
-        Ok(workers @ 1..=MOST_WORKERS) => Ok(workers),
-        _ if text == "auto" => Ok(sim_os::cpus().min(MOST_WORKERS)),
-        _ => Err(format!("give a number from 1 to {MOST_WORKERS}, or auto")),
-    }
-}
-
-pub fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds < 1e9);
-    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds above 0, such as 2.5")
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+/// The values of `--kernel`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum KernelChoice {
     Auto,
     Scalar,
@@ -153,7 +116,7 @@ pub enum KernelChoice {
 }
 
 impl KernelChoice {
-    /// `None` for `auto`. Refuses an instruction set that this CPU lacks.
+    /// The chosen instruction set, or `None` for `auto`. Refuses one that this CPU lacks.
     pub fn isa(self) -> Result<Option<Isa>> {
         let isa = match self {
             KernelChoice::Auto => return Ok(None),
@@ -164,8 +127,76 @@ impl KernelChoice {
         };
         if !Isa::available().any(|available| available == isa) {
             let others = either(Isa::available().map(Isa::name));
-            refuse!("this CPU can't run the {} kernel", isa.name(); help: "use --kernel auto, {others}");
+            refuse!("this CPU can't run the {self} kernel"; help: "use --kernel auto, {others}");
         }
         Ok(Some(isa))
+    }
+}
+
+/// A parser for one of `choices`, by its name. It is for the enums of the library, which knows nothing of clap.
+pub fn named<T: Copy + Send + Sync + 'static>(
+    choices: impl IntoIterator<Item = T>,
+    name_of: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    let choices: Vec<T> = choices.into_iter().collect();
+    let names: Vec<&str> = choices.iter().map(|&choice| name_of(choice)).collect();
+    PossibleValuesParser::new(names).try_map(move |given| {
+        for &choice in &choices {
+            if name_of(choice).eq_ignore_ascii_case(&given) {
+                return Ok(choice);
+            }
+        }
+        Err("unknown name")
+    })
+}
+
+/// The parser of `--edges`.
+fn edges() -> impl TypedValueParser<Value = Topology> {
+    named(Topology::CHOICES, Topology::name)
+}
+
+/// The parser of `--from`.
+pub fn format() -> impl TypedValueParser<Value = Format> {
+    named(Format::ALL, Format::name)
+}
+
+/// The parser of `--to`.
+pub fn target() -> impl TypedValueParser<Value = Target> {
+    named(Target::all(), Target::name)
+}
+
+/// The parser of `--separator`.
+pub fn separator() -> impl TypedValueParser<Value = Separator> {
+    named(Separator::OFFERED, Separator::name)
+}
+
+/// The parser of `--schedule`.
+pub fn schedule() -> impl TypedValueParser<Value = Schedule> {
+    named(Schedule::ALL, Schedule::name)
+}
+
+/// The parser of a number of rows or columns, or of any other count from 1 on.
+pub fn side() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=LONGEST_SIDE as u64)
+}
+
+/// Parses a number of workers. `auto` is one for each CPU.
+pub fn workers(text: &str) -> std::result::Result<usize, String> {
+    if text == "auto" {
+        return Ok(sim_os::cpus().min(MOST_WORKERS));
+    }
+    match text.parse() {
+        Ok(workers @ 1..=MOST_WORKERS) => Ok(workers),
+        _ => Err(format!("give a number from 1 to {MOST_WORKERS}, or auto")),
+    }
+}
+
+/// Parses a time limit in seconds.
+pub fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+    /// A limit stays below this, some thirty years, so that adding it to a clock can't overflow.
+    const TOO_LONG: f64 = 1e9;
+    match text.parse() {
+        Ok(seconds) if seconds > 0.0 && seconds < TOO_LONG => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err("give a number of seconds above 0, such as 2.5"),
     }
 }

@@ -19,7 +19,7 @@ use sim_model::{Cancel, Result, refuse};
 use sim_os::machine;
 use sim_worker::band::Schedule;
 
-use super::arguments::{self, KernelChoice, RuleArguments, Transport, named};
+use super::arguments::{self, KernelChoice, RuleArguments, Transport};
 use crate::console::{self, Console};
 use crate::no_effect;
 use crate::status::Status;
@@ -75,7 +75,7 @@ pub struct Arguments {
     #[arg(long, help_heading = "Settings")]
     weak: bool,
     /// Schedules to compare: blocked, lockstep
-    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "blocked", value_parser = named(Schedule::ALL, Schedule::name), hide_possible_values = true, help_heading = "Settings")]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "blocked", value_parser = arguments::schedule(), hide_possible_values = true, help_heading = "Settings")]
     schedule: Vec<Schedule>,
     /// Transports to compare: shm, pipe
     #[arg(
@@ -244,7 +244,7 @@ impl Arguments {
                     for kernel in &self.kernel {
                         all.push(Series {
                             program: Series::SIM.into(),
-                            transport: Some(transport.name().into()),
+                            transport: Some(transport.to_string()),
                             halo_depth: Some(depth),
                             kernel: Some(kernel.isa()?.map_or("auto", |isa| isa.name()).into()),
                             schedule: Some(schedule.name().into()),
