@@ -1,19 +1,12 @@
 //! `sim analyze`: known fates, traps, and a plain search as the oracle.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
+use sim_test_support::Rng;
 
-use crate::support::{Rng, Sandbox};
-
-pub const GLIDER: &str = "bo$2bo$3o";
-pub const R_PENTOMINO: &str = "b2o$2o$bo";
-pub const ACORN: &str = "bo$3bo$2o2b3o";
-pub const GUN: &str =
-    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o";
-const DIEHARD: &str = "6bo$2o$bo3b3o";
-
-pub fn pattern(runs: &str) -> Sandbox {
-    Sandbox::with_input(format!("x = 0, y = 0\n{runs}!\n"))
-}
+use crate::support::Sandbox;
+use crate::support::patterns::{ACORN, DIEHARD, GLIDER, GUN, R_PENTOMINO, pattern};
 
 fn verdict(sandbox: &Sandbox, arguments: &str) -> Value {
     serde_json::from_str::<Value>(&sandbox.sim(&format!("analyze {arguments} --json -")).ok()).unwrap()[0]
@@ -126,11 +119,7 @@ fn small_grids_get_the_verdict_of_a_search_through_all_their_generations() {
         let frames: Vec<&str> = frames.trim_end().split("\n\n").collect();
         let (last, earlier) = frames.split_last().unwrap();
         assert_eq!(*last, earlier[first as usize], "{options}");
-        assert_eq!(
-            earlier.iter().collect::<std::collections::HashSet<_>>().len(),
-            earlier.len(),
-            "{options}"
-        );
+        assert_eq!(earlier.iter().collect::<HashSet<_>>().len(), earlier.len(), "{options}");
         assert_eq!(verdict["population"], last.matches(|cell| !".\n".contains(cell)).count());
     }
 }

@@ -1,13 +1,12 @@
 //! `sim grade`, on classes of shell scripts.
 
-use std::os::unix::process::ExitStatusExt;
-
-use nix::sys::signal::Signal;
+use nix::sys::signal::Signal::SIGINT;
 use nix::unistd::Pid;
-use serde_json::json;
+use serde_json::{Value, json};
+use sim_test_support::Rng;
 
-use crate::support::process::{Background, is_alive, wait_until};
-use crate::support::{Rng, SIM, Sandbox, assert_has, fixture};
+use crate::support::process::{is_alive, wait_until};
+use crate::support::{Sandbox, assert_has, fixture};
 
 const SOLVE: &str = "$SIM -q --rule ox -i $1 -o $2";
 const COMMAND: &str = "--command 'bash {program} {input} {output} {p}'";
@@ -21,7 +20,7 @@ fn class(programs: &[(&str, &str)]) -> Sandbox {
     sandbox
 }
 
-fn column(sandbox: &Sandbox, field: &str) -> serde_json::Value {
+fn column(sandbox: &Sandbox, field: &str) -> Value {
     sandbox.json("j").as_array().unwrap().iter().map(|row| row[field].clone()).collect()
 }
 
@@ -145,11 +144,11 @@ fn ctrl_c_keeps_the_programs_that_are_finished() {
     let sandbox =
         class(&[("quick", "SOLVE"), ("slow", "echo $$ > $class/new; mv $class/new $class/pid; sleep 1000")]);
     let arguments = format!("grade quick slow {COMMAND} -i in -p 1 --jobs 1 --json j --csv c --feedback out");
-    let run = Background::start(&mut sandbox.program(SIM, &arguments));
+    let run = sandbox.start(&arguments);
     wait_until("the second has started", || sandbox.path("pid").exists());
-    run.signal(Signal::SIGINT);
+    run.signal(SIGINT);
     let ran = run.finish().prints(&["quick"]).says(&["1 of 2 programs"]);
-    assert_eq!(ran.status.signal(), Some(Signal::SIGINT as i32));
+    ran.dies_of(SIGINT);
     assert_eq!(
         (column(&sandbox, "program"), sandbox.list("out")),
         (json!(["quick"]), vec!["quick.txt".into()])

@@ -2,12 +2,16 @@
 
 use std::fs;
 
-use nix::sys::signal::{Signal, kill};
+use nix::sys::signal::Signal::SIGKILL;
+use nix::sys::signal::kill;
+use sim_test_support::Rng;
+use sim_test_support::oracle::Edges::{Dead, Wrap};
+use sim_test_support::oracle::{FIVE_BY_FIVE, OX_RULE};
 
-use crate::support::oracle::{FIVE_BY_FIVE, OX_RULE};
 use crate::support::process::{Background, is_alive, wait_until};
 use crate::support::quirks::FULL_NFS;
-use crate::support::{Ran, Rng, SIM, Sandbox};
+use crate::support::trace::assert_is_a_whole_trace;
+use crate::support::{Ran, SIM, Sandbox};
 
 /// Everything stays on this machine. `vader` is Open MPI's shared memory.
 fn launcher(ranks: &str, medium: &str) -> String {
@@ -30,16 +34,16 @@ fn mpirun(sandbox: &Sandbox, ranks: usize, medium: &str, arguments: &str) -> Ran
 fn ranks_give_the_same_bytes_over_shared_memory_and_tcp() {
     let start = Rng::new(1).matrix(".oOxX", 150, 130);
     let sandbox = Sandbox::with_input(&start);
-    for (rule, wraps, depth) in
-        [(OX_RULE, false, 1), (OX_RULE, true, 4), (FIVE_BY_FIVE, false, 3), (FIVE_BY_FIVE, true, 1)]
+    for (rule, edges, depth) in
+        [(OX_RULE, Dead, 1), (OX_RULE, Wrap, 4), (FIVE_BY_FIVE, Dead, 3), (FIVE_BY_FIVE, Wrap, 1)]
     {
-        let expected = rule.run(&start, 21, wraps);
+        let expected = rule.run(&start, 21, edges);
         for (ranks, medium) in [1, 2, 5, 8].into_iter().flat_map(|ranks| [(ranks, "vader"), (ranks, "tcp")]) {
             mpirun(
                 &sandbox,
                 ranks,
                 medium,
-                &format!("-i in -o out --report r --halo-depth {depth} {}", rule.options(21, wraps)),
+                &format!("-i in -o out --report r --halo-depth {depth} {}", rule.options(21, edges)),
             )
             .ok();
             assert!(sandbox.read("out") == expected, "{} on {ranks} ranks by {medium}", rule.name);
@@ -54,7 +58,7 @@ fn more_ranks_than_rows_patterns_and_resuming_work() {
     let sandbox = Sandbox::with_input("oOx\nXOo\n");
     assert_eq!(
         mpirun(&sandbox, 5, "vader", "-i in -o - -g 3").says(&["running 2 workers"]).ok(),
-        OX_RULE.run("oOx\nXOo\n", 3, false)
+        OX_RULE.run("oOx\nXOo\n", 3, Dead)
     );
     sandbox.write("glider", "x = 3, y = 3\nbo$2bo$3o!");
     assert_eq!(
@@ -98,7 +102,7 @@ fn a_failed_rank_ends_the_job_and_the_older_output_stays() {
     let run = Background::start(&mut sandbox.program("mpirun", &format!("{} {job}", launcher("3", "vader"))));
     wait_until("the ranks are stepping", || fs::exists(sandbox.path("steps/time_step_0.dat")).unwrap());
     let ranks = run.children();
-    kill(ranks[2], Signal::SIGKILL).unwrap();
+    kill(ranks[2], SIGKILL).unwrap();
     assert!(!run.finish().status.success());
     wait_until("all ranks have gone", || !ranks.iter().any(|&rank| is_alive(rank)));
     assert_eq!((sandbox.read("out"), sandbox.list("").len()), ("old".into(), 3));
@@ -129,7 +133,7 @@ fn ranks_count_trace_and_pack_their_own_bands() {
         .ok();
     assert_eq!(sandbox.read("p"), sandbox.sim(&format!("{job} -o out --populations -")).ok());
     sandbox.shell("zcat out.gz | cmp - out").ok();
-    crate::measurements::assert_is_a_whole_trace(&sandbox.json("t"), 3);
+    assert_is_a_whole_trace(&sandbox.json("t"), 3);
 }
 
 #[test]
@@ -144,7 +148,7 @@ fn a_rank_that_cannot_see_the_files_gets_its_rows_through_rank_0() {
         sandbox.write("rank", format!("mount -t tmpfs tmpfs disk || exit 99; {other_file} exec $SIM {job}"));
         let ranks = format!("{} {job} : -n 1 unshare --mount bash rank", launcher("2", "tcp"));
         Background::start(&mut sandbox.program("mpirun", &ranks)).finish().ok();
-        assert!(sandbox.read("disk/out") == OX_RULE.run(&start, 9, false));
+        assert!(sandbox.read("disk/out") == OX_RULE.run(&start, 9, Dead));
         assert_eq!(sandbox.list("disk"), ["in", "out"]);
     }
 }

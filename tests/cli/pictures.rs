@@ -4,9 +4,12 @@ use std::collections::HashSet;
 use std::fs::File;
 use std::io::BufReader;
 
-use crate::analyze::{ACORN, GLIDER, GUN, R_PENTOMINO, pattern};
-use crate::support::oracle::OX_RULE;
-use crate::support::{Rng, Sandbox};
+use sim_test_support::Rng;
+use sim_test_support::oracle::Edges::Dead;
+use sim_test_support::oracle::OX_RULE;
+
+use crate::support::Sandbox;
+use crate::support::patterns::{ACORN, GLIDER, GUN, R_PENTOMINO, pattern};
 
 const COLORS: [(char, [u8; 3]); 5] = [
     ('.', [0x12, 0x16, 0x1d]),
@@ -51,7 +54,7 @@ fn gif(sandbox: &Sandbox) -> Vec<(u16, Vec<u8>)> {
 #[test]
 fn a_png_is_the_last_generation_and_a_small_grid_is_enlarged() {
     let start = Rng::new(1).matrix(".oOxX", 30, 64);
-    let (sandbox, end) = (Sandbox::with_input(&start), OX_RULE.run(&start, 5, false));
+    let (sandbox, end) = (Sandbox::with_input(&start), OX_RULE.run(&start, 5, Dead));
     for (option, size) in [("--cell-size 3", 3), ("", 10)] {
         sandbox.sim(&format!("-i in -o out.png -g 5 -p 2 {option}")).ok();
         assert!(png(&sandbox) == ((64 * size, 30 * size), drawn(&end, size as usize)));
@@ -73,7 +76,7 @@ fn a_gif_is_the_run() {
     let start = Rng::new(2).matrix(".oOxX", 11, 17);
     let sandbox = Sandbox::with_input(&start);
     sandbox.sim("-i in -o out.gif -g 5 --every 2 --delay 250 --cell-size 2 -p 3").ok();
-    assert!(gif(&sandbox) == [0, 2, 4, 5].map(|step| (25, drawn(&OX_RULE.run(&start, step, false), 2))));
+    assert!(gif(&sandbox) == [0, 2, 4, 5].map(|step| (25, drawn(&OX_RULE.run(&start, step, Dead), 2))));
 }
 
 /// How many pixels aren't the background.

@@ -1,10 +1,13 @@
 //! `sim random`.
 
 use std::collections::HashSet;
-use std::fs;
 
-use crate::support::oracle::{self, FIVE_BY_FIVE};
-use crate::support::{Sandbox, fixture};
+use itertools::iproduct;
+use sim_test_support::Matrix;
+use sim_test_support::oracle::Edges::Dead;
+use sim_test_support::oracle::FIVE_BY_FIVE;
+
+use crate::support::{Sandbox, fixture_text};
 
 fn random(options: &str) -> String {
     Sandbox::new().sim(&format!("random -o - {options}")).ok()
@@ -12,7 +15,7 @@ fn random(options: &str) -> String {
 
 #[test]
 fn a_seed_gives_the_same_grid_in_every_release() {
-    assert_eq!(random("--rows 48 --cols 96 --seed 2026"), fs::read_to_string(fixture("ox.txt")).unwrap());
+    assert_eq!(random("--rows 48 --cols 96 --seed 2026"), fixture_text("ox.txt"));
     assert_eq!(
         random("--rows 2 --cols 12 --seed 7 --rule life --density 0.3"),
         "100001100000\n000100000000\n"
@@ -58,32 +61,33 @@ fn every_format_gets_the_same_cells() {
 #[test]
 fn cover_meets_every_pair_and_says_how_many() {
     let sandbox = Sandbox::new();
-    assert_eq!(
-        sandbox.sim("random --cover -o -").says(&["all 165"]).ok(),
-        fs::read_to_string(fixture("ox-all-pairs.txt")).unwrap()
-    );
+    assert_eq!(sandbox.sim("random --cover -o -").says(&["all 165"]).ok(), fixture_text("ox-all-pairs.txt"));
     sandbox.sim("random --cover -o - --rule B2/S3V").says(&["all 10"]).ok();
     // With weights of 1 and 3, the sums 23 and -23 can't be made.
     sandbox.sim("random --cover -o - --rule cs3361-2025").says(&["all 235"]).ok();
 }
 
+/// How many different entries of the 5x5 rule's table the cells of `matrix` meet, away from its edges.
+fn entries_met(matrix: &str) -> usize {
+    let grid = Matrix::parse(matrix);
+    let mut entries = HashSet::new();
+    for (row, col) in iproduct!(2..grid.rows() - 2, 2..grid.cols() - 2) {
+        entries.insert((grid.get(row, col), FIVE_BY_FIVE.sums(&grid, row, col, Dead)));
+    }
+    entries.len()
+}
+
 #[test]
 fn cover_meets_as_many_entries_of_a_5x5_rule_as_it_says() {
-    let triples = |matrix: &str| {
-        let cells = &oracle::parse(matrix);
-        let inside = (2..cells.len() - 2).flat_map(|row| (2..cells[0].len() - 2).map(move |col| (row, col)));
-        HashSet::<_>::from_iter(
-            inside.map(|(row, col)| (cells[row][col], FIVE_BY_FIVE.sums(cells, row, col, false))),
-        )
-        .len()
-    };
     let cover =
         |size: &str| Sandbox::new().sim(&format!("random --cover -o - --rule cs3361-spring2026 {size}"));
-    assert_eq!(triples(&cover("").says(&["all 22325 (state, sum, outer)"]).ok()), 5 * 47 * 95);
+    let whole = cover("").says(&["all 22325 (state, sum, outer)"]).ok();
+    assert_eq!(entries_met(&whole), 5 * 47 * 95);
+
     let part = cover("--rows 100 --cols 103");
-    let met = triples(&part.out);
+    let met = entries_met(&part.out);
     part.says(&[&format!("100 x 103 grid meets {met} of the 22325")]).ok();
-    assert!(met > triples(&random("--rule cs3361-spring2026 --rows 100 --cols 103 --seed 1")));
+    assert!(met > entries_met(&random("--rule cs3361-spring2026 --rows 100 --cols 103 --seed 1")));
     cover("--rows 4 --cols 9").refuses(&["at least 5 rows"]);
 }
 

@@ -1,32 +1,40 @@
 //! The two promises: what each release stored still opens, and what it offered still works.
 
-use std::fs;
+use std::mem::discriminant;
 
 use serde_json::Value;
 
-use crate::support::{Sandbox, fixture};
+use crate::support::{Sandbox, fixture_text};
 
-/// Their folders in `fixtures`, oldest first.
-const RELEASES: [&str; 2] = ["released", "released-f843529"];
+/// The folders in `fixtures` with what each release wrote.
+const RELEASES: [&str; 2] = [FIRST_RELEASE, SECOND_RELEASE];
+const FIRST_RELEASE: &str = "released";
+const SECOND_RELEASE: &str = "released-f843529";
 
-fn sandbox(release: &str) -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.shell(&format!("cp -r '{}'/. .", fixture(release).display())).ok();
-    sandbox
+/// A command that a release ran.
+struct StoredRun {
+    /// The name under which its results are stored.
+    name: String,
+    arguments: String,
 }
 
-/// The name and the arguments on each line of a list.
-fn cases(release: &str, list: &str) -> Vec<(String, String)> {
-    let text = fs::read_to_string(fixture(release).join(list)).unwrap();
-    text.lines().map(|line| line.split_once(' ').unwrap()).map(|(a, b)| (a.into(), b.into())).collect()
+/// The runs in the file `list`, which has a name and then the arguments on each line.
+fn stored_runs(sandbox: &Sandbox, list: &str) -> Vec<StoredRun> {
+    let mut runs = Vec::new();
+    for line in sandbox.read(list).lines() {
+        let (name, arguments) = line.split_once(' ').unwrap();
+        runs.push(StoredRun { name: name.into(), arguments: arguments.into() });
+    }
+    runs
 }
 
 #[test]
 fn every_run_gives_the_same_bytes_and_every_snapshot_folder_resumes() {
     for release in RELEASES {
-        let sandbox = sandbox(release);
-        for (name, arguments) in cases(release, "runs.txt") {
+        let sandbox = Sandbox::with_fixtures(release);
+        for StoredRun { name, arguments } in stored_runs(&sandbox, "runs.txt") {
             let compare = format!("cmp - outputs/{name}.txt");
+            // `set -f` keeps the shell from expanding the `*` of a rule such as `B3/S23:K8*,8`.
             let job = format!("set -f; $SIM {arguments} -o -");
             sandbox.shell(&format!("{job} -g 9 | {compare}")).ok();
             let resume = format!("{job} --snapshots snapshots/{name} --resume -p 2");
@@ -38,22 +46,22 @@ fn every_run_gives_the_same_bytes_and_every_snapshot_folder_resumes() {
 
 #[test]
 fn a_folder_that_went_through_both_releases_resumes() {
-    let resumed =
-        sandbox(RELEASES[1]).sim("-i inputs/unsized.rle -o - -g 20 --snapshots snapshots/migrated --resume");
-    let expected = sandbox(RELEASES[0]).read("outputs/unsized.txt");
+    let sandbox = Sandbox::with_fixtures(SECOND_RELEASE);
+    let resumed = sandbox.sim("-i inputs/unsized.rle -o - -g 20 --snapshots snapshots/migrated --resume");
+    let expected = fixture_text(&format!("{FIRST_RELEASE}/outputs/unsized.txt"));
     assert_eq!(resumed.says(&["resuming from generation 8"]).ok(), expected);
 }
 
 #[test]
 fn a_folder_whose_pattern_the_release_placed_wrongly_carries_on_from_its_own_snapshot() {
-    let sandbox = sandbox(RELEASES[0]);
+    let sandbox = Sandbox::with_fixtures(FIRST_RELEASE);
     let resumed = sandbox.sim("-i inputs/unsized.rle -o - -g 20 --snapshots snapshots/unsized --resume");
     assert_eq!(resumed.says(&["resuming from generation 4"]).ok(), sandbox.read("outputs/unsized.txt"));
 }
 
 #[test]
 fn every_format_is_written_and_read_as_before() {
-    let sandbox = sandbox(RELEASES[0]);
+    let sandbox = Sandbox::with_fixtures(FIRST_RELEASE);
     for format in ["matrix", "counted", "board", "rle", "cells", "life106"] {
         let stored = format!("outputs/to-{format}.txt");
         let written = sandbox.sim(&format!("-i inputs/counted.txt -o - -g 2 --to {format}")).ok();
@@ -66,41 +74,52 @@ fn every_format_is_written_and_read_as_before() {
     sandbox.shell("cmp new.png outputs/matrix.png && cmp new.gif outputs/matrix.gif").ok();
 }
 
-/// Every field of `old` is in `new`, with the same type. A null stands for a figure that may be absent.
-fn assert_keeps_fields(old: &Value, new: &Value, place: &str) {
-    match (old, new) {
-        (Value::Object(old), Value::Object(new)) => {
-            for (key, old) in old {
-                let new = new.get(key).unwrap_or_else(|| panic!("{place}.{key} is gone"));
-                assert_keeps_fields(old, new, &format!("{place}.{key}"));
-            }
-        }
-        (Value::Array(old), Value::Array(new)) => {
-            assert!(place.ends_with("flags") || old.len() == new.len(), "{place} has another length");
-            old.iter().zip(new).for_each(|(old, new)| assert_keeps_fields(old, new, place));
-        }
-        (Value::Null, _) => {}
-        _ => assert_eq!(std::mem::discriminant(old), std::mem::discriminant(new), "{place}"),
-    }
-}
-
 #[test]
 fn json_keeps_its_fields_and_csv_its_columns() {
-    RELEASES.into_iter().for_each(assert_keeps_results);
-}
-
-fn assert_keeps_results(release: &str) {
-    let sandbox = sandbox(release);
-    for (name, arguments) in cases(release, "results.txt") {
-        let ran = sandbox.shell(&format!("PATH=${{SIM%/*}}:$PATH; sim {arguments} new"));
-        ran.exits(name.starts_with("check").into());
-        let stored = format!("results/{name}");
-        if name.ends_with(".json") {
-            assert_keeps_fields(&sandbox.json(&stored), &sandbox.json("new"), &name);
-        } else {
-            let [old, new] =
-                [&stored, "new"].map(|file| sandbox.read(file).lines().next().unwrap().to_owned());
-            assert!(format!("{new},").starts_with(&format!("{old},")), "{name} has {new}");
+    for release in RELEASES {
+        let sandbox = Sandbox::with_fixtures(release);
+        for StoredRun { name, arguments } in stored_runs(&sandbox, "results.txt") {
+            // The stored checks found wrong files. Some commands start `sim` by its name.
+            let exit_code = if name.starts_with("check") { 1 } else { 0 };
+            sandbox.shell(&format!("PATH=$(dirname \"$SIM\"):$PATH; sim {arguments} new")).exits(exit_code);
+            let stored = format!("results/{name}");
+            if name.ends_with(".json") {
+                assert_keeps_fields(&sandbox.json(&stored), &sandbox.json("new"), &name);
+            } else {
+                assert_keeps_columns(&sandbox.read(&stored), &sandbox.read("new"), &name);
+            }
         }
     }
+}
+
+/// Asserts that every field of `old` is in `new`, with the same type. `place` says where in the file they are.
+fn assert_keeps_fields(old: &Value, new: &Value, place: &str) {
+    match (old, new) {
+        (Value::Object(old_fields), Value::Object(new_fields)) => {
+            for (key, old_value) in old_fields {
+                let Some(new_value) = new_fields.get(key) else { panic!("{place}.{key} is gone") };
+                assert_keeps_fields(old_value, new_value, &format!("{place}.{key}"));
+            }
+        }
+        (Value::Array(old_items), Value::Array(new_items)) => {
+            // The flags of a timing depend on the machine.
+            assert!(
+                place.ends_with("flags") || old_items.len() == new_items.len(),
+                "{place} has another length"
+            );
+            for (old_item, new_item) in old_items.iter().zip(new_items) {
+                assert_keeps_fields(old_item, new_item, place);
+            }
+        }
+        // A null stands for a figure that may be absent.
+        (Value::Null, _) => {}
+        _ => assert_eq!(discriminant(old), discriminant(new), "{place}"),
+    }
+}
+
+/// Asserts that the CSV table `new` starts with the columns of `old`.
+fn assert_keeps_columns(old: &str, new: &str, name: &str) {
+    let old_columns: Vec<&str> = old.lines().next().unwrap().split(',').collect();
+    let new_columns: Vec<&str> = new.lines().next().unwrap().split(',').collect();
+    assert!(new_columns.starts_with(&old_columns), "{name} has {new_columns:?}");
 }

@@ -5,16 +5,19 @@ use std::io::{Read, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex};
+use std::thread;
 
 use nix::fcntl::{FcntlArg, FdFlag, fcntl};
 use nix::pty::openpty;
-use nix::sys::signal::{Signal, kill};
+use nix::sys::signal::Signal::{SIGALRM, SIGCONT, SIGHUP, SIGINT, SIGTERM, SIGUSR1};
+use nix::sys::signal::kill;
 use nix::sys::termios::{LocalFlags, tcgetattr};
 use nix::unistd::Pid;
+use sim_test_support::Rng;
 
-use crate::analyze::{ACORN, GLIDER, GUN, R_PENTOMINO, pattern};
+use crate::support::patterns::{ACORN, GLIDER, GUN, R_PENTOMINO, pattern};
 use crate::support::process::wait_until;
-use crate::support::{Rng, SIM, Sandbox};
+use crate::support::{SIM, Sandbox};
 
 const BLINKER: &str = "3\n3\n010\n010\n010\n";
 
@@ -38,7 +41,7 @@ impl Terminal {
         let screen =
             Arc::new(Mutex::new(vt100::Parser::new(12.try_into().unwrap(), 80.try_into().unwrap(), 0)));
         let (mut output, shown) = (keyboard.try_clone().unwrap(), screen.clone());
-        std::thread::spawn(move || {
+        thread::spawn(move || {
             let mut bytes = [0; 1 << 16];
             while let Ok(len @ 1..) = output.read(&mut bytes) {
                 shown.lock().unwrap().process(&bytes[..len]);
@@ -236,11 +239,11 @@ fn a_large_grid_zooms_pans_and_follows_the_window() {
 #[test]
 fn the_terminal_is_restored_after_ctrl_c_and_after_a_signal() {
     let sandbox = Sandbox::with_input(BLINKER);
-    for signal in [Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP, Signal::SIGUSR1, Signal::SIGALRM] {
+    for signal in [SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGALRM] {
         let mut terminal = Terminal::run(&sandbox, "watch in --delay 1");
         terminal.shows("period 2");
         match signal {
-            Signal::SIGINT => terminal.press("\x03", ""),
+            SIGINT => terminal.press("\x03", ""),
             _ => kill(Pid::from_raw(terminal.child.id() as i32), signal).unwrap(),
         }
         assert_eq!(terminal.ends().signal(), Some(signal as i32));
@@ -256,7 +259,7 @@ fn the_terminal_is_given_back_while_it_is_stopped() {
     wait_until("the screen is restored", || terminal.look(|screen| !screen.alternate_screen()));
     assert!(tcgetattr(&terminal.keyboard).unwrap().local_flags.contains(LocalFlags::ICANON));
     wait_until("it goes on", || {
-        kill(Pid::from_raw(terminal.child.id() as i32), Signal::SIGCONT).unwrap();
+        kill(Pid::from_raw(terminal.child.id() as i32), SIGCONT).unwrap();
         terminal.look(|screen| screen.alternate_screen())
     });
     terminal.press("n", "generation 1");

@@ -1,9 +1,10 @@
 //! `check --command`, on shell scripts that go wrong or misbehave.
 
 use nix::unistd::Pid;
+use sim_test_support::Rng;
 
 use crate::support::process::is_alive;
-use crate::support::{Ran, Rng, Sandbox, run};
+use crate::support::{Ran, Sandbox, run};
 
 /// Checks `script`, which gets the input, the output, `-p` and the generations.
 fn check(sandbox: &Sandbox, script: &str, options: &str) -> Ran {

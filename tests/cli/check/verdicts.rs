@@ -1,10 +1,9 @@
 //! A right file is never failed, a wrong one never passed, and a failure of ours is no verdict.
 
 use super::check;
-use crate::support::oracle::LIFE;
-use crate::support::{Rng, Sandbox, run};
+use crate::support::patterns::GLIDER_RLE;
+use crate::support::{Sandbox, run};
 
-const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!\n";
 const COPY: &str = "--command 'cp {input} {output}'";
 
 #[test]
@@ -43,7 +42,7 @@ fn a_program_gets_every_input_with_the_separators_of_the_given_one() {
 
 #[test]
 fn a_copy_of_a_glider_fails_and_a_program_that_gives_the_position_passes() {
-    let sandbox = Sandbox::with_input(GLIDER);
+    let sandbox = Sandbox::with_input(GLIDER_RLE);
     sandbox.sim(&format!("check -i in {COPY}")).exits(1).prints(&["position"]).says(&["only moves"]);
     sandbox.sim("check -i in --actual in").exits(1).prints(&["gives no position"]);
     sandbox
@@ -55,15 +54,6 @@ fn a_copy_of_a_glider_fails_and_a_program_that_gives_the_position_passes() {
     // After one generation the cells alone tell.
     sandbox.write("mine", "$SIM -i $1 -o - -g $3 | grep -v CXRLE > $2");
     sandbox.sim("check -i in --command 'sh mine {input} {output} {generations}'").exits(0);
-}
-
-#[test]
-fn a_folder_of_copies_of_a_glider_is_wrong_from_its_first_step() {
-    let sandbox = Sandbox::new();
-    for step in [0, 4, 8, 12] {
-        sandbox.write(&format!("steps/time_step_{step}.dat"), GLIDER);
-    }
-    sandbox.sim("check --steps steps").exits(1).prints(&["the first wrong generation is 4,"]);
 }
 
 #[test]
@@ -113,7 +103,7 @@ fn too_little_memory_is_our_failure_and_no_verdict() {
 #[test]
 fn a_file_that_claims_a_huge_grid_is_the_students_fault() {
     check("5 5 1\n2 2\n", "2000000 2000000 1\n2 2\n", "-g 0").exits(1).prints(&["it has 2000000 rows"]);
-    check(GLIDER, "o2000000000$2000000000bo!", "-g 1").exits(1).prints(&["span 2000000001 rows"]);
+    check(GLIDER_RLE, "o2000000000$2000000000bo!", "-g 1").exits(1).prints(&["span 2000000001 rows"]);
 }
 
 #[test]
@@ -132,59 +122,6 @@ fn a_pattern_that_spans_billions_of_cells_is_compared_by_its_live_ones() {
         })
         .collect();
     check(start, &moved, "-g 9").exits(1).prints(&["the right cells at"]);
-}
-
-fn steps(names: &[(&str, u64)]) -> Sandbox {
-    let start = Rng::new(1).matrix("01", 12, 12);
-    let sandbox = Sandbox::with_input(&start);
-    for (name, generation) in names {
-        sandbox.write(&format!("steps/{name}"), LIFE.run(&start, *generation as _, false));
-    }
-    sandbox
-}
-
-#[test]
-fn steps_are_checked_under_any_usual_name_and_other_files_are_named() {
-    for name in ["time_step_4.txt", "Time_Step_4.dat", "timestep004", "time-step-4.DAT"] {
-        let sandbox = steps(&[("time_step_0.dat", 0), ("time_step_1.dat", 1), (name, 3)]);
-        sandbox.sim("check --steps steps").exits(1).prints(&["the first wrong generation is 4", name]);
-        sandbox.sim(&format!("check --steps steps --csv steps/{name}")).exits(2);
-    }
-    let sandbox =
-        steps(&[("time_step_0.dat", 0), ("time_step_1.dat", 1), ("gen_2.dat", 0), ("time_step_2_1.dat", 0)]);
-    let ran = sandbox.sim("check --steps steps -q").exits(0).prints(&["other files were not checked"]);
-    ran.says(&["gen_2.dat, time_step_2_1.dat"]);
-}
-
-#[test]
-fn a_first_step_after_0_is_trusted_only_if_the_record_vouches_for_it() {
-    let sandbox = steps(&[("time_step_1.dat", 2), ("time_step_2.dat", 3)]);
-    sandbox.sim("check --steps steps").refuses(&["generation 1", "-i"]);
-    sandbox.sim("check --steps steps -i in").exits(1).prints(&["the first wrong generation is 1"]);
-    sandbox.sim("-i in -o out -g 9 --snapshots kept --keep 2").ok();
-    sandbox.sim("check --steps kept").exits(0);
-    sandbox.shell("cp in kept/time_step_8.dat; $SIM check --steps kept").refuses(&["generation 8"]);
-}
-
-#[test]
-fn the_record_gives_the_grid_that_the_run_had() {
-    let placed = format!("#CXRLE Pos=-4,1\n{GLIDER}");
-    for (start, options) in [
-        (GLIDER, "--rows 12 --cols 14"),
-        (&placed, "--rows 12 --cols 14 --edges wrap"),
-        (&placed, "--rule B3/S23:T14,12"),
-        ("010\n001\n111\n", "--rows 12 --cols 14"),
-        ("x = 4, y = 3, rule = B013/S12\nb2o$2obo$bo!\n", ""),
-    ] {
-        let sandbox = Sandbox::with_input(start);
-        sandbox.sim(&format!("-i in -o out -g 9 --every 3 --snapshots steps {options}")).ok();
-        sandbox.sim("check --steps steps -i in").exits(0).prints(&["right in 4 files"]);
-        sandbox.sim("check --steps steps").exits(0).prints(&["right in 3 files"]);
-    }
-    let sandbox = Sandbox::with_input("010\n001\n111\n");
-    sandbox.sim("-i in -o out -g 9 --snapshots steps --rule B3/S23:K6*,6").ok();
-    sandbox.sim("check --steps steps").refuses(&["klein-bottle", "--rule"]);
-    sandbox.sim("check --steps steps --rule B3/S23:K6*,6").exits(0);
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! `--load`, and through it the figures and flags of experiments with known times.
 
+use std::fs;
+
 use serde_json::{Value, json};
 
-use super::assert_near;
+use crate::support::json::assert_near;
 use crate::support::{Sandbox, assert_has, fixture};
 
 /// A program with a serial fraction of a fifth, on 4 cores with 8 hardware threads.
@@ -43,7 +45,7 @@ fn released_experiments_load_with_the_same_figures() {
     let second = ["scale", "sizes", "weak", "command", "compared"]
         .map(|name| format!("released-f843529/results/{name}.json"));
     for path in first.iter().chain(&second) {
-        let text = std::fs::read(fixture(path)).unwrap();
+        let text = fs::read(fixture(path)).unwrap();
         let old = serde_json::from_slice(&text).unwrap();
         assert_holds(&reloaded(&old, "--plot p.svg"), &old);
     }

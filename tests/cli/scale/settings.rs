@@ -1,12 +1,14 @@
 //! What the options ask for reaches the runs.
 
 use serde_json::{Value, json};
+use sim_test_support::Rng;
 
-use super::{assert_near, median_of_three};
-use crate::support::{Sandbox, fixture};
+use super::median_of_three;
+use crate::support::json::{assert_near, each_item};
+use crate::support::{Sandbox, fixture_text};
 
 fn of_each_setting(experiment: &Value, pick: impl Fn(&Value) -> Value) -> Value {
-    experiment["settings"].as_array().unwrap().iter().map(pick).collect()
+    each_item(&experiment["settings"], pick)
 }
 
 #[test]
@@ -16,7 +18,7 @@ fn each_size_and_schedule_is_a_series() {
         .sim("scale --sizes 8,12x30,8x8 --schedule lockstep,blocked -p 1 --runs 1 --warmup 0 --json j");
     ran.exits(0).prints(&["2 sizes", "8x8 lockstep", "12x30 blocked"]);
     let ran_as = |setting: &Value| {
-        ["rows", "cols", "schedule"].map(|it| setting["runs"][0]["report"][it].clone()).into()
+        ["rows", "cols", "schedule"].map(|field| setting["runs"][0]["report"][field].clone()).into()
     };
     assert_eq!(
         of_each_setting(&sandbox.json("j"), ran_as),
@@ -35,7 +37,10 @@ fn a_baseline_is_measured_in_place_of_one_worker() {
         .exits(0)
         .prints(&["Baseline: -p 2"]);
     let json = sandbox.json("j");
-    assert_eq!(of_each_setting(&json, |it| json!([it["workers"], it["rows"]])), json!([[2, 16], [6, 48]]));
+    assert_eq!(
+        of_each_setting(&json, |setting| json!([setting["workers"], setting["rows"]])),
+        json!([[2, 16], [6, 48]])
+    );
     let efficiency = median_of_three(&json["settings"][0]) / median_of_three(&json["settings"][1]);
     assert_near(&json["settings"][1]["whole"]["efficiency"], efficiency);
     assert_near(&json["settings"][1]["whole"]["speedup"], 3.0 * efficiency);
@@ -56,7 +61,7 @@ fn pinned_workers_report_their_cpus() {
 #[test]
 #[cfg(all(target_os = "linux", not(feature = "posix")))]
 fn other_work_on_the_same_cpu_is_noticed() {
-    let sandbox = Sandbox::with_input(crate::support::Rng::new(1).matrix(".oOxX", 8, 8));
+    let sandbox = Sandbox::with_input(Rng::new(1).matrix(".oOxX", 8, 8));
     sandbox.write("slow", "sleep 0.4; $SIM -i $1 -o $2");
     let script = r#"taskset -pc "$(awk '/Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" $$
         timeout 60 sh -c 'while :; do :; done' & trap "kill $!" EXIT
@@ -72,12 +77,12 @@ fn a_pattern_can_be_given_a_grid() {
     let arguments = "--rows 9 --cols 12 --weak -p 2 -g 4 --runs 1 --warmup 0 --json j";
     let command = "sh -c '$SIM -i {input} -o {output} -g {generations}'";
     sandbox.sim(&format!("scale -i in {arguments} --command \"{command}\"")).ok();
-    assert_eq!(of_each_setting(&sandbox.json("j"), |it| it["rows"].clone()), json!([9, 18, 9, 18]));
+    assert_eq!(of_each_setting(&sandbox.json("j"), |setting| setting["rows"].clone()), json!([9, 18, 9, 18]));
 }
 
 #[test]
 fn a_named_rule_reaches_the_runs_from_wherever_it_was_found() {
-    let rule = std::fs::read_to_string(fixture("WireWorld.rule")).unwrap().replace("WireWorld", "Mine");
+    let rule = fixture_text("WireWorld.rule").replace("WireWorld", "Mine");
     for (folder, option) in [("patterns", ""), ("rules", "--rules-dir rules")] {
         let sandbox = Sandbox::new();
         sandbox.write(&format!("{folder}/Mine.rule"), &rule);

@@ -1,4 +1,6 @@
-//! A run in the background, to send signals to.
+//! Runs in the background, waiting for them, and what Linux says about their processes.
+//!
+//! `/proc` is read by hand here, as the `procfs` crate would keep all the tests from compiling on macOS.
 
 use std::fs;
 use std::os::unix::process::CommandExt;
@@ -13,6 +15,7 @@ use super::Ran;
 /// Only a hang takes this long, even on a busy machine. Speed is the benchmark's business.
 const PATIENCE: Duration = Duration::from_secs(60);
 
+/// Waits until the condition `holds`, and fails the test if it never does. `what` describes it.
 #[track_caller]
 pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     let start = Instant::now();
@@ -22,29 +25,42 @@ pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
-/// The fields of `/proc/PID/stat` from the state on.
-fn stat(pid: &str) -> Option<Vec<String>> {
-    Some(
-        fs::read_to_string(format!("/proc/{pid}/stat"))
-            .ok()?
-            .rsplit_once(") ")?
-            .1
-            .split(' ')
-            .map(String::from)
-            .collect(),
-    )
+/// The process IDs in `text`, which has white space between them.
+pub fn read_pids(text: &str) -> Vec<Pid> {
+    text.split_whitespace().map(|number| Pid::from_raw(number.parse().unwrap())).collect()
 }
 
-pub fn state(pid: Pid) -> Option<String> {
-    stat(&pid.to_string()).map(|fields| fields[0].clone())
+/// The value of a line such as `SigCgt:` in `/proc/PID/status`, if the process exists.
+pub fn status_field(pid: Pid, name: &str) -> Option<String> {
+    let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+    let value = status.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
+    Some(value.trim().to_owned())
 }
 
+/// The letter that `ps` shows for a process's state, if the process exists.
+fn state(pid: Pid) -> Option<char> {
+    // The file reads `PID (NAME) STATE ...`, and the name may hold anything.
+    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
+    let (_, after_name) = stat.rsplit_once(") ")?;
+    after_name.chars().next()
+}
+
+/// A zombie, which has ended but has not been waited for, is not alive.
 pub fn is_alive(pid: Pid) -> bool {
-    state(pid).is_some_and(|state| state != "Z")
+    !matches!(state(pid), None | Some('Z'))
 }
 
-/// It has a process group of its own, which is killed when this is dropped.
+pub fn is_asleep(pid: Pid) -> bool {
+    state(pid) == Some('S')
+}
+
+pub fn is_stopped(pid: Pid) -> bool {
+    state(pid) == Some('T')
+}
+
+/// A run in the background. It has a process group of its own, which is killed when this is dropped.
 pub struct Background {
+    /// This is `None` once the run has been waited for.
     child: Option<Child>,
     pub pid: Pid,
 }
@@ -57,29 +73,29 @@ impl Background {
 
     /// The live processes in its group, other than itself.
     pub fn others(&self) -> Vec<Pid> {
-        let names =
-            fs::read_dir("/proc").unwrap().filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-        let in_group = names.filter(|name| {
-            stat(name).is_some_and(|fields| fields[2] == self.pid.to_string() && fields[0] != "Z")
-        });
-        in_group
-            .filter_map(|name| name.parse().ok())
-            .map(Pid::from_raw)
-            .filter(|&pid| pid != self.pid)
-            .collect()
+        let mut others = Vec::new();
+        for entry in fs::read_dir("/proc").unwrap().flatten() {
+            let Ok(number) = entry.file_name().to_string_lossy().parse() else { continue };
+            let pid = Pid::from_raw(number);
+            if pid != self.pid && nix::unistd::getpgid(Some(pid)) == Ok(self.pid) && is_alive(pid) {
+                others.push(pid);
+            }
+        }
+        others
     }
 
-    /// Quicker than `others`, but only while it lives.
+    /// Its child processes. This is quicker than `others`, but works only while it lives.
     pub fn children(&self) -> Vec<Pid> {
-        let list = fs::read_to_string(format!("/proc/{0}/task/{0}/children", self.pid)).unwrap_or_default();
-        list.split_whitespace().map(|pid| Pid::from_raw(pid.parse().unwrap())).collect()
+        read_pids(&fs::read_to_string(format!("/proc/{0}/task/{0}/children", self.pid)).unwrap_or_default())
     }
 
+    /// Waits until it has `count` workers, and returns them.
     pub fn workers(&self, count: usize) -> Vec<Pid> {
         wait_until("the workers have started", || self.others().len() == count);
         self.others()
     }
 
+    /// Sends `signal` to it, and not to its workers.
     pub fn signal(&self, signal: Signal) {
         kill(self.pid, signal).unwrap();
     }

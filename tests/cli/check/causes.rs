@@ -1,0 +1,107 @@
+//! `check` names the likely cause of a wrong grid. Each file here is made wrong in just one way.
+
+use itertools::iproduct;
+use serde_json::json;
+use sim_test_support::oracle::Edges::{Dead, Wrap};
+use sim_test_support::oracle::OX_RULE;
+use sim_test_support::{Matrix, Rng};
+
+use super::{check, start};
+use crate::support::{Sandbox, run};
+
+/// The grid `start` after so many `generations`, if each new cell overwrites the old one at once.
+fn stepped_in_place(start: &str, generations: u64) -> String {
+    let mut grid = Matrix::parse(start);
+    for (_, row, col) in iproduct!(0..generations, 0..grid.rows(), 0..grid.cols()) {
+        let next = OX_RULE.next_cell(&grid, row, col, Dead);
+        grid.set(row, col, next);
+    }
+    grid.to_string()
+}
+
+/// The grid `start` after so many `generations`, if each band is stepped as a grid of its own.
+fn stepped_without_halos(start: &str, generations: u64, band_heights: &[usize]) -> String {
+    let mut lines = start.split_inclusive('\n');
+    let mut end = String::new();
+    for &height in band_heights {
+        let band: String = lines.by_ref().take(height).collect();
+        end += &OX_RULE.run(&band, generations, Dead);
+    }
+    end
+}
+
+#[test]
+fn each_known_mistake_is_named_and_no_other() {
+    let start = start();
+    let right = Matrix::parse(&OX_RULE.run(&start, 20, Dead));
+    for (wrong, cause) in [
+        (OX_RULE.run(&start, 20, Wrap), "the other kind of edge"),
+        (OX_RULE.run(&start, 19, Dead), "too few generations: it is the right grid after 19"),
+        (OX_RULE.run(&start, 21, Dead), "too many generations: it is the right grid after 21"),
+        (stepped_in_place(&start, 20), "updating in place"),
+        (right.transposed().to_string(), "rows and columns are swapped"),
+        (run(&start, "-g 20 --rule cs3361-2025").ok(), "another term's rule: it is right for cs3361-2025"),
+        (stepped_without_halos(&start, 20, &[6, 6, 5, 5]), "the bands of 4 workers never exchanged halos"),
+        (stepped_without_halos(&start, 20, &[7, 7, 8]), "the bands of 3 workers never exchanged halos"),
+    ] {
+        let said = check(&start, &wrong, "-g 20").exits(1).prints(&[&format!("likely cause: {cause}")]).out;
+        assert!(!said.contains("or else"), "{said}");
+    }
+}
+
+#[test]
+fn random_damage_is_counted_and_placed_and_gets_no_diagnosis() {
+    let right = Matrix::parse(&OX_RULE.run(&start(), 20, Dead));
+    let last_row = right.rows() - 1;
+    for seed in 0..8 {
+        let mut rng = Rng::new(seed);
+        let first_row = rng.below(last_row);
+        let col = rng.below(right.cols());
+        let mut wrong = right.clone();
+        for row in [first_row, last_row] {
+            wrong.set(row, col, if right.get(row, col) == b'O' { b'X' } else { b'O' });
+        }
+        let place = format!("2 of 682 cells differ; the first, at row {}, column {}", first_row + 1, col + 1);
+        let ran = check(&start(), &wrong.to_string(), "-g 20").exits(1);
+        let said = ran.prints(&[&place, "expected", "^", "no known mistake"]).out;
+        assert!(!said.contains("cause"), "{said}");
+    }
+}
+
+#[test]
+fn a_file_of_dots_and_os_is_found_to_follow_a_two_state_rule() {
+    let start = Rng::new(1).matrix(".O", 12, 12);
+    for rule in ["cs3361-spring2024", "cs3361-spring2023", "cs3361-fall2020", "life"] {
+        let actual = run(&start, &format!("-g 3 --rule {rule}")).ok();
+        check(&start, &actual, "-g 3")
+            .exits(1)
+            .prints(&[&format!("likely cause: another term's rule: it is right for {rule},")]);
+    }
+}
+
+#[test]
+fn rules_that_are_no_sums_and_twisted_edges_get_causes_too() {
+    let start = Rng::new(1).matrix("01", 20, 24);
+    for (rule, mistake, cause) in [
+        ("B2-a/S12", "--rule B2-a/S12 --edges wrap", "the other kind of edge"),
+        ("R2,C0,M1,S6..11,B6..9,NM", "--rule R2,C0,M1,S6..11,B6..9,NM -g 3", "too few generations"),
+        ("B3/S23:K24*,20", "--rule B3/S23:T24,20", "right for wrap edges, and these are klein-bottle"),
+    ] {
+        let generations = if mistake.contains(" -g") { "" } else { "-g 4" };
+        let wrong = run(&start, &format!("{mistake} {generations}")).ok();
+        check(&start, &wrong, &format!("-g 4 --rule {rule}")).exits(1).prints(&["likely cause", cause]);
+    }
+    let halves = [&start[..250], &start[250..]].map(|band| run(band, "-g 4 --rule B2-a/S12").ok());
+    check(&start, &halves.concat(), "-g 4 --rule B2-a/S12")
+        .exits(1)
+        .prints(&["2 workers never exchanged halos"]);
+}
+
+#[test]
+fn a_tiny_grid_gets_no_cause() {
+    let sandbox = Sandbox::with_input("o\n");
+    sandbox.sim("-i in -o out -g 1 --edges wrap").ok();
+    let said =
+        sandbox.sim("check -i in -g 1 --actual out --json j").exits(1).prints(&["try a larger grid"]).out;
+    assert!(!said.contains("cause") && sandbox.json("j")[0]["cause_ids"] == json!([]), "{said}");
+}

@@ -1,0 +1,33 @@
+//! The help, the version, the shell completions, and how a mistaken argument is quoted.
+
+use crate::support::{Ran, SIM, Sandbox, assert_has};
+
+#[test]
+fn help_version_and_completions() {
+    let sandbox = Sandbox::new();
+    let help = sandbox.sim("").ok();
+    assert_has(&help, &["sim -i IN -o OUT", "Examples:", "Parallelism:"]);
+    assert!(help.lines().count() <= 80 && !help.contains("__"), "{help}");
+    assert_eq!(sandbox.sim("--help").ok(), help);
+    assert_eq!(sandbox.sim("--version").ok(), format!("sim {}\n", env!("CARGO_PKG_VERSION")));
+    sandbox.sim("completions bash").exits(0).prints(&["--halo-depth"]);
+}
+
+#[test]
+fn users_text_cannot_steer_the_terminal_from_an_argument() {
+    let sandbox = Sandbox::new();
+    for bad in ["\u{1b}[31m", "\u{7}", "\u{202e}", "\u{9b}2J", "\r"] {
+        for arguments in
+            ["--X", "-p X", "X", "-i X -o out", "-i in -o out --to X", "-i in -o out --rule X", "watch --X"]
+        {
+            let ran: Ran = sandbox
+                .program(SIM, "")
+                .args(arguments.split(' ').map(|word| word.replace('X', &format!("a{bad}b"))))
+                .output()
+                .unwrap()
+                .into();
+            let said = ran.exits(2).err;
+            assert!(!said.contains(bad.chars().next().unwrap()), "{arguments}: {said:?}");
+        }
+    }
+}

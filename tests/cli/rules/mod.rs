@@ -1,0 +1,23 @@
+//! Rules: their strings, their files and `sim rules`. `scripts/compare_with_golly.py` holds them to Golly itself.
+
+mod damaged;
+mod families;
+mod golly_files;
+mod joined_edges;
+mod kernel_choice;
+mod lookup;
+mod model;
+mod printing;
+mod strings;
+mod toml_files;
+
+fn table(name: &str, states: usize, neighborhood: &str, symmetries: &str, lines: &str) -> String {
+    format!(
+        "@RULE {name}\n@TABLE\nn_states:{states}\nneighborhood:{neighborhood}\nsymmetries:{symmetries}\n{lines}\n"
+    )
+}
+
+/// A rule that turns a lone cell of state 1 into `state`.
+fn becomes(name: &str, state: u8) -> String {
+    table(name, 6, "oneDimensional", "none", &format!("1,0,0,{state}"))
+}

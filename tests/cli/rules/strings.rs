@@ -1,0 +1,96 @@
+//! The many ways to write a rule as a string, the one way that is written back, and faulty strings.
+
+use sim_test_support::Rng;
+
+use super::model::symbols;
+use crate::support::{Sandbox, run};
+
+#[test]
+fn rule_strings_have_many_spellings() {
+    for (spellings, meaning) in [
+        (
+            "HighLife B36/23 23/B36 S23/36 36/S23 B36_S23 B3ceaiknjqry6/S2-3 b36/s23 b36s23 S23/B36 23/36 B63/S32 23/36/2",
+            "B36/S23",
+        ),
+        ("daynight 'Day&Night' day-and-night", "B3678/S34678"),
+        ("B234 /234 b234/s", "B234/S"),
+        ("B2/S345/C4 345/2/4 B2/S345/4", "345/2/4"),
+        ("b2/s13v 13/2V", "B2/S13V"),
+    ] {
+        for spelling in spellings.split(' ') {
+            run("x = 1, y = 1\no!", &format!("-g 0 --rule {spelling}"))
+                .exits(0)
+                .prints(&[&format!("rule = {meaning}\n")]);
+        }
+    }
+    for bad in ["B9/S", "B5/SV", "23", "B3/B3", "1/2/1", "1/2/257", "B3/S23:X4", "''"] {
+        run("1\n", &format!("--rule {bad}")).refuses(&["the rule"]);
+    }
+}
+
+#[test]
+fn a_rule_is_written_as_golly_writes_it() {
+    for (spellings, written) in [
+        ("b2-as12 B2cekin_S21 12/2-a", "B2-a/S12"),
+        ("B2c2a3-cekainy/S4-ceknyqj", "B2ac3jqr/S4airtwz"),
+        ("B2a/S1/3 1_2a_3 B2a/S1/C3", "1/2a/3"),
+        ("MAPAAD//w== mapAAD//x", "MAPAAD//w"),
+        ("w110", "W110"),
+        ("lifehistory B3/S23History", "LifeHistory"),
+        ("b2-a/s12super", "B2-a/S12Super"),
+        ("5,34,45,34,58 R5,C2,M1,S34..58,B34..45,NM", "R5,C0,M1,S34..58,B34..45,NM"),
+        ("R2,C0,S7,3-4,5,B,NN", "R2,C2,S3-5,7,B,NN"),
+        ("JvN-29", "JvN29"),
+    ] {
+        for spelling in spellings.split(' ') {
+            let file = run("x = 1, y = 1\no!", &format!("-g 0 --rule {spelling}:T20,20")).ok();
+            assert!(file.contains(&format!("rule = {written}:T20,20\n")), "{spelling}: {file}");
+            assert_eq!(run(&file, "-g 0").ok(), file);
+        }
+    }
+}
+
+#[test]
+fn a_faulty_or_unsupported_rule_is_refused_with_the_cause() {
+    for (rule, cause) in [
+        ("B2y/S", "no letter `y`, only aceikn"),
+        ("B3/S8a", "8 takes no letters"),
+        ("B2-a2a/S", "gives 2 twice"),
+        ("B2o/S2m34H", "hexagonal Hensel"),
+        ("B2a/SV", "`V`"),
+        ("MAPAAD//ww", "86 characters"),
+        ("MAPAAD/!w", "base64"),
+        ("MAPAAD//w/257", "256 states"),
+        ("W31", "even number"),
+        ("W256", "0 to 254"),
+        ("LifeInvestigator", "Investigator rules are not supported"),
+        ("345/2/4History", "two states"),
+        ("R501,C0,M0,S1..2,B1..2,NM", "1 to 500"),
+        ("R2,C257,M0,S1..2,B1..2,NM", "256"),
+        ("R2,C0,M0,S1..25,B1..2,NM", "24 cells are counted"),
+        ("R2,C0,M0,S5..4,B1..2,NM", "`5..4` runs backwards"),
+        ("R2,C0,M2,S1..2,B1..2,NM", "M is 1"),
+        ("R2,C2,S1,B1,NX", "saltire"),
+        ("R2,C2,S1,B1,N@891891", "custom"),
+        ("R2,C2,B1", "is written as"),
+    ] {
+        run("1\n", &format!("--rule '{rule}'")).refuses(&[rule, cause]);
+    }
+}
+
+#[test]
+fn a_run_resumes_only_with_the_same_rule() {
+    for (rule, other, states) in [
+        ("B2-a/S12:K30*,20", "B2-c/S12:K30*,20", 2),
+        ("LifeHistory:T30+3,20", "LifeHistory:T30+4,20", 7),
+        ("R2,C3,M0,S4..9,B6..8,NC:T30,20", "R2,C3,M0,S4..9,B6..8,NM:T30,20", 3),
+    ] {
+        let sandbox = Sandbox::with_input(Rng::new(3).matrix(symbols(states), 20, 30));
+        let job =
+            |rule: &str, more: &str| sandbox.sim(&format!("-i in -o - --from matrix --rule {rule} {more}"));
+        job(rule, "-g 4 -p 2 --snapshots kept").ok();
+        job(other, "-g 9 --snapshots kept --resume").refuses(&[]);
+        let resumed = job(rule, "-g 9 -p 3 --snapshots kept --resume").says(&["resuming from generation 4"]);
+        assert_eq!(resumed.ok(), job(rule, "-g 9").ok());
+    }
+}

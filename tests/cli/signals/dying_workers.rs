@@ -1,0 +1,78 @@
+//! The coordinator notices a worker that dies or fails, and names it.
+
+use std::os::fd::AsFd;
+
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use nix::sys::signal::Signal::{SIGCONT, SIGKILL, SIGSTOP, SIGTERM, SIGUSR1};
+use nix::sys::signal::kill;
+use sim_test_support::Rng;
+
+use super::{assert_untouched, endless, setting};
+use crate::support::process::{Background, is_alive, wait_until};
+use crate::support::{SIM, Sandbox};
+
+#[test]
+fn the_worker_that_dies_is_named_and_not_its_neighbours() {
+    let sandbox = setting();
+    for transport in ["shm", "pipe"] {
+        for (victim, signal) in [SIGKILL, SIGTERM, SIGKILL, SIGUSR1].into_iter().enumerate() {
+            let run = endless(&sandbox, transport);
+            let victim = run.workers(4)[victim];
+            kill(victim, signal).unwrap();
+            let ran = run.finish().exits(3).says(&[&format!("(process {victim},"), signal.as_str()]);
+            assert_eq!(ran.err.matches("worker").count(), 1, "{}", ran.err);
+            assert_untouched(&sandbox);
+        }
+    }
+}
+
+#[test]
+fn a_death_or_a_signal_is_noticed_while_the_coordinator_is_stuck_on_its_reader() {
+    let sandbox = Sandbox::with_input(Rng::new(2).matrix(".oOxX", 2000, 1000));
+    for hits_a_worker in [true, false] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        let run = Background::start(
+            sandbox.program(SIM, "-i in -o - -p 2 -g 0").stdout(writer.try_clone().unwrap()),
+        );
+        let victim = run.workers(2)[1];
+        let has_room =
+            || poll(&mut [PollFd::new(writer.as_fd(), PollFlags::POLLOUT)], PollTimeout::ZERO) != Ok(0);
+        wait_until("the pipe is full", || !has_room());
+        if hits_a_worker {
+            kill(victim, SIGKILL).unwrap();
+            run.finish().exits(3).says(&["SIGKILL"]);
+        } else {
+            run.signal(SIGTERM);
+            run.finish().dies_of(SIGTERM);
+        }
+        drop(reader);
+    }
+}
+
+#[test]
+fn a_death_is_noticed_even_if_sigchld_came_ignored() {
+    let sandbox = setting();
+    let run = Background::start(
+        sandbox.program("bash", "-c").arg("trap '' CHLD; exec $SIM -i in -o out -p 3 -g 1000000000000"),
+    );
+    kill(run.workers(3)[1], SIGKILL).unwrap();
+    run.finish().exits(3).says(&["SIGKILL"]);
+}
+
+#[test]
+fn an_input_that_is_truncated_under_the_workers_is_named() {
+    let sandbox = Sandbox::new();
+    let row = "o".repeat(99) + "\n";
+    // The coordinator is stopped between its look at the file and the workers' reading, which
+    // starts only once all of them run. If they were too quick, it is tried again.
+    wait_until("a run is caught in time", || {
+        sandbox.write("in", row.repeat(1000));
+        let run = sandbox.start("-i in -o /dev/null -p 200 -g 0");
+        wait_until("a worker has started", || !run.others().is_empty() || !is_alive(run.pid));
+        run.signal(SIGSTOP);
+        sandbox.write("in", &row);
+        run.signal(SIGCONT);
+        let ran = run.finish();
+        !ran.status.success() && ran.exits(3).err.contains("can't read in: it became shorter")
+    });
+}

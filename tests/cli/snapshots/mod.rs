@@ -1,0 +1,6 @@
+//! `--snapshots`, `--every`, `--keep` and `--resume`.
+
+mod damage;
+mod other_runs;
+mod resuming;
+mod saving;
