@@ -5,25 +5,36 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import golly_rules, module, parallel, plane, streams, suites
-from .lab import Lab
+from . import files, golly_rules, module, one_core, parallel, plane, size, table
+from .lab import Lab, Tools
 
-SUITES: dict[str, Callable[[Lab, argparse.Namespace], None]] = {
-    suite.__name__: suite
-    for suite in (
-        *(suites.ox, suites.life, suites.rules, suites.shapes, suites.avx2),
-        *(suites.workers, parallel.crowded, parallel.thin, parallel.projection, parallel.observers),
-        *(suites.files, streams.pipes, streams.gzip, suites.startup, suites.size, suites.mpi),
-        *(plane.plane, golly_rules.golly_rules, module.python),
-    )
+SUITES: dict[str, Callable[[Lab], None]] = {
+    "ox": one_core.ox,
+    "life": one_core.life,
+    "rules": one_core.rules,
+    "shapes": one_core.shapes,
+    "avx2": one_core.avx2,
+    "workers": parallel.workers,
+    "crowded": parallel.crowded,
+    "thin": parallel.thin,
+    "projection": parallel.projection,
+    "observers": parallel.observers,
+    "files": files.files,
+    "pipes": files.pipes,
+    "gzip": files.gzip,
+    "startup": parallel.startup,
+    "size": size.size,
+    "mpi": parallel.mpi,
+    "plane": plane.plane,
+    "golly_rules": golly_rules.golly_rules,
+    "python": module.python,
 }
 
 
-def main() -> None:
+def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)} (default: all)")
     parser.add_argument("--rounds", type=int, default=5, help="timed rounds; each figure is their median")
-    parser.add_argument("--ceiling", metavar="CMD", help=argparse.SUPPRESS)
     parser.add_argument(
         "--peer",
         nargs=2,
@@ -35,17 +46,32 @@ def main() -> None:
     parser.add_argument("--mpi-sim", type=Path, metavar="PATH", help="a sim built with MPI")
     parser.add_argument("--mpirun", default="mpirun", metavar="CMD", help="its launcher, with any flags")
     parser.add_argument("--workdir", type=Path, help="where about 6 GB of grids go")
+    # These three are hidden, because scripts/bench passes them itself.
     parser.add_argument("--sim", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--bgolly", help=argparse.SUPPRESS)
-    arguments = parser.parse_args()
-    for unknown in set(arguments.suites) - set(SUITES):
-        parser.error(f"there is no suite {unknown}")
+    parser.add_argument("--ceiling", metavar="CMD", help=argparse.SUPPRESS)
 
-    print("| work | figures | ratio | target | |\n| --- | --- | ---: | --- | --- |")
+    arguments = parser.parse_args()
+    for name in arguments.suites:
+        if name not in SUITES:
+            parser.error(f"there is no suite {name}")
+    return arguments
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    tools = Tools(
+        bgolly=arguments.bgolly,
+        ceiling=arguments.ceiling,
+        life_peers=dict(arguments.peer),
+        mpi_sim=arguments.mpi_sim,
+        mpirun=arguments.mpirun,
+    )
+    table.show_headings()
     with tempfile.TemporaryDirectory(dir=arguments.workdir) as folder:
-        lab = Lab(arguments.sim, Path(folder), arguments.rounds)
+        lab = Lab(arguments.sim, tools, Path(folder), arguments.rounds)
         for name in arguments.suites or SUITES:
-            SUITES[name](lab, arguments)
+            SUITES[name](lab)
 
 
 main()

@@ -1,56 +1,84 @@
-"""Golly's other families of rules, against bgolly and against `ox`."""
+"""The suite that compares Golly's other families of rules with bgolly and with `ox`."""
 
-import argparse
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from compare_with_golly import have_the_same_cells
 
-from .lab import Job, Lab, Trial, require, show, timed
+from .lab import Command, Job, Lab, Trial, require, timed
+from .table import NOT_MEASURED, at_least, show_rates, show_text
 
 FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
 SIDE = 2048
-HENSEL = Job("B2-a/S12", SIDE, SIDE, 100)
-# Each job, and the algorithms of bgolly that can run it.
-JOBS = {
-    "a Hensel rule": (HENSEL, ["QuickLife", "HashLife"]),
-    "WireWorld": (Job(str(FIXTURES / "WireWorld.rule"), SIDE, SIDE, 10), ["RuleLoader"]),
-    "Bosco's rule": (Job("R5,C0,M1,S34..58,B34..45,NM", SIDE, SIDE, 100), ["Larger than Life"]),
-}
+HENSEL = Job("B2-a/S12", SIDE, SIDE, generations=100)
+WIREWORLD = Job(str(FIXTURES / "WireWorld.rule"), SIDE, SIDE, generations=10)
+BOSCO = Job("R5,C0,M1,S34..58,B34..45,NM", SIDE, SIDE, generations=100)
+
+
+@dataclass(frozen=True)
+class Contest:
+    """A job, and those of bgolly's algorithms that can run it."""
+
+    name: str
+    job: Job
+    algorithms: list[str]
+
+
+CONTESTS = [
+    Contest("a Hensel rule", HENSEL, ["QuickLife", "HashLife"]),
+    Contest("WireWorld", WIREWORLD, ["RuleLoader"]),
+    Contest("Bosco's rule", BOSCO, ["Larger than Life"]),
+]
 
 
 def bgolly_stepping(lab: Lab, bgolly: str, algorithm: str, job: Job) -> Trial:
-    """Its time less that for no generations. Its live cells must be ours."""
-    start, end = lab.path("golly", job.rule, "start.rle"), lab.path("golly", job.rule, "end.rle")
-    timed(lab.command(replace(job, generations=0), start, ""))
-    timed(lab.command(job, end, ""))
+    """A trial of bgolly's time, minus its time for no generations. Its live cells must be ours."""
+    start = lab.path("golly", job.rule, "start.rle")
+    expected = lab.path("golly", job.rule, "end.rle")
+    lab.write_as_rle(job, start, expected)
 
-    def run(generations: int, *more: str | Path) -> float:
-        options = ["-a", algorithm, "-s", f"{FIXTURES}/", "-m", str(generations), "-q", "-q"]
-        return timed([bgolly, *options, *more, start])
+    def command(generations: int) -> Command:
+        return [bgolly, "-a", algorithm, "-s", f"{FIXTURES}/", "-m", str(generations), "-q", "-q"]
 
-    run(job.generations, "-o", lab.vacant("golly.rle"))
-    require(have_the_same_cells(end.read_text(), (lab.folder / "golly.rle").read_text()), job.rule)
-    # The timed runs write nothing: a soup takes longer to write than what becomes of it.
-    return lambda: run(job.generations) - run(0)
+    output = lab.fresh_path("golly.rle")
+    timed([*command(job.generations), "-o", output, start])
+    require(have_the_same_cells(expected.read_text(), output.read_text()), job.rule)
 
+    def trial() -> float:
+        # The timed runs write nothing, because the random start takes longer to write than the result.
+        full_seconds = timed([*command(job.generations), start])
+        empty_seconds = timed([*command(0), start])
+        return full_seconds - empty_seconds
 
-def against_bgolly(lab: Lab, bgolly: str, name: str, job: Job, algorithms: list[str]) -> None:
-    trials = {algorithm: bgolly_stepping(lab, bgolly, algorithm, job) for algorithm in algorithms}
-    # One run of each finds the best, and spares timing a hopeless one again and again.
-    best = min(algorithms, key=lambda algorithm: trials[algorithm]()) if len(trials) > 1 else algorithms[0]
-    got = lab.medians({"sim": lab.reported_stepping(job), "bgolly": trials[best]})
-    figures = f"{job.rate(got['sim']):.1f} / {job.rate(got['bgolly']):.3f} Gcell/s"
-    show(f"{name} stepping, over bgolly's {best}", figures, got["bgolly"] / got["sim"], ">= 10")
+    return trial
 
 
-def golly_rules(lab: Lab, arguments: argparse.Namespace) -> None:
-    for name, (job, algorithms) in JOBS.items():
-        if arguments.bgolly:
-            against_bgolly(lab, arguments.bgolly, name, job, algorithms)
+def fastest(trials: dict[str, Trial]) -> str:
+    """The name of the fastest trial. One run of each decides, so a hopeless one is not timed again."""
+    if len(trials) == 1:
+        return list(trials)[0]
+    seconds = {name: trial() for name, trial in trials.items()}
+    return min(seconds, key=lambda name: seconds[name])
+
+
+def compare_with_bgolly(lab: Lab, bgolly: str, contest: Contest) -> None:
+    job = contest.job
+    trials = {algorithm: bgolly_stepping(lab, bgolly, algorithm, job) for algorithm in contest.algorithms}
+    algorithm = fastest(trials)
+    medians = lab.medians({"sim": lab.reported_stepping(job), "bgolly": trials[algorithm]})
+    work = f"{contest.name} stepping, over bgolly's {algorithm}"
+    show_rates(work, job.rate(medians["sim"]), job.rate(medians["bgolly"]), at_least(10), decimals=3)
+
+
+def golly_rules(lab: Lab) -> None:
+    for contest in CONTESTS:
+        if lab.tools.bgolly:
+            compare_with_bgolly(lab, lab.tools.bgolly, contest)
         else:
-            show(f"{name} stepping, over bgolly", "not measured")
+            show_text(f"{contest.name} stepping, over bgolly", NOT_MEASURED)
+
     hensel = replace(HENSEL, generations=2000)
-    got = lab.medians({"hensel": lab.stepping(hensel), "ox": lab.stepping(replace(hensel, rule="ox"))})
-    figures = f"{hensel.rate(got['hensel']):.1f} / {hensel.rate(got['ox']):.1f} Gcell/s"
-    show("a Hensel rule stepping, over `ox`", figures, got["ox"] / got["hensel"], ">= 0.25")
+    ox = replace(hensel, rule="ox")
+    medians = lab.medians({"hensel": lab.stepping(hensel), "ox": lab.stepping(ox)})
+    work = "a Hensel rule stepping, over `ox`"
+    show_rates(work, hensel.rate(medians["hensel"]), ox.rate(medians["ox"]), at_least(0.25))

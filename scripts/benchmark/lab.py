@@ -1,23 +1,25 @@
-"""Grids, checked runs and interleaved timing."""
+"""What all the suites share: making grids, running sim, checking its results, and timing in turns."""
 
 import filecmp
 import json
 import os
-import shlex
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-# Runs something once and returns a figure, usually its seconds.
+Command = list[str | Path]
+
+# A trial runs something once and returns a figure, which is usually its seconds.
 Trial = Callable[[], float]
 
 
 def timed(command: Sequence[str | Path]) -> float:
+    """Runs `command` and returns its seconds. If it fails, the benchmark ends."""
     start = time.perf_counter()
     ran = subprocess.run(command, check=False, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
     seconds = time.perf_counter() - start
@@ -26,82 +28,118 @@ def timed(command: Sequence[str | Path]) -> float:
     return seconds
 
 
-def fill(template: str, **values: object) -> list[str]:
-    return [word.format(**values) for word in shlex.split(template)]
+def require(is_right: bool, source: str) -> None:
+    """Ends the benchmark if the result from `source` is wrong, as its time would mean nothing."""
+    if not is_right:
+        sys.exit(f"bench: wrong result from {source}")
 
 
-def require(holds: bool, what: str) -> None:
-    if not holds:
-        sys.exit(f"bench: wrong result from {what}")
+def require_same_file(actual: Path, expected: Path, source: str) -> None:
+    require(filecmp.cmp(actual, expected, shallow=False), source)
 
 
-def show(work: str, figure: str, ratio: float | None = None, target: str = "") -> None:
-    """Prints a row of a Markdown table. `target` is such as `>= 0.6`."""
-    verdict = ""
-    if ratio is not None and target:
-        sign, limit = target.split()
-        verdict = "met" if (ratio >= float(limit) if sign == ">=" else ratio <= float(limit)) else "MISSED"
-    shown = "" if ratio is None else f"{ratio:.2f}"
-    print(f"| {work} | {figure} | {shown} | {target} | {verdict} |", flush=True)
-
-
-def show_times(work: str, got: dict[str, float], above: str, below: str, target: str) -> None:
-    show(work, f"{1000 * got[above]:.1f} / {1000 * got[below]:.1f} ms", got[above] / got[below], target)
+def peak_resident_bytes(pid: int) -> int | None:
+    """The most memory that a process has held so far, or None if it has just ended."""
+    try:
+        status = Path(f"/proc/{pid}/status").read_text()
+    except OSError:
+        return None
+    for line in status.splitlines():
+        # The line reads like "VmHWM:    7040 kB".
+        if line.startswith("VmHWM:"):
+            return 1024 * int(line.split()[1])
+    return None
 
 
 @dataclass(frozen=True)
 class Job:
+    """A random grid, and how far to step it."""
+
     rule: str
     rows: int
     cols: int
     generations: int
+    # None stands for the rule's own edges.
     edges: str | None = None
 
     def rate(self, seconds: float) -> float:
-        """In 10^9 cell updates a second."""
+        """The speed of a run that took `seconds`, in 10^9 cell updates a second."""
         return self.rows * self.cols * self.generations / seconds / 1e9
 
 
-OX = Job("ox", 10_000, 10_000, 100)
+OX = Job("ox", rows=10_000, cols=10_000, generations=100)
+# With no generations, sim only reads the grid and writes it again.
+OX_COPY = replace(OX, generations=0)
 
 
-@dataclass
+@dataclass(frozen=True)
+class Tools:
+    """The other programs that the suites use. One that isn't available is None or empty."""
+
+    bgolly: str | None
+    # This command runs ceiling.c.
+    ceiling: str | None
+    # Each name of a `--peer` leads to its command.
+    life_peers: dict[str, str]
+    mpi_sim: Path | None
+    mpirun: str
+
+
+@dataclass(frozen=True)
 class Lab:
+    """The sim under test, and a folder for its files."""
+
     sim: Path
+    tools: Tools
     folder: Path
     rounds: int
 
+    def with_more_rounds(self, factor: int) -> "Lab":
+        """Short or noisy trials need more rounds for a steady median."""
+        return replace(self, rounds=factor * self.rounds)
+
     def medians(self, trials: Mapping[str, Trial]) -> dict[str, float]:
-        """One untimed round, then the trials in turn, so that noise hits all of them alike."""
+        """Returns each trial's median figure. The trials take turns, so that noise hits them all alike."""
+        # The first round only warms the caches.
+        for trial in trials.values():
+            trial()
         figures: dict[str, list[float]] = {name: [] for name in trials}
-        for _ in range(self.rounds + 1):
+        for _ in range(self.rounds):
             for name, trial in trials.items():
                 figures[name].append(trial())
-        return {name: statistics.median(values[1:]) for name, values in figures.items()}
+        return {name: statistics.median(values) for name, values in figures.items()}
 
     def path(self, *parts: object) -> Path:
-        return self.folder / "-".join(str(part).replace("/", "_") for part in parts)
+        """A path in the folder whose name joins `parts`, such as `grid-B36_S23-100-100`."""
+        name = "-".join(str(part) for part in parts)
+        return self.folder / name.replace("/", "_")
 
-    def vacant(self, name: str = "out") -> Path:
+    def fresh_path(self, name: str = "out") -> Path:
+        """A path in the folder at which there is no file, so that an output is always a new file."""
         path = self.folder / name
         path.unlink(missing_ok=True)
         return path
 
     def grid(self, job: Job) -> Path:
+        """The job's input file, which is made on first use."""
         path = self.path("grid", job.rule, job.rows, job.cols)
         if not path.exists():
             size = [f"--rows={job.rows}", f"--cols={job.cols}"]
             timed([self.sim, "random", "--rule", job.rule, *size, "--seed=1", "-o", path])
+            # Otherwise the system would write the file to disk during a timed run.
             os.sync()
         return path
 
-    def command(self, job: Job, output: Path, options: str) -> list[str | Path]:
-        files: list[str | Path] = ["-i", self.grid(job), "-o", output]
-        files += ["--edges", job.edges] if job.edges else []
-        return [self.sim, "-q", *files, "--rule", job.rule, f"-g{job.generations}", *options.split()]
+    def command(self, job: Job, output: Path, options: str = "") -> Command:
+        """The sim command that runs `job`, with further `options` such as "-p 2"."""
+        command: Command = [self.sim, "-q", "-i", self.grid(job), "-o", output]
+        if job.edges:
+            command += ["--edges", job.edges]
+        command += ["--rule", job.rule, f"-g{job.generations}", *options.split()]
+        return command
 
     def expected(self, job: Job) -> Path:
-        """From another kernel and schedule than those that are timed, where there is one."""
+        """The job's right output. Where possible, it comes from another kernel than the one that is timed."""
         if job.generations == 0:
             return self.grid(job)
         path = self.path("expected", job.rule, job.rows, job.cols, job.generations, job.edges)
@@ -111,56 +149,52 @@ class Lab:
             os.sync()
         return path
 
-    def has_kernel(self, kernel: str) -> bool:
-        command = [str(self.sim), "-i", "-", "-o", "-", "--kernel", kernel]
-        return subprocess.run(command, input=b"o\n", capture_output=True, check=False).returncode == 0
+    def write_as_rle(self, job: Job, start: Path, end: Path) -> None:
+        """Writes the job's first and last generation to two `.rle` files, for other Life programs."""
+        timed(self.command(replace(job, generations=0), start))
+        timed(self.command(job, end))
 
-    def whole(self, job: Job, options: str = "", launcher: Sequence[str] = ()) -> Trial:
-        """The whole process's time, for a run whose result is checked."""
+    def has_kernel(self, kernel: str) -> bool:
+        """Whether this CPU can run the kernel."""
+        command = [str(self.sim), "-i", "-", "-o", "-", "--kernel", kernel]
+        ran = subprocess.run(command, input=b"o\n", capture_output=True, check=False)
+        return ran.returncode == 0
+
+    def report(self, job: Job, output: Path, options: str, launcher: Sequence[str] = ()) -> Any:
+        """Runs `job`, and returns its `--report`."""
+        command = self.command(job, output, f"{options} --report -")
+        return json.loads(subprocess.check_output([*launcher, *command]))
+
+    def whole_process(self, job: Job, options: str = "", launcher: Sequence[str] = ()) -> Trial:
+        """A trial that times the whole process, and checks its result."""
         expected = self.expected(job)
 
         def trial() -> float:
-            output = self.vacant()
+            output = self.fresh_path()
             seconds = timed([*launcher, *self.command(job, output, options)])
-            require(filecmp.cmp(output, expected, shallow=False), f"{job} {options}")
+            require_same_file(output, expected, f"{job} {options}")
             return seconds
 
         return trial
 
     def stepping(self, job: Job, options: str = "") -> Trial:
-        """The whole process's time less that of `-g 0`."""
-        full, empty = self.whole(job, options), self.whole(Job(job.rule, job.rows, job.cols, 0), options)
-        return lambda: full() - empty()
+        """A trial that times the whole process, and subtracts the time of `-g 0`."""
+        full_run = self.whole_process(job, options)
+        empty_run = self.whole_process(replace(job, generations=0, edges=None), options)
+        return lambda: full_run() - empty_run()
 
-    def report(self, job: Job, options: str) -> Any:
-        return json.loads(subprocess.check_output(self.command(job, self.vacant(), f"{options} --report -")))
-
-    def reported_stepping(self, job: Job) -> Trial:
-        """Leaves out the files, whose time varies most when they are large."""
-        return self.phase(job, "", "step")
-
-    def phase(self, job: Job, options: str, phase: str) -> Trial:
-        """The seconds of one phase in the report, for a run whose result is checked."""
+    def phase(self, job: Job, phase: str, options: str = "") -> Trial:
+        """A trial that takes the seconds of one phase from the report, and checks the result."""
         expected = self.expected(job)
 
         def trial() -> float:
-            seconds = float(self.report(job, options)["seconds"][phase])
-            require(filecmp.cmp(self.folder / "out", expected, shallow=False), f"{job} {options}")
+            output = self.fresh_path()
+            seconds = float(self.report(job, output, options)["seconds"][phase])
+            require_same_file(output, expected, f"{job} {options}")
             return seconds
 
         return trial
 
-    def peak_memory(self, job: Job, options: str) -> int:
-        """The peak resident bytes of the coordinator and of each worker, added up."""
-        peaks: dict[str, int] = {}
-        with subprocess.Popen(self.command(job, self.vacant(), options)) as process:
-            while process.poll() is None:
-                try:
-                    children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-                    for pid in [str(process.pid), *children]:
-                        status = Path(f"/proc/{pid}/status").read_text()
-                        peaks[pid] = 1024 * int(status.split("VmHWM:")[1].split()[0])
-                except (OSError, IndexError):
-                    pass  # A process has just ended.
-                time.sleep(0.002)
-        return sum(peaks.values())
+    def reported_stepping(self, job: Job) -> Trial:
+        """A trial of the stepping alone. Unlike `stepping`, it is not disturbed by large files."""
+        return self.phase(job, "step")
