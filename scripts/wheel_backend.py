@@ -2,50 +2,59 @@
 
 maturin builds a module or a command, but not both. A Python script in the command's place would add the
 interpreter's start to every run, and to every time that `sim scale` measures.
+
+pip calls the four functions at the end, whose names are fixed by PEP 517 and PEP 660.
 """
 
 import json
 import shutil
 import subprocess
-from collections.abc import Callable
-from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import maturin
 
-# `tool.maturin.data` in pyproject.toml. What lies in its folder `scripts` is installed as commands.
+# This is `tool.maturin.data` in pyproject.toml.
 DATA = Path("target/wheel-data")
+# pip installs the files in this folder as commands.
+COMMANDS = DATA / "scripts"
+
+
+def clear_data() -> None:
+    """Leaves an empty data folder. maturin needs it to exist, even when it builds no wheel."""
+    shutil.rmtree(DATA, ignore_errors=True)
+    COMMANDS.mkdir(parents=True)
 
 
 def add_command() -> None:
-    build = [
-        "cargo",
-        "build",
-        "--release",
-        "--locked",
-        "--bin",
-        "sim",
-        "--message-format=json-render-diagnostics",
-    ]
-    messages = map(json.loads, subprocess.check_output(build, text=True).splitlines())
-    command = next(message["executable"] for message in messages if message.get("executable"))
-    shutil.copy(command, DATA / "scripts")
+    """Builds the `sim` command, and copies it from wherever cargo says that it is."""
+    build = ["cargo", "build", "--release", "--locked", "--bin", "sim"]
+    messages = subprocess.check_output([*build, "--message-format=json-render-diagnostics"], text=True)
+    for line in messages.splitlines():
+        executable = json.loads(line).get("executable")
+        if executable:
+            shutil.copy(executable, COMMANDS)
+            return
+    raise RuntimeError("cargo built no sim command")
 
 
-def hook(build: Callable[..., Any], needs_command: bool) -> Callable[..., Any]:
-    @wraps(build)
-    def prepared(*arguments: Any, **options: Any) -> Any:
-        shutil.rmtree(DATA, ignore_errors=True)
-        (DATA / "scripts").mkdir(parents=True)
-        if needs_command:
-            add_command()
-        return build(*arguments, **options)
-
-    return prepared
+def build_wheel(*arguments: Any, **options: Any) -> Any:
+    clear_data()
+    add_command()
+    return maturin.build_wheel(*arguments, **options)
 
 
-build_wheel = hook(maturin.build_wheel, needs_command=True)
-build_editable = hook(maturin.build_editable, needs_command=True)
-build_sdist = hook(maturin.build_sdist, needs_command=False)
-prepare_metadata_for_build_wheel = hook(maturin.prepare_metadata_for_build_wheel, needs_command=False)
+def build_editable(*arguments: Any, **options: Any) -> Any:
+    clear_data()
+    add_command()
+    return maturin.build_editable(*arguments, **options)
+
+
+def build_sdist(*arguments: Any, **options: Any) -> Any:
+    clear_data()
+    return maturin.build_sdist(*arguments, **options)
+
+
+def prepare_metadata_for_build_wheel(*arguments: Any, **options: Any) -> Any:
+    clear_data()
+    return maturin.prepare_metadata_for_build_wheel(*arguments, **options)
