@@ -1,4 +1,4 @@
-"""An array of cells that remembers where it came from."""
+"""`Grid`, an array of cells that remembers its rule, edges and position."""
 
 from typing import Any
 
@@ -13,6 +13,7 @@ class Grid(np.ndarray[Any, np.dtype[np.uint8]]):
     Copies and slices keep the rule and the edges too. `numpy.asarray` gives a plain array.
     """
 
+    # The setting holds the rule and the edges, and also a pattern file's generation and comments.
     _setting: _native.Setting | None
     _position: tuple[int, int] | None
 
@@ -23,30 +24,37 @@ class Grid(np.ndarray[Any, np.dtype[np.uint8]]):
 
     @property
     def edges(self) -> str | None:
-        """Such as "dead", "wrap" or "unbounded"."""
+        """What lies beyond the grid, such as "dead", "wrap" or "unbounded"."""
         return self._setting.edges if self._setting else None
 
     @property
     def position(self) -> tuple[int, int] | None:
-        """The x and y of its top-left cell. An array of another shape that is made from it has none."""
+        """The x and y of its top-left cell. A slice of another shape has no position."""
         return self._position
 
     def __array_finalize__(self, parent: Any) -> None:
+        """NumPy calls this for each new Grid, with the array that it is a copy or a view of."""
         self._setting = getattr(parent, "_setting", None)
-        has_same_shape = getattr(parent, "shape", None) == self.shape
-        self._position = getattr(parent, "_position", None) if has_same_shape else None
+        if getattr(parent, "shape", None) == self.shape:
+            self._position = getattr(parent, "_position", None)
+        else:
+            self._position = None
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        # A sum is a number, and no grid.
-        return array[()] if array.ndim == 0 else super().__array_wrap__(array, context)
+        """NumPy calls this on the result of arithmetic. A result such as `grid.sum()` becomes a number."""
+        if array.ndim == 0:
+            return array[()]
+        return super().__array_wrap__(array, context)
 
     def __reduce__(self) -> tuple[Any, ...]:
+        """Tells pickle how to rebuild the grid, which would otherwise lose its setting and position."""
         return with_setting, (np.asarray(self), self._setting, self._position)
 
 
 def with_setting(
     cells: np.ndarray[Any, Any], setting: _native.Setting | None, position: tuple[int, int] | None
 ) -> Grid:
+    """Returns `cells` as a Grid, without copying them. Pickles refer to this function by its name."""
     grid = cells.view(Grid)
     grid._setting = setting
     grid._position = position

@@ -1,3 +1,5 @@
+"""The types of the native module, which is written in Rust. Only this package uses it."""
+
 from typing import Any
 
 import numpy as np

@@ -1,4 +1,4 @@
-"""The module's functions and classes."""
+"""`Simulation`, and the functions `load`, `run` and `save`, which are shortcuts for it."""
 
 import os
 import warnings
@@ -18,18 +18,19 @@ class Analysis:
     outcome: str
     """One of extinct, still, oscillator, spaceship, settled and unsettled."""
     generation: int
-    """The first at which that holds; if it is unsettled, the last one that was stepped."""
+    """The first generation at which the outcome holds. If it is unsettled, the last one stepped."""
     period: int | None
+    """The shortest period. For a settled pattern, it is that of the part that stays behind."""
     dx: int | None
     """How far east a spaceship moves in one period."""
     dy: int | None
-    """How far south."""
+    """How far south a spaceship moves in one period."""
     population: int
     """The live cells at `generation`."""
     ships: int | None
-    """How many leave a settled pattern."""
+    """How many ships leave a settled pattern."""
     growth: float | None
-    """The cells that an unsettled pattern gains a generation, if it keeps growing."""
+    """The cells that an unsettled pattern gains per generation, if it keeps growing."""
     _description: str = field(repr=False, compare=False)
 
     def __str__(self) -> str:
@@ -37,36 +38,47 @@ class Analysis:
 
 
 class Simulation:
-    """A grid that is stepped bit by bit. In a notebook it shows as a picture.
+    """A grid that you can step and look at in turn. In a notebook it shows as a picture.
 
-    `edges` is "dead", "wrap" (a torus) or "unbounded" (the infinite plane); None takes the grid's own,
-    or else the rule's. Without a `rule`, a Grid runs under its own, and any other array as ox; one of only
+    `grid` is an array of integers or booleans, or a list of rows.
+
+    Without a `rule`, a Grid runs under its own, and any other array runs as ox. But an array of only
     0 and 1 raises ValueError, as it could be Life.
+
+    `edges` is "dead", "wrap" (a torus) or "unbounded" (the infinite plane). None takes the grid's own
+    edges, or else the rule's.
+
     Several `workers` are threads that each step a band of the grid. They never change the result.
     """
 
     def __init__(
         self, grid: ArrayLike, rule: FilePath | None = None, edges: Edges | None = None, workers: int = 1
     ) -> None:
-        cells, workers = _arguments.cells(grid), _arguments.count("workers", workers)
-        setting, position = (grid._setting, grid.position) if isinstance(grid, Grid) else (None, None)
-        chosen = None if rule is None else _arguments.rule(rule)
-        self._native = _native.Simulation(cells, setting, position, chosen, edges, workers)
+        cells = _arguments.cells(grid)
+        workers = _arguments.count("workers", workers)
+        setting = None
+        position = None
+        if isinstance(grid, Grid):
+            setting = grid._setting
+            position = grid.position
+        self._native = _native.Simulation(cells, setting, position, _arguments.rule(rule), edges, workers)
 
     @classmethod
     def open(
         cls, path: FilePath, rule: FilePath | None = None, edges: Edges | None = None, workers: int = 1
     ) -> "Simulation":
         """Starts from a file in any format that the command reads, by default with its own rule and edges."""
-        simulation, chosen = cls.__new__(cls), None if rule is None else _arguments.rule(rule)
-        simulation._native = _native.Simulation.open(
-            os.fsdecode(path), chosen, edges, _arguments.count("workers", workers)
-        )
+        native_rule = _arguments.rule(rule)
+        file_name = os.fsdecode(path)
+        workers = _arguments.count("workers", workers)
+        # This skips __init__, which would need an array.
+        simulation = cls.__new__(cls)
+        simulation._native = _native.Simulation.open(file_name, native_rule, edges, workers)
         simulation._warn()
         return simulation
 
     def step(self, generations: int = 1) -> None:
-        """Steps on. After Ctrl-C, `generation` says how far it got."""
+        """Steps the grid by `generations`. After Ctrl-C, `generation` says how far it got."""
         self._native.step(_arguments.count("generations", generations))
 
     @property
@@ -87,23 +99,26 @@ class Simulation:
 
     @property
     def populations(self) -> list[int]:
-        """How many cells are in each state. On the infinite plane, state 0 counts as none."""
+        """How many cells are in each state. On the infinite plane, the count for state 0 is 0."""
         return self._native.populations()
 
     def analyze(self, generations: int = 100_000) -> Analysis:
-        """Steps a copy until the pattern's fate is known, by `generations` at most."""
+        """Steps a copy until the pattern's fate is known, but for no more than `generations`."""
         return Analysis(**self._native.analyze(_arguments.count("generations", generations)))
 
     def save(self, path: FilePath) -> None:
-        """Writes the grid in the format that the extension names, such as .rle or .png, or as it came."""
+        """Writes the grid in the format that the extension names, such as .png, or else in the input's."""
         self._native.save(os.fsdecode(path))
         self._warn()
 
     def _warn(self) -> None:
+        """Turns the native module's warnings into Python warnings."""
         for warning in self._native.take_warnings():
+            # Level 3 blames the line that called `open` or `save`.
             warnings.warn(warning, stacklevel=3)
 
     def _repr_png_(self) -> bytes:
+        """A notebook calls this to show the simulation as a picture."""
         return self._native.png()
 
     def __repr__(self) -> str:
@@ -125,7 +140,7 @@ def run(
     edges: Edges | None = None,
     workers: int = 1,
 ) -> Grid:
-    """Returns `grid` after so many generations, as a new array. The arguments are those of Simulation."""
+    """Returns `grid` after `generations` steps, as a new array. Simulation explains the other arguments."""
     generations = _arguments.count("generations", generations)
     simulation = Simulation(grid, rule, edges, workers)
     simulation.step(generations)
