@@ -1,16 +1,19 @@
-//! What we say beside the results. It all goes to standard error.
+//! All that the command prints. Results go to standard output, and notes, warnings and errors to standard error.
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::time::{Duration, Instant};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use indicatif::{ProgressBar, ProgressStyle};
-use sim_engine::Observer;
 use sim_io::format::{Format, Metadata, Notices, Target};
 use sim_io::output::Output;
 use sim_model::{Error, Result, refuse};
 
+// These ANSI escape sequences set the style of the text that follows them.
+const BOLD_CYAN: &str = "\x1b[1;36m";
+const BOLD_YELLOW: &str = "\x1b[1;33m";
+const PLAIN: &str = "\x1b[0m";
+
+/// How much the user wants to be told beside the results.
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct Console {
     /// Print no notes, only warnings and errors
@@ -21,74 +24,17 @@ pub struct Console {
     pub verbose: bool,
 }
 
-/// Whether `stream` is a terminal whose user wants colour.
-pub fn wants_colour(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-}
-
-/// Writes results to standard output. Unlike `print!`, it doesn't panic when the reader has gone.
-pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
-    let mut out = io::stdout().lock();
-    out.write_all(text.as_ref())
-        .and_then(|()| out.flush())
-        .map_err(|error| Error::writing("standard output", error))
-}
-
-/// As [`print`], for a command that goes on when the reader has gone.
-pub fn print_if_read(text: impl AsRef<[u8]>) -> Result<()> {
-    match print(text) {
-        Err(error) if error.is_broken_pipe() => Ok(()),
-        printed => printed,
-    }
-}
-
-/// Standard output may be a file on a network disk, which tells only now that it was full.
-pub fn confirm_printing() -> Result<()> {
-    sim_io::output::confirm_writes(io::stdout()).map_err(|error| Error::writing("standard output", error))
-}
-
-fn say(label: &str, colour: u8, message: impl Display) {
-    let line = match label {
-        "" => format!("{message}\n"),
-        _ if wants_colour(&io::stderr()) => format!("\x1b[1;{colour}m{label}:\x1b[0m {message}\n"),
-        _ => format!("{label}: {message}\n"),
-    };
-    to_stderr(&line);
-}
-
-/// With standard error gone there is nobody left to tell.
-pub fn to_stderr(text: &str) {
-    let _ = io::stderr().write_all(text.as_bytes());
-}
-
-/// The message, the faulty line with a mark under the place, and the help.
-pub fn draw(error: &Error, in_colour: bool) -> String {
-    let renderer = if in_colour { Renderer::styled() } else { Renderer::plain() };
-    let snippet = error.location().map(|at| {
-        Snippet::source(&at.excerpt)
-            .line_start(at.line)
-            .annotation(AnnotationKind::Primary.span(at.mark.clone()))
-    });
-    let fault = Level::ERROR.primary_title(error.to_string()).elements(snippet);
-    let help = error.help().map(|help| Group::with_title(Level::HELP.secondary_title(help)));
-    // One report would join the two with an empty gutter.
-    [fault].into_iter().chain(help).map(|group| renderer.render(&[group]) + "\n").collect()
-}
-
-pub fn error(error: &Error) {
-    to_stderr(&draw(error, wants_colour(&io::stderr())));
-}
-
 impl Console {
+    /// Prints a note, unless `-q` was given.
     pub fn note(self, message: impl Display) {
         if !self.quiet {
-            say("note", 36, message);
+            print_labelled("note", BOLD_CYAN, &message);
         }
     }
 
-    /// Even `-q` doesn't hide it.
+    /// Prints a warning. Even `-q` doesn't hide it.
     pub fn warn(self, message: impl Display) {
-        say("warning", 33, message);
+        print_labelled("warning", BOLD_YELLOW, &message);
     }
 
     pub fn warn_all(self, messages: impl IntoIterator<Item = impl Display>) {
@@ -97,80 +43,104 @@ impl Console {
         }
     }
 
+    /// Prints the notes and warnings that the library has collected.
     pub fn tell(self, notices: &Notices) {
-        notices.notes.iter().for_each(|note| self.note(note));
+        for note in &notices.notes {
+            self.note(note);
+        }
         self.warn_all(&notices.warnings);
     }
 
+    /// Prints a line if `-v` was given.
     pub fn detail(self, message: impl Display) {
         if self.verbose {
-            say("", 0, message);
+            to_stderr(&format!("{message}\n"));
+        }
+    }
+
+    /// Prints the line that sums up a run, if a person is watching or `-v` was given.
+    pub fn closing_line(self, message: impl Display) {
+        if self.verbose || self.is_watched() {
+            to_stderr(&format!("{message}\n"));
         }
     }
 
     /// Whether a person is watching, who would like progress and a closing line.
-    fn is_watched(self) -> bool {
+    pub fn is_watched(self) -> bool {
         !self.quiet && io::stderr().is_terminal()
     }
+}
 
-    pub fn closing_line(self, message: impl Display) {
-        if self.verbose || self.is_watched() {
-            say("", 0, message);
-        }
-    }
+/// Whether `stream` is a terminal whose user wants colour.
+pub fn wants_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
 
-    /// A bar that counts from `done` up to `total` of `unit`.
-    pub fn progress(self, done: u64, total: u64, unit: &'static str) -> Progress {
-        Progress { started: self.is_watched().then(Instant::now), first: done, total, unit, bar: None }
+/// Writes results to standard output. Unlike `print!`, it doesn't panic when the reader has gone.
+pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(text.as_ref()).map_err(stdout_error)?;
+    out.flush().map_err(stdout_error)
+}
+
+/// Prints as [`print()`] does, for a command that goes on when the reader has gone.
+pub fn print_if_read(text: impl AsRef<[u8]>) -> Result<()> {
+    match print(text) {
+        Err(error) if error.is_broken_pipe() => Ok(()),
+        printed => printed,
     }
 }
 
-/// A progress bar that appears once the work has lasted a second, and goes when it is dropped.
-pub struct Progress {
-    started: Option<Instant>,
-    first: u64,
-    total: u64,
-    unit: &'static str,
-    bar: Option<ProgressBar>,
+/// Makes sure that what was printed has arrived. Standard output may be a file on a network disk, which tells
+/// only now that it was full.
+pub fn confirm_printing() -> Result<()> {
+    sim_io::output::confirm_writes(io::stdout()).map_err(stdout_error)
 }
 
-impl Progress {
-    pub fn set(&mut self, done: u64) {
-        let Some(elapsed) = self.started.map(|started| started.elapsed()) else { return };
-        if elapsed < Duration::from_secs(1) || done <= self.first {
-            return;
-        }
-        let bar = self.bar.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template("[{wide_bar}] {pos}/{len} {msg}");
-            ProgressBar::new(self.total)
-                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "))
-        });
-        let left =
-            elapsed.as_secs_f64() * self.total.saturating_sub(done) as f64 / (done - self.first) as f64;
-        let left = indicatif::HumanDuration(Duration::from_secs(left.min(1e12).ceil() as u64));
-        bar.set_position(done);
-        bar.set_message(format!("{}, about {left} left", self.unit));
+fn stdout_error(error: io::Error) -> Error {
+    Error::writing("standard output", error)
+}
+
+/// Writes to standard error. A failure is ignored, as there is nobody left to tell.
+pub fn to_stderr(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// Prints a line such as `note: seed 7`. On a terminal, the label has the given ANSI `style`.
+fn print_labelled(label: &str, style: &str, message: &dyn Display) {
+    if wants_colour(&io::stderr()) {
+        to_stderr(&format!("{style}{label}:{PLAIN} {message}\n"));
+    } else {
+        to_stderr(&format!("{label}: {message}\n"));
     }
 }
 
-impl Observer for Progress {
-    fn progress(&mut self, generation: u64) {
-        self.set(generation);
-    }
+/// Prints an error to standard error.
+pub fn error(error: &Error) {
+    to_stderr(&draw(error, wants_colour(&io::stderr())));
 }
 
-impl Drop for Progress {
-    fn drop(&mut self) {
-        if let Some(bar) = &self.bar {
-            bar.finish_and_clear();
-        }
+/// Writes an error as text: its message, the faulty line with a mark under the place, and the help.
+pub fn draw(error: &Error, in_colour: bool) -> String {
+    let renderer = if in_colour { Renderer::styled() } else { Renderer::plain() };
+    let snippet = error.location().map(|location| {
+        let mark = AnnotationKind::Primary.span(location.mark.clone());
+        Snippet::source(&location.excerpt).line_start(location.line).annotation(mark)
+    });
+    let fault = Level::ERROR.primary_title(error.to_string()).elements(snippet);
+    let mut text = renderer.render(&[fault]) + "\n";
+    // The help is rendered by itself. In one report, an empty gutter would join it to the fault.
+    if let Some(help) = error.help() {
+        text += &renderer.render(&[Group::with_title(Level::HELP.secondary_title(help))]);
+        text += "\n";
     }
+    text
 }
 
 /// Refuses to write a binary `target` to a terminal.
 pub fn spare_terminal(output: &Output, target: Target, metadata: &Metadata) -> Result<()> {
     let is_binary = match target {
-        Target::Grid(format, _) => format == Format::Npy || format.is_image() && !metadata.style.is_plain,
+        Target::Grid(format, _) => format == Format::Npy || (format.is_image() && !metadata.style.is_plain),
         Target::Png | Target::Gif => true,
     };
     if is_binary && output.is_terminal() {

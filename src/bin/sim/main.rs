@@ -5,6 +5,7 @@ mod command;
 mod console;
 mod job;
 mod no_effect;
+mod progress;
 mod signals;
 mod status;
 mod viewer;
@@ -12,13 +13,30 @@ mod viewer;
 use std::process::ExitCode;
 
 use sim_engine::bands::{WORKER_COMMAND, worker_main};
+use sim_model::Result;
+
+use crate::status::Status;
 
 fn main() -> ExitCode {
     signals::survive_file_size_limit();
-    if std::env::args_os().nth(1).is_some_and(|first| first.as_encoded_bytes() == WORKER_COMMAND.to_bytes()) {
+    if is_started_as_worker() {
         return worker_main().into();
     }
-    let outcome = signals::install().and_then(|cancel| command::parse_and_run(&cancel));
-    let outcome = outcome.and_then(|status| console::confirm_printing().map(|()| status));
-    outcome.unwrap_or_else(|error| status::report(&error)).into()
+    match run_command() {
+        Ok(status) => status.into(),
+        Err(error) => status::report(&error).into(),
+    }
+}
+
+/// A worker is this same program, which the coordinator starts with a special first argument.
+fn is_started_as_worker() -> bool {
+    let first_argument = std::env::args_os().nth(1);
+    first_argument.is_some_and(|argument| argument.as_encoded_bytes() == WORKER_COMMAND.to_bytes())
+}
+
+fn run_command() -> Result<Status> {
+    let cancel = signals::install()?;
+    let status = command::parse_and_run(&cancel)?;
+    console::confirm_printing()?;
+    Ok(status)
 }

@@ -1,15 +1,18 @@
-//! Warnings of options that were given, and can have no effect.
+//! Warnings about options that were given, and can have no effect.
 
 use sim_io::format::{Format, Metadata, ReadOptions, Separator, Target};
 use sim_model::Topology;
 
+/// The text of such a warning.
 pub fn warning(option: &str, reason: &str) -> String {
     format!("{option} has no effect: {reason}")
 }
 
-/// Of the `options` with which a file was read as `metadata`. The result goes to `target`, if there is one.
+/// The warnings about the `options` with which a file was read, which gave `metadata`. The result goes to
+/// `target`, if there is one.
 pub fn in_reading(options: &ReadOptions, metadata: &Metadata, target: Option<Target>) -> Vec<String> {
-    let (format, mut warnings) = (metadata.format, Vec::new());
+    let format = metadata.format;
+    let mut warnings = Vec::new();
     if options.pad && !format.takes_symbols() && format != Format::Board {
         warnings.push(warning("--pad", &format!("the {} format has no short rows to fill", format.name())));
     }
@@ -23,20 +26,22 @@ pub fn in_reading(options: &ReadOptions, metadata: &Metadata, target: Option<Tar
     warnings
 }
 
-/// Of a `--separator`.
+/// The warning about a `--separator` that `target` can't use.
 pub fn of_separator(given: Option<Separator>, target: Target) -> Option<String> {
-    let is_unused = given.is_some() && !target.format().is_some_and(Format::takes_separator);
-    is_unused
-        .then(|| warning("--separator", &format!("the {} format has none between its cells", target.name())))
+    let takes_separator = target.format().is_some_and(Format::takes_separator);
+    if given.is_none() || takes_separator {
+        return None;
+    }
+    Some(warning("--separator", &format!("the {} format has none between its cells", target.name())))
 }
 
-/// Of `--edges`, where no generation is stepped. Only the plane changes a grid, which it crops.
+/// The warning about `--edges` where no generation is stepped, and `target` can't store the edges. Only
+/// `--edges unbounded` has an effect even then, since it crops the grid.
 pub fn of_edges(given: Option<Topology>, target: Target) -> Option<String> {
-    let is_unused =
-        given.is_some_and(Topology::is_bounded) && !target.format().is_some_and(Format::is_pattern);
-    is_unused.then(|| {
-        let reason =
-            format!("the {} format can't hold edges; give them to the run, or write RLE", target.name());
-        warning("--edges", &reason)
-    })
+    let stores_edges = target.format().is_some_and(Format::is_pattern);
+    if !given.is_some_and(Topology::is_bounded) || stores_edges {
+        return None;
+    }
+    let reason = format!("the {} format can't hold edges; give them to the run, or write RLE", target.name());
+    Some(warning("--edges", &reason))
 }

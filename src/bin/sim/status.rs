@@ -6,14 +6,15 @@ use sim_model::{Error, ErrorKind};
 
 use crate::console;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How a command ended, from the best to the worst. The number is its exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Done = 0,
-    /// A study found a wrong result, and has said so.
+    /// `check`, `grade` or `scale` found a wrong result, and has said so.
     WrongResult = 1,
-    /// Bad usage or bad input.
+    /// The usage or the input was bad.
     Refused = 2,
-    /// The run failed: a worker, a disk, memory.
+    /// The run failed, because of a worker, a disk or the memory.
     Failed = 3,
 }
 
@@ -23,8 +24,9 @@ impl From<Status> for ExitCode {
     }
 }
 
-/// Tells the user, unless whoever read our output has stopped, which is no fault.
+/// Tells the user of `error`, and returns the status that it leads to.
 pub fn report(error: &Error) -> Status {
+    // Whoever read our output has stopped, as `head` does. That is no fault.
     if error.is_broken_pipe() {
         return Status::Done;
     }

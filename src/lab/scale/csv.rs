@@ -1,91 +1,74 @@
-//! The results as CSV.
+//! The results of an experiment as CSV.
 
-use super::row::{Row, Timing};
+use super::row::ScaleRow;
 use super::summary::Summary;
-use crate::table::{Cell, Table};
+use crate::table::{Table, TableCell, TableRow};
 
 impl Summary<'_> {
-    /// One row a setting. Scripts depend on these columns: add at the end, and never change one.
+    /// The table for `--csv`, with one row for each setting.
     pub fn csv(&self) -> Table {
-        const WHOLE: [&str; 8] = [
-            "median_seconds",
-            "min_seconds",
-            "max_seconds",
-            "stddev_seconds",
-            "cell_updates_per_second",
-            "speedup",
-            "efficiency",
-            "karp_flatt",
-        ];
-        const STEPPING: [&str; 8] = [
-            "step_median_seconds",
-            "step_min_seconds",
-            "step_max_seconds",
-            "step_stddev_seconds",
-            "step_cell_updates_per_second",
-            "step_speedup",
-            "step_efficiency",
-            "step_karp_flatt",
-        ];
-        const SPLIT: [&str; 5] =
-            ["startup_seconds", "read_seconds", "compute_seconds", "wait_seconds", "write_seconds"];
-        let figures = |timing: &Option<Timing>| match timing {
-            Some(it) => [
-                Some(it.median),
-                Some(it.min),
-                Some(it.max),
-                it.stddev,
-                Some(it.cell_updates_per_second),
-                it.speedup,
-                it.efficiency,
-                it.karp_flatt,
-            ],
-            None => [None; 8],
-        };
-        let line = |row: &Row| {
-            let (experiment, setting, series) = (row.experiment, row.setting, &row.setting.series);
-            let mut cells = vec![
-                ("input", Cell::text(&experiment.input)),
-                (
-                    "program",
-                    Cell::text(
-                        experiment
-                            .command
-                            .as_deref()
-                            .filter(|_| series.is_command())
-                            .unwrap_or(&series.program),
-                    ),
-                ),
-                ("transport", Cell::text(series.transport.as_deref().unwrap_or_default())),
-                ("halo_depth", Cell::count(series.halo_depth)),
-                ("kernel", Cell::text(series.kernel.as_deref().unwrap_or_default())),
-                ("processes", Cell::count(setting.processes)),
-                ("workers", Cell::count(row.workers)),
-                ("rows", Cell::count(setting.rows)),
-                ("cols", Cell::count(setting.cols)),
-                ("generations", Cell::count(experiment.generations as usize)),
-                ("runs", Cell::count(setting.runs.len())),
-            ];
-            let names = WHOLE.into_iter().chain(STEPPING).chain(SPLIT).chain(["imbalance"]);
-            let split = row.split.map_or([None; 5], |split| split.parts().map(Some));
-            let values = figures(&row.whole)
-                .into_iter()
-                .chain(figures(&row.stepping))
-                .chain(split)
-                .chain([row.imbalance]);
-            cells.extend(names.zip(values.map(|value| Cell::decimal(value, 6))));
-            let is_pinned = experiment.pin && !series.is_command();
-            cells.extend([
-                ("flags", Cell::text(row.flag_names())),
-                ("schedule", Cell::text(series.schedule.as_deref().unwrap_or_default())),
-                ("pin", Cell::text(is_pinned.to_string())),
-                ("baseline", Cell::count(experiment.baseline)),
-                ("other_cpus", Cell::decimal(row.other_cpus, 6)),
-                ("experiment", Cell::text(experiment.name.as_deref().unwrap_or_default())),
-                ("machine", Cell::text(experiment.machine())),
-            ]);
-            cells
-        };
-        Table(self.rows().map(line).collect())
+        Table(self.rows().map(cells).collect())
     }
+}
+
+/// Scripts depend on these columns: add at the end, and never change one.
+fn cells(row: &ScaleRow) -> TableRow {
+    let ScaleRow { experiment, setting, whole, stepping, split, .. } = *row;
+    let series = &setting.series;
+    let program = match &experiment.command {
+        Some(command) if series.is_command() => command,
+        _ => &series.program,
+    };
+    let is_pinned = experiment.pin && !series.is_command();
+    vec![
+        ("input", TableCell::text(&experiment.input)),
+        ("program", TableCell::text(program)),
+        ("transport", optional_text(&series.transport)),
+        ("halo_depth", TableCell::count(series.halo_depth)),
+        ("kernel", optional_text(&series.kernel)),
+        ("processes", TableCell::count(setting.processes)),
+        ("workers", TableCell::count(row.workers)),
+        ("rows", TableCell::count(setting.rows)),
+        ("cols", TableCell::count(setting.cols)),
+        ("generations", TableCell::count(experiment.generations as usize)),
+        ("runs", TableCell::count(setting.runs.len())),
+        ("median_seconds", number(whole.map(|timing| timing.median))),
+        ("min_seconds", number(whole.map(|timing| timing.min))),
+        ("max_seconds", number(whole.map(|timing| timing.max))),
+        ("stddev_seconds", number(whole.and_then(|timing| timing.stddev))),
+        ("cell_updates_per_second", number(whole.map(|timing| timing.cell_updates_per_second))),
+        ("speedup", number(whole.and_then(|timing| timing.speedup))),
+        ("efficiency", number(whole.and_then(|timing| timing.efficiency))),
+        ("karp_flatt", number(whole.and_then(|timing| timing.karp_flatt))),
+        ("step_median_seconds", number(stepping.map(|timing| timing.median))),
+        ("step_min_seconds", number(stepping.map(|timing| timing.min))),
+        ("step_max_seconds", number(stepping.map(|timing| timing.max))),
+        ("step_stddev_seconds", number(stepping.and_then(|timing| timing.stddev))),
+        ("step_cell_updates_per_second", number(stepping.map(|timing| timing.cell_updates_per_second))),
+        ("step_speedup", number(stepping.and_then(|timing| timing.speedup))),
+        ("step_efficiency", number(stepping.and_then(|timing| timing.efficiency))),
+        ("step_karp_flatt", number(stepping.and_then(|timing| timing.karp_flatt))),
+        ("startup_seconds", number(split.map(|split| split.startup))),
+        ("read_seconds", number(split.map(|split| split.read))),
+        ("compute_seconds", number(split.map(|split| split.compute))),
+        ("wait_seconds", number(split.map(|split| split.wait))),
+        ("write_seconds", number(split.map(|split| split.write))),
+        ("imbalance", number(row.imbalance)),
+        ("flags", TableCell::text(row.flag_names())),
+        ("schedule", optional_text(&series.schedule)),
+        ("pin", TableCell::text(is_pinned.to_string())),
+        ("baseline", TableCell::count(experiment.baseline)),
+        ("other_cpus", number(row.other_cpus)),
+        ("experiment", optional_text(&experiment.name)),
+        ("machine", TableCell::text(experiment.machine())),
+    ]
+}
+
+/// CSV gets a number in full, so the decimal places don't matter here.
+fn number(value: Option<f64>) -> TableCell {
+    TableCell::decimal(value, 6)
+}
+
+fn optional_text(text: &Option<String>) -> TableCell {
+    TableCell::text(text.as_deref().unwrap_or_default())
 }

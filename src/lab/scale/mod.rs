@@ -1,14 +1,31 @@
-//! `sim scale`: a [`plan`] is measured into an [`experiment`], whose [`summary`] is printed and drawn.
+//! `sim scale`: how does the run time change with the number of workers?
+//!
+//! A [`Plan`] says what to measure. Measuring it gives an [`Experiment`], which holds the raw times and can be
+//! saved and [loaded](load). A [`Summary`] works out speed-ups and fits from those, and is printed and [drawn](svg).
+//!
+//! A *setting* is one way to run the job, such as "pipes, 4 workers". A *series* is all the settings that differ
+//! only in their number of workers. The *baseline* is the number of workers that speed-ups are measured from.
 
 mod csv;
-pub mod experiment;
+mod experiment;
 mod fit;
-pub mod grids;
-pub mod load;
-pub mod plan;
-pub mod plot;
+mod flag;
+mod input;
+mod load;
+mod measure;
+mod plan;
+mod plot;
 mod row;
 mod runner;
 mod statistics;
-pub mod summary;
+mod summary;
 mod tables;
+mod timing;
+
+pub use experiment::{Experiment, InputSize, ScaleSeries};
+pub use input::InputGrid;
+pub use load::load;
+pub use measure::{Correctness, PreparedPlan};
+pub use plan::Plan;
+pub use plot::svg;
+pub use summary::Summary;

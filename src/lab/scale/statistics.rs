@@ -1,42 +1,88 @@
-//! The arithmetic of scaling. `workers` counts in multiples of the baseline.
+//! The arithmetic of scaling: averages, and the serial fraction that explains a set of speed-ups.
+
+/// A speed-up that was measured with `ratio` times the baseline's workers.
+#[derive(Clone, Copy)]
+pub struct MeasuredSpeedup {
+    pub ratio: f64,
+    pub speedup: f64,
+}
 
 pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
+/// The middle value, or the mean of the two in the middle. There must be at least one value.
 pub fn median(values: &[f64]) -> f64 {
     let mut sorted = values.to_vec();
     sorted.sort_by(f64::total_cmp);
-    mean(&sorted[(sorted.len() - 1) / 2..=sorted.len() / 2])
+    let lower_middle = (sorted.len() - 1) / 2;
+    let upper_middle = sorted.len() / 2;
+    mean(&sorted[lower_middle..=upper_middle])
+}
+
+/// The smallest of some times.
+pub fn shortest(seconds: &[f64]) -> f64 {
+    seconds.iter().copied().fold(f64::INFINITY, f64::min)
+}
+
+/// The largest of some times.
+pub fn longest(seconds: &[f64]) -> f64 {
+    seconds.iter().copied().fold(0.0, f64::max)
 }
 
 /// The sample standard deviation, which takes two values or more.
-pub fn deviation(values: &[f64]) -> Option<f64> {
+pub fn standard_deviation(values: &[f64]) -> Option<f64> {
+    if values.len() < 2 {
+        return None;
+    }
     let mean = mean(values);
-    (values.len() > 1).then(|| {
-        (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (values.len() - 1) as f64).sqrt()
-    })
+    let sum_of_squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+    Some((sum_of_squares / (values.len() - 1) as f64).sqrt())
 }
 
-/// The serial fraction at which Amdahl's law gives this speed-up. It is negative for a superlinear one.
-pub fn karp_flatt(workers: f64, speedup: f64) -> Option<f64> {
-    amdahl_fraction(&[(workers, speedup)])
+/// The Karp-Flatt metric: the serial fraction at which Amdahl's law gives this speed-up on `ratio` times the
+/// baseline's workers. It is negative for a superlinear speed-up.
+pub fn karp_flatt(ratio: f64, speedup: f64) -> Option<f64> {
+    amdahl_fraction(&[MeasuredSpeedup { ratio, speedup }])
 }
 
-/// The least-squares `f` in `1/speedup = f + (1 - f)/workers`.
-pub fn amdahl_fraction(points: &[(f64, f64)]) -> Option<f64> {
-    slope(points.iter().map(|&(workers, speedup)| (1.0 - 1.0 / workers, 1.0 / speedup - 1.0 / workers)))
+/// The least-squares `f` in Amdahl's law, `1/speedup = f + (1 - f)/ratio`.
+pub fn amdahl_fraction(points: &[MeasuredSpeedup]) -> Option<f64> {
+    // Rearranged, the law is a line through the origin: 1/speedup - 1/ratio = f (1 - 1/ratio).
+    let mut line = LineThroughOrigin::default();
+    for MeasuredSpeedup { ratio, speedup } in points {
+        line.add_point(1.0 - 1.0 / ratio, 1.0 / speedup - 1.0 / ratio);
+    }
+    line.slope()
 }
 
-/// The least-squares `f` in `scaled speedup = workers - f (workers - 1)`.
-pub fn gustafson_fraction(points: &[(f64, f64)]) -> Option<f64> {
-    slope(points.iter().map(|&(workers, speedup)| (workers - 1.0, workers - speedup)))
+/// The least-squares `f` in Gustafson's law, `scaled speedup = ratio - f (ratio - 1)`.
+pub fn gustafson_fraction(points: &[MeasuredSpeedup]) -> Option<f64> {
+    // Rearranged, the law is a line through the origin: ratio - speedup = f (ratio - 1).
+    let mut line = LineThroughOrigin::default();
+    for MeasuredSpeedup { ratio, speedup } in points {
+        line.add_point(ratio - 1.0, ratio - speedup);
+    }
+    line.slope()
 }
 
-/// Of the best line through the origin.
-fn slope(points: impl Iterator<Item = (f64, f64)>) -> Option<f64> {
-    let (xy, xx) = points.fold((0.0, 0.0), |(xy, xx), (x, y)| (xy + x * y, xx + x * x));
-    (xx > 0.0).then(|| xy / xx)
+/// A least-squares fit of the line `y = slope * x`.
+#[derive(Default)]
+struct LineThroughOrigin {
+    sum_of_xy: f64,
+    sum_of_xx: f64,
+}
+
+impl LineThroughOrigin {
+    fn add_point(&mut self, x: f64, y: f64) {
+        self.sum_of_xy += x * y;
+        self.sum_of_xx += x * x;
+    }
+
+    /// There is no slope while every point has `x = 0`.
+    fn slope(&self) -> Option<f64> {
+        if self.sum_of_xx > 0.0 { Some(self.sum_of_xy / self.sum_of_xx) } else { None }
+    }
 }
 
 #[cfg(test)]
@@ -47,11 +93,16 @@ mod tests {
         assert!((actual.unwrap() - expected).abs() < 1e-9, "{actual:?} is not {expected}");
     }
 
+    fn point(ratio: f64, speedup: f64) -> MeasuredSpeedup {
+        MeasuredSpeedup { ratio, speedup }
+    }
+
     #[test]
     fn medians_and_deviations_match_worked_examples() {
-        assert_eq!((median(&[9.0, 1.0, 4.0]), median(&[9.0, 1.0, 4.0, 2.0])), (4.0, 3.0));
-        assert_near(deviation(&[2.0, 4.0, 4.0, 4.0, 5.0, 5.0, 7.0, 9.0]), (32.0f64 / 7.0).sqrt());
-        assert_eq!(deviation(&[1.0]), None);
+        assert_eq!(median(&[9.0, 1.0, 4.0]), 4.0);
+        assert_eq!(median(&[9.0, 1.0, 4.0, 2.0]), 3.0);
+        assert_near(standard_deviation(&[2.0, 4.0, 4.0, 4.0, 5.0, 5.0, 7.0, 9.0]), (32.0f64 / 7.0).sqrt());
+        assert_eq!(standard_deviation(&[1.0]), None);
     }
 
     #[test]
@@ -64,8 +115,8 @@ mod tests {
     #[test]
     fn the_fits_match_worked_examples() {
         // x = 1/2, 3/4 and y = 1/8, 1/4: f = (1/16 + 3/16) / (1/4 + 9/16).
-        assert_near(amdahl_fraction(&[(1.0, 1.0), (2.0, 1.6), (4.0, 2.0)]), 4.0 / 13.0);
+        assert_near(amdahl_fraction(&[point(1.0, 1.0), point(2.0, 1.6), point(4.0, 2.0)]), 4.0 / 13.0);
         // x = 1, 3 and y = 0.1, 0.6: f = 1.9 / 10.
-        assert_near(gustafson_fraction(&[(2.0, 1.9), (4.0, 3.4)]), 0.19);
+        assert_near(gustafson_fraction(&[point(2.0, 1.9), point(4.0, 3.4)]), 0.19);
     }
 }

@@ -1,60 +1,93 @@
 //! The figures of one experiment, or of several side by side.
 
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::experiment::Experiment;
 use super::fit::Fit;
-use super::row::Row;
+use super::row::ScaleRow;
 
-/// One experiment, as `--json` has it.
+/// All that is worked out from the raw times. The tables, the exports and the plot are made from it.
+pub struct Summary<'a> {
+    experiments: Vec<ExperimentFigures<'a>>,
+}
+
+/// One experiment and its figures, as `--json` has them.
 #[derive(Serialize)]
-struct Figures<'a> {
+struct ExperimentFigures<'a> {
     #[serde(flatten)]
     experiment: &'a Experiment,
-    settings: Vec<Row<'a>>,
-    /// One for each series.
+    #[serde(rename = "settings")]
+    rows: Vec<ScaleRow<'a>>,
+    /// There is one fit for each series.
     fits: Vec<Fit<'a>>,
 }
 
-pub struct Summary<'a>(Vec<Figures<'a>>);
+/// The rows of one series, of which there is at least one, and the law that fits them.
+#[derive(Clone, Copy)]
+pub(super) struct SeriesFigures<'a> {
+    pub rows: &'a [ScaleRow<'a>],
+    pub fit: &'a Fit<'a>,
+}
 
-fn by_series<'r, 'a>(rows: &'r [Row<'a>]) -> impl Iterator<Item = &'r [Row<'a>]> {
-    rows.chunk_by(|a, b| a.setting.series == b.setting.series)
+impl SeriesFigures<'_> {
+    /// The name of the series. It is empty if there is no other series to tell it from.
+    pub fn label(&self) -> String {
+        self.rows[0].label()
+    }
 }
 
 impl<'a> Summary<'a> {
     pub fn new(experiments: &'a [Experiment]) -> Summary<'a> {
-        let figures = |experiment: &'a Experiment| {
-            let settings: Vec<Row> = experiment.settings.iter().map(|it| Row::new(experiment, it)).collect();
-            Figures { experiment, fits: by_series(&settings).map(Fit::new).collect(), settings }
-        };
-        Summary(experiments.iter().map(figures).collect())
+        Summary { experiments: experiments.iter().map(ExperimentFigures::new).collect() }
     }
 
     pub(super) fn experiments(&self) -> impl Iterator<Item = &'a Experiment> {
-        self.0.iter().map(|figures| figures.experiment)
+        self.experiments.iter().map(|figures| figures.experiment)
     }
 
-    pub(super) fn rows(&self) -> impl Iterator<Item = &Row<'a>> {
-        self.0.iter().flat_map(|figures| &figures.settings)
+    /// The rows of all the experiments.
+    pub(super) fn rows(&self) -> impl Iterator<Item = &ScaleRow<'a>> {
+        self.experiments.iter().flat_map(|figures| &figures.rows)
     }
 
-    /// Each has a row or more.
-    pub(super) fn series(&self) -> impl Iterator<Item = (&[Row<'a>], &Fit<'a>)> {
-        self.0.iter().flat_map(|figures| by_series(&figures.settings).zip(&figures.fits))
+    /// The series of all the experiments.
+    pub(super) fn series(&self) -> Vec<SeriesFigures<'_>> {
+        let mut series = Vec::new();
+        for figures in &self.experiments {
+            for (rows, fit) in figures.rows.chunk_by(are_in_one_series).zip(&figures.fits) {
+                series.push(SeriesFigures { rows, fit });
+            }
+        }
+        series
     }
 
+    /// The title that the experiments share, or else one that counts them.
     pub(super) fn title(&self) -> String {
-        let mut titles: Vec<String> = self.experiments().map(Experiment::title).collect();
-        titles.dedup();
-        if titles.len() == 1 { titles.remove(0) } else { format!("Scaling: {} experiments", self.0.len()) }
+        match self.experiments().map(Experiment::title).all_equal_value() {
+            Ok(title) => title,
+            Err(_) => format!("Scaling: {} experiments", self.experiments.len()),
+        }
     }
 }
 
-/// An object for one experiment, and a list of them for several.
+impl<'a> ExperimentFigures<'a> {
+    fn new(experiment: &'a Experiment) -> ExperimentFigures<'a> {
+        let rows: Vec<ScaleRow> =
+            experiment.settings.iter().map(|setting| ScaleRow::new(experiment, setting)).collect();
+        let fits = rows.chunk_by(are_in_one_series).map(Fit::new).collect();
+        ExperimentFigures { experiment, rows, fits }
+    }
+}
+
+fn are_in_one_series(left: &ScaleRow, right: &ScaleRow) -> bool {
+    left.setting.series == right.setting.series
+}
+
+/// The JSON is an object for one experiment, and a list of objects for several.
 impl Serialize for Summary<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match &self.0[..] {
+        match &self.experiments[..] {
             [only] => only.serialize(serializer),
             several => several.serialize(serializer),
         }

@@ -1,136 +1,194 @@
-//! The results as text and Markdown.
+//! The results of an experiment for people: as text for the terminal, and as Markdown.
 
+use itertools::Itertools;
 use sim_model::wording::printable;
+use strum::IntoEnumIterator;
 
-use super::row::{Flag, Row, Split, Timing};
+use super::experiment::Experiment;
+use super::flag::Flag;
+use super::row::ScaleRow;
 use super::summary::Summary;
-use crate::table::{Cell, Table, markdown_text};
+use super::timing::{RunPart, Timing};
+use crate::table::{Table, TableCell, TableRow, markdown_text};
 
-const FLAG_MEANINGS: [(Flag, &str); 7] = [
-    (Flag::Oversubscribed, "more workers than CPUs; left out of the fit"),
-    (Flag::Short, "under 0.1 s, too short to mean much; use a larger grid or more generations"),
-    (Flag::Noisy, "the spread is over a tenth of the median; use more --runs or a quieter machine"),
-    (Flag::SingleRun, "one run has no spread"),
-    (Flag::Superlinear, "efficiency over 100%, in the whole run or in stepping; shown as measured"),
-    (Flag::SharedCores, "more workers than physical cores; a core's second thread adds far less than a core"),
-    (Flag::Busy, "other work kept CPUs busy, so the time may be too long; measure again on a quiet machine"),
-];
+/// Below this many cell updates a second, two decimal places of Gcell/s would show too little.
+const SLOW_RATE: f64 = 1e8;
 
-type Cells = Vec<(&'static str, Cell)>;
-
-fn timing_cells(timing: &Timing) -> Cells {
-    vec![
-        ("median s", Cell::decimal(timing.median, 3)),
-        ("spread", Cell::percent(timing.stddev.map(|stddev| stddev / timing.median))),
-        (
-            "Gcell/s",
-            Cell::decimal(
-                timing.cell_updates_per_second / 1e9,
-                if timing.cell_updates_per_second < 1e8 { 5 } else { 2 },
-            ),
-        ),
-        ("speed-up", Cell::decimal(timing.speedup, 2)),
-        ("efficiency", Cell::percent(timing.efficiency)),
-        ("Karp-Flatt", Cell::decimal(timing.karp_flatt, 3)),
-    ]
+struct TitledTable {
+    title: &'static str,
+    table: Table,
 }
 
 impl Summary<'_> {
-    /// A table of the rows for which `figures` has any.
-    fn table(&self, figures: impl Fn(&Row) -> Option<Cells>) -> Table {
-        let line = |row: &Row| {
-            let mut cells = vec![
-                ("setting", Cell::text(row.label())),
-                ("-p", Cell::count(row.setting.processes)),
-                ("workers", Cell::count(row.workers)),
-            ];
-            cells.extend(figures(row)?);
-            Some(cells)
-        };
-        Table(self.rows().filter_map(line).collect())
+    /// The report that the command prints.
+    pub fn text(&self) -> String {
+        let mut text = format!("{}\n{}\n", self.title(), self.opening_lines().join("\n"));
+        for TitledTable { title, table } in self.tables() {
+            text += &format!("\n{title}\n{}", table.aligned());
+        }
+        text += &format!("\n{}\n", self.closing_lines().join("\n"));
+        text
     }
 
-    fn sections(&self) -> impl Iterator<Item = (&'static str, Table)> {
-        let whole = self.table(|row| {
-            let is_beside = |ours: &&Row| {
-                let job = |row: &Row| (row.setting.series.size, row.setting.processes);
-                row.setting.series.is_command()
-                    && !ours.setting.series.is_command()
-                    && std::ptr::eq(ours.experiment, row.experiment)
-                    && job(ours) == job(row)
-            };
-            let ours = self.rows().find(is_beside);
-            let mut cells = timing_cells(row.whole.as_ref()?);
-            cells.push(("sim s", Cell::decimal(ours.and_then(|ours| Some(ours.whole.as_ref()?.median)), 3)));
-            cells.push(("other CPUs", Cell::decimal(row.other_cpus.filter(|_| row.is(Flag::Busy)), 1)));
-            cells.push(("flags", Cell::text(row.flag_names())));
-            Some(cells)
-        });
-        let split = self.table(|row| {
-            let parts =
-                Split::NAMES.into_iter().zip(row.split?.parts().map(|seconds| Cell::decimal(seconds, 3)));
-            Some(parts.chain([("imbalance", Cell::percent(row.imbalance))]).collect())
-        });
-        let stepping = self.table(|row| row.stepping.as_ref().map(timing_cells));
-        [("The whole run", whole), ("Stepping alone", stepping), ("Where the time goes, in seconds", split)]
-            .into_iter()
-            .filter(|(_, table)| !table.0.is_empty())
+    /// The same report, for `--markdown`.
+    pub fn markdown(&self) -> String {
+        let mut text = format!("# {}\n\n", markdown_text(&self.title()));
+        text += &markdown_list(&self.opening_lines());
+        for TitledTable { title, table } in self.tables() {
+            text += &format!("\n## {title}\n\n{}", table.markdown());
+        }
+        text += "\n";
+        text += &markdown_list(&self.closing_lines());
+        text
     }
 
-    fn preamble(&self) -> Vec<String> {
+    /// The lines above the tables, which say what was measured and where.
+    fn opening_lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for experiment in self.experiments() {
-            let own = [
-                Some(experiment.title()).filter(|title| *title != self.title()),
-                Some(format!("Input: {}", experiment.input)),
-                Some(format!("Machine: {}", experiment.machine())),
-                experiment.command.as_ref().map(|command| format!("Command: {command}")),
-                (experiment.baseline > 1).then(|| format!("Baseline: -p {}", experiment.baseline)),
-                (!experiment.complete).then(|| "Interrupted: these are the runs that had finished.".into()),
-            ];
             let name = experiment.name.as_deref().unwrap_or_default();
-            lines.extend(own.into_iter().flatten().map(|line| printable(&named(name, line))));
+            for line in self.describe(experiment) {
+                lines.push(printable(&with_name(name, &line)));
+            }
         }
         lines
     }
 
-    fn notices(&self) -> Vec<String> {
-        let fits = self.series().map(|(rows, fit)| named(&rows[0].label(), fit.finding() + &fit.conclusion));
-        let failures = self.rows().filter_map(|row| {
-            let why: Vec<String> = row.setting.failure.as_ref()?.lines().map(printable).collect();
-            let line = format!("-p {} failed, and has no time: {}", row.setting.processes, why.join("\n"));
-            Some(named(&row.label(), line))
-        });
-        let used = FLAG_MEANINGS.into_iter().filter(|&(flag, _)| self.rows().any(|row| row.is(flag)));
-        fits.chain(failures).chain(used.map(|(flag, meaning)| named(flag.into(), meaning.into()))).collect()
+    fn describe(&self, experiment: &Experiment) -> Vec<String> {
+        let mut lines = Vec::new();
+        if experiment.title() != self.title() {
+            lines.push(experiment.title());
+        }
+        lines.push(format!("Input: {}", experiment.input));
+        lines.push(format!("Machine: {}", experiment.machine()));
+        if let Some(command) = &experiment.command {
+            lines.push(format!("Command: {command}"));
+        }
+        if experiment.baseline > 1 {
+            lines.push(format!("Baseline: -p {}", experiment.baseline));
+        }
+        if !experiment.complete {
+            lines.push("Interrupted: these are the runs that had finished.".into());
+        }
+        lines
     }
 
-    pub fn text(&self) -> String {
-        let sections: String =
-            self.sections().map(|(title, table)| format!("\n{title}\n{}", table.aligned())).collect();
-        format!(
-            "{}\n{}\n{sections}\n{}\n",
-            self.title(),
-            self.preamble().join("\n"),
-            self.notices().join("\n")
-        )
+    /// The three tables, without those that have no rows.
+    fn tables(&self) -> Vec<TitledTable> {
+        let mut tables = vec![
+            TitledTable { title: "The whole run", table: self.whole_run_table() },
+            TitledTable { title: "Stepping alone", table: self.stepping_table() },
+            TitledTable { title: "Where the time goes, in seconds", table: self.split_table() },
+        ];
+        tables.retain(|titled| !titled.table.is_empty());
+        tables
     }
 
-    pub fn markdown(&self) -> String {
-        let list = |lines: Vec<String>| {
-            lines.iter().map(|line| format!("- {}\n", markdown_text(line))).collect::<String>()
-        };
-        let sections: String =
-            self.sections().map(|(title, table)| format!("\n## {title}\n\n{}", table.markdown())).collect();
-        format!(
-            "# {}\n\n{}{sections}\n{}",
-            markdown_text(&self.title()),
-            list(self.preamble()),
-            list(self.notices())
-        )
+    fn whole_run_table(&self) -> Table {
+        let mut lines = Vec::new();
+        for row in self.rows() {
+            let Some(timing) = &row.whole else { continue };
+            let other_cpus = if row.is(Flag::Busy) { row.other_cpus } else { None };
+            let mut cells = setting_cells(row);
+            cells.extend(timing_cells(timing));
+            cells.push(("sim s", TableCell::decimal(self.sim_seconds_beside(row), 3)));
+            cells.push(("other CPUs", TableCell::decimal(other_cpus, 1)));
+            cells.push(("flags", TableCell::text(row.flag_names())));
+            lines.push(cells);
+        }
+        Table(lines)
+    }
+
+    fn stepping_table(&self) -> Table {
+        let mut lines = Vec::new();
+        for row in self.rows() {
+            let Some(timing) = &row.stepping else { continue };
+            let mut cells = setting_cells(row);
+            cells.extend(timing_cells(timing));
+            lines.push(cells);
+        }
+        Table(lines)
+    }
+
+    fn split_table(&self) -> Table {
+        let mut lines = Vec::new();
+        for row in self.rows() {
+            let Some(split) = row.split else { continue };
+            let mut cells = setting_cells(row);
+            for part in RunPart::iter() {
+                cells.push((part.into(), TableCell::decimal(split.seconds(part), 3)));
+            }
+            cells.push(("imbalance", TableCell::percent(row.imbalance)));
+            lines.push(cells);
+        }
+        Table(lines)
+    }
+
+    /// For a row of the user's program, the median time of `sim` on the same grid with the same `-p`.
+    fn sim_seconds_beside(&self, row: &ScaleRow) -> Option<f64> {
+        if !row.setting.series.is_command() {
+            return None;
+        }
+        let sim_row = self.rows().find(|other| {
+            std::ptr::eq(other.experiment, row.experiment)
+                && !other.setting.series.is_command()
+                && other.setting.series.size == row.setting.series.size
+                && other.setting.processes == row.setting.processes
+        })?;
+        Some(sim_row.whole?.median)
+    }
+
+    /// The lines under the tables: the fits, the failures, and the meanings of the flags that occur.
+    fn closing_lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for series in self.series() {
+            lines.push(with_name(&series.label(), &series.fit.describe()));
+        }
+        for row in self.rows() {
+            if let Some(failure) = &row.setting.failure {
+                let reason = failure.lines().map(printable).join("\n");
+                let line = format!("-p {} failed, and has no time: {reason}", row.setting.processes);
+                lines.push(with_name(&row.label(), &line));
+            }
+        }
+        for flag in Flag::iter() {
+            if let Some(meaning) = flag.meaning()
+                && self.rows().any(|row| row.is(flag))
+            {
+                lines.push(format!("{flag}: {meaning}"));
+            }
+        }
+        lines
     }
 }
 
-fn named(name: &str, text: String) -> String {
-    if name.is_empty() { text } else { format!("{name}: {text}") }
+/// The cells with which a row starts in every table.
+fn setting_cells(row: &ScaleRow) -> TableRow {
+    vec![
+        ("setting", TableCell::text(row.label())),
+        ("-p", TableCell::count(row.setting.processes)),
+        ("workers", TableCell::count(row.workers)),
+    ]
+}
+
+fn timing_cells(timing: &Timing) -> TableRow {
+    let spread = timing.stddev.map(|stddev| stddev / timing.median);
+    let rate_places = if timing.cell_updates_per_second < SLOW_RATE { 5 } else { 2 };
+    vec![
+        ("median s", TableCell::decimal(timing.median, 3)),
+        ("spread", TableCell::percent(spread)),
+        ("Gcell/s", TableCell::decimal(timing.cell_updates_per_second / 1e9, rate_places)),
+        ("speed-up", TableCell::decimal(timing.speedup, 2)),
+        ("efficiency", TableCell::percent(timing.efficiency)),
+        ("Karp-Flatt", TableCell::decimal(timing.karp_flatt, 3)),
+    ]
+}
+
+fn markdown_list(lines: &[String]) -> String {
+    lines.iter().map(|line| format!("- {}\n", markdown_text(line))).collect()
+}
+
+/// Puts `name: ` before `text`, unless the name is empty.
+fn with_name(name: &str, text: &str) -> String {
+    if name.is_empty() { text.to_owned() } else { format!("{name}: {text}") }
 }

@@ -1,11 +1,13 @@
 //! The whole command line, and the way from it to one command.
+//!
+//! The doc comments of `Cli` and of the commands are their texts in `--help`.
 
-use clap::error::{ContextValue, ErrorKind};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 use sim_model::wording::printable;
 use sim_model::{Cancel, Error, Result};
 
-use super::{analyze, check, completions, grade, manual, menu, random, rules, run, scale, watch};
+use super::{analyze, check, completions, grade, manual, menu, random, ranks, rules, run, scale, watch};
 use crate::console;
 use crate::status::Status;
 
@@ -34,8 +36,9 @@ Exit codes: 0 done, 1 wrong result, 2 bad usage or input, 3 the run failed.";
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    // Without a command, `sim` runs its main job.
     #[command(flatten)]
-    run: run::Arguments,
+    main_job: run::Arguments,
 }
 
 #[derive(Subcommand)]
@@ -45,68 +48,108 @@ enum Command {
     /// Generate, display, load, advance and save boards from a menu
     Menu(menu::Arguments),
     /// Write a seeded starting grid
-    Random(random::Arguments),
+    Random(random::RandomArguments),
     /// Compare an output with the right one, and explain the difference
     Check(check::Arguments),
     /// Run a class of programs, and write one table of their results
-    Grade(grade::Arguments),
+    Grade(grade::GradeArguments),
     /// Say what becomes of a pattern
-    Analyze(analyze::Arguments),
+    Analyze(analyze::AnalyzeArguments),
     /// Run a process-count scaling experiment
-    Scale(scale::Arguments),
+    Scale(scale::ScaleArguments),
     /// List the built-in rules, or print one
-    Rules(rules::Arguments),
+    Rules(rules::RulesArguments),
     /// Print a completion script for a shell
-    Completions(completions::Arguments),
+    Completions(completions::CompletionsArguments),
     /// Write the manual pages into a folder
     #[command(name = "__manual", hide = true)]
-    Manual(manual::Arguments),
+    Manual(manual::ManualArguments),
 }
 
+/// Parses the command line, and runs the command that it names.
 pub fn parse_and_run(cancel: &Cancel) -> Result<Status> {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(error) => return answer(error),
+        Err(error) => return print_help_or_refusal(error),
     };
-    let done = |result: Result<()>| result.map(|()| Status::Done);
     match cli.command {
-        None => cli.run.run(cancel),
-        Some(Command::Watch(arguments)) => done(arguments.run(cancel)),
-        Some(Command::Menu(arguments)) => done(arguments.run(cancel)),
-        Some(Command::Random(arguments)) => done(arguments.run(cancel)),
-        Some(Command::Check(arguments)) => arguments.run(cancel).map_err(Error::failing_on_lack_of_memory),
-        Some(Command::Grade(arguments)) => arguments.run(cancel).map_err(Error::failing_on_lack_of_memory),
-        Some(Command::Analyze(arguments)) => arguments.run(cancel),
-        Some(Command::Scale(arguments)) => arguments.run(cancel),
-        Some(Command::Rules(arguments)) => done(arguments.run()),
-        Some(Command::Completions(arguments)) => done(arguments.run(Cli::command())),
-        Some(Command::Manual(arguments)) => done(arguments.run(Cli::command())),
+        Some(command) => command.run(cancel),
+        None => cli.main_job.run(cancel),
     }
 }
 
-/// Prints the help, the version, or what is wrong with the arguments.
-fn answer(mut error: clap::Error) -> Result<Status> {
+impl Command {
+    fn run(self, cancel: &Cancel) -> Result<Status> {
+        match self {
+            // These commands judge results or go on after a bad file, and so choose their own status.
+            Command::Check(arguments) => {
+                return arguments.run(cancel).map_err(Error::failing_on_lack_of_memory);
+            }
+            Command::Grade(arguments) => {
+                return arguments.run(cancel).map_err(Error::failing_on_lack_of_memory);
+            }
+            Command::Analyze(arguments) => return arguments.run(cancel),
+            Command::Scale(arguments) => return arguments.run(cancel),
+
+            Command::Watch(arguments) => arguments.run(cancel)?,
+            Command::Menu(arguments) => arguments.run(cancel)?,
+            Command::Random(arguments) => arguments.run(cancel)?,
+            Command::Rules(arguments) => arguments.run()?,
+            Command::Completions(arguments) => arguments.run(Cli::command())?,
+            Command::Manual(arguments) => arguments.run(Cli::command())?,
+        }
+        Ok(Status::Done)
+    }
+}
+
+/// Prints the help, the version, or what is wrong with the arguments. To clap, all of these are errors.
+fn print_help_or_refusal(mut error: clap::Error) -> Result<Status> {
     if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
-        return console::print(Cli::command().render_help().to_string()).map(|()| Status::Done);
-    } else if !error.use_stderr() {
-        error.exit();
+        // A bare `sim` is taken as a question, where clap would treat it as a mistake.
+        console::print(Cli::command().render_help().to_string())?;
+        return Ok(Status::Done);
     }
-    let is_main_job =
-        std::env::args_os().nth(1).is_none_or(|first| Cli::command().find_subcommand(first).is_none());
-    if is_main_job && super::ranks::leaves_refusal_to_first_rank() {
-        return Ok(Status::Refused);
+    let is_mistake = error.use_stderr();
+    if is_mistake {
+        // Under `mpirun`, every rank has the same bad arguments, and one message is enough.
+        if is_main_job() && ranks::leaves_refusal_to_first_rank() {
+            return Ok(Status::Refused);
+        }
+        escape_quoted_arguments(&mut error);
     }
-    // clap quotes the bad argument as it was typed, in the message and in its tips.
-    let context: Vec<_> = error.context().map(|(kind, value)| (kind, value.clone())).collect();
-    let is_unsafe =
-        |value: &ContextValue| matches!(value, ContextValue::String(text) if printable(text) != *text);
-    let has_unsafe_text = context.iter().any(|(_, value)| is_unsafe(value));
+    error.exit()
+}
+
+/// Whether the command line names no command.
+fn is_main_job() -> bool {
+    match std::env::args_os().nth(1) {
+        Some(first_argument) => Cli::command().find_subcommand(first_argument).is_none(),
+        None => true,
+    }
+}
+
+/// clap quotes a bad argument as it was typed, with any control characters that would act on a terminal. This
+/// escapes them in the message, and drops the tips that would repeat them.
+fn escape_quoted_arguments(error: &mut clap::Error) {
+    let context: Vec<(ContextKind, ContextValue)> =
+        error.context().map(|(kind, value)| (kind, value.clone())).collect();
+    let needs_escaping = context.iter().any(|(_, value)| has_control_characters(value));
+    if !needs_escaping {
+        return;
+    }
     for (kind, value) in context {
         match value {
-            ContextValue::String(text) => _ = error.insert(kind, ContextValue::String(printable(&text))),
-            ContextValue::StyledStrs(_) if has_unsafe_text => _ = error.remove(kind),
+            ContextValue::String(text) => {
+                error.insert(kind, ContextValue::String(printable(&text)));
+            }
+            ContextValue::StyledStrs(_) => {
+                error.remove(kind);
+            }
             _ => {}
         }
     }
-    error.exit()
+}
+
+fn has_control_characters(value: &ContextValue) -> bool {
+    matches!(value, ContextValue::String(text) if printable(text) != *text)
 }

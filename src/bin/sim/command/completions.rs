@@ -1,15 +1,17 @@
-//! `sim completions SHELL`.
+//! `sim completions SHELL`: print the script that completes our options in a shell.
 
 use sim_model::Result;
 
 use crate::console;
 
+/// The arguments of `sim completions`.
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct CompletionsArguments {
     shell: clap_complete::Shell,
 }
 
-impl Arguments {
+impl CompletionsArguments {
+    /// Prints the script for `cli`, which describes the whole command line.
     pub fn run(&self, mut cli: clap::Command) -> Result<()> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut cli, "sim", &mut script);

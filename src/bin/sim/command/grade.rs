@@ -1,24 +1,25 @@
 //! `sim grade`: run a class of programs, and write one table of their results.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use sim_io::output::{Output, Outputs, publish_or_salvage};
-use sim_lab::check::Mark;
-use sim_lab::grade::{Feedback, Row, assess_all};
+use sim_io::output::Outputs;
+use sim_lab::check::{Assessment, Trials};
+use sim_lab::export::{Exports, write_json};
+use sim_lab::grade::{ClassResults, Feedback, GradeRow, absolute_path, assess_all, files_in};
 use sim_lab::program::Template;
 use sim_lab::table::Table;
 use sim_lab::workdir::Workdir;
-use sim_model::wording::{count, path_name};
-use sim_model::{Cancel, Error, Result, refuse};
+use sim_model::wording::count;
+use sim_model::{Cancel, Result, refuse};
 
 use super::arguments;
 use super::check::trial::TrialArguments;
 use crate::console;
 use crate::status::Status;
 
+/// The arguments of `sim grade`.
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct GradeArguments {
     /// The programs: a file or a folder each
     #[arg(value_name = "PROGRAM", required = true)]
     programs: Vec<PathBuf>,
@@ -44,82 +45,100 @@ pub struct Arguments {
     trial: TrialArguments,
 }
 
-impl Arguments {
+impl GradeArguments {
     pub fn run(&self, cancel: &Cancel) -> Result<Status> {
         let mut template = Template::parse(&self.command)?;
         if !template.has("{program}") {
-            refuse!("--command doesn't say where the program goes"; help: "write it as 'python3 {{program}} -i {{input}} -o {{output}} -p {{p}}'");
+            refuse!("--command doesn't say where the program goes";
+                help: "write it as 'python3 {{program}} -i {{input}} -o {{output}} -p {{p}}'");
         }
-        let paths =
-            self.programs.iter().map(|program| absolute(program)).collect::<Result<Vec<PathBuf>>>()?;
-        // As long as it lives, a signal leaves time to write what there is.
+        let mut paths = Vec::new();
+        for program in &self.programs {
+            paths.push(absolute_path(program)?);
+        }
+        // As long as the workdir lives, a signal leaves time to write what has been graded.
         let workdir = Workdir::create(None, cancel)?;
         let trials = self.trial.trials(&mut template, &workdir)?;
 
         let mut outputs = Outputs::new(cancel);
-        outputs
-            .protect(self.trial.input.iter().chain(trials.rule_files().flatten()).chain(&files_in(&paths)));
+        outputs.protect(&self.trial.input);
+        outputs.protect(trials.rule_files().flatten());
+        outputs.protect(files_in(&paths));
         outputs.protect(template.files());
-        let exports = outputs.create_all([&self.csv, &self.json, &self.markdown])?;
-        let prepare = |folder: &PathBuf| Feedback::prepare(folder, &paths, &mut outputs, cancel);
-        let feedback = self.feedback.as_ref().map(prepare).transpose()?.unwrap_or_default();
+        let exports = self.open_exports(&mut outputs)?;
+        let feedback = match &self.feedback {
+            Some(folder) => Feedback::prepare(folder, &paths, &mut outputs, cancel)?,
+            None => Vec::new(),
+        };
 
-        let programs = Vec::from_iter(paths.into_iter().map(|path| template.for_program(path)));
-        let mut progress = self.trial.console.progress(0, (programs.len() * trials.planned()) as u64, "runs");
-        let (assessments, outcome) =
-            assess_all(&trials, &programs, self.jobs, &mut |runs| progress.set(runs));
-        drop(progress);
-
-        let finished =
-            || assessments.iter().enumerate().filter_map(|(number, it)| Some((number, it.as_ref()?)));
-        let rows = Vec::from_iter(
-            finished().map(|(number, assessment)| Row::new(&self.programs[number], assessment)),
-        );
-        // One author's feedback must not be lost to another file's failure.
-        let mut written = if rows.is_empty() { Ok(()) } else { publish(&rows, exports) };
-        for (number, assessment) in finished().filter(|_| !feedback.is_empty()) {
-            written = written.and(feedback[number].write(&self.programs[number], assessment));
-        }
+        let ClassResults { assessments, outcome } = self.assess(&trials, &template, paths);
+        let rows = self.rows(&assessments);
+        let published = publish(exports, &rows);
+        let feedback_written = self.write_feedback(&feedback, &assessments);
         if outcome.is_err() {
-            let all = count(programs.len(), "program");
+            let all = count(self.programs.len(), "program");
             self.trial.console.warn(format_args!("interrupted: {} of {all} were graded", rows.len()));
         }
-        outcome.and(written)?;
-        Ok(if rows.iter().all(|row| row.result == Mark::Right) { Status::Done } else { Status::WrongResult })
+        // Failures are reported only now, so that none of them keeps the other results from being written.
+        outcome?;
+        published?;
+        feedback_written?;
+        Ok(if rows.iter().all(GradeRow::is_right) { Status::Done } else { Status::WrongResult })
     }
-}
 
-/// Links keep their names, which a program's feedback and its interpreter go by.
-fn absolute(program: &Path) -> Result<PathBuf> {
-    let absolute = fs::symlink_metadata(program).and_then(|_| std::path::absolute(program));
-    absolute
-        .map(|path| path.components().collect())
-        .map_err(|error| Error::reading(path_name(program), error))
-}
+    fn open_exports(&self, outputs: &mut Outputs) -> Result<Exports<[GradeRow]>> {
+        let mut exports = Exports::<[GradeRow]>::default();
+        exports.open(outputs, &self.csv, |rows, out| Table::of(rows, GradeRow::cells).write_csv(out))?;
+        exports.open(outputs, &self.json, write_json)?;
+        exports.open(outputs, &self.markdown, |rows, out| {
+            out.write_all(Table::of(rows, GradeRow::brief_cells).markdown().as_bytes())
+        })?;
+        Ok(exports)
+    }
 
-/// Those of `programs` that are files, and all the files in those that are folders.
-fn files_in(programs: &[PathBuf]) -> Vec<PathBuf> {
-    let (mut files, mut folders) = (programs.to_vec(), programs.to_vec());
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-            let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-            if is_folder { &mut folders } else { &mut files }.push(entry.path());
+    /// Tries each of the programs at `paths`, with a progress bar.
+    fn assess<'a>(&self, trials: &'a Trials, template: &Template, paths: Vec<PathBuf>) -> ClassResults<'a> {
+        let programs: Vec<Template> = paths.into_iter().map(|path| template.for_program(path)).collect();
+        let total_runs = programs.len() * trials.planned();
+        let mut progress = self.trial.console.progress(0, total_runs as u64, "runs");
+        assess_all(trials, &programs, self.jobs, &mut |runs| progress.set(runs))
+    }
+
+    /// A row for each program whose assessment was finished.
+    fn rows(&self, assessments: &[Option<Assessment>]) -> Vec<GradeRow> {
+        let mut rows = Vec::new();
+        for (program, assessment) in self.programs.iter().zip(assessments) {
+            if let Some(assessment) = assessment {
+                rows.push(GradeRow::new(program, assessment));
+            }
         }
+        rows
     }
-    files
+
+    /// Writes each author's feedback, even after another's has failed. Returns the first failure.
+    fn write_feedback(&self, feedback: &[Feedback], assessments: &[Option<Assessment>]) -> Result<()> {
+        let mut outcome = Ok(());
+        for (index, files) in feedback.iter().enumerate() {
+            let Some(assessment) = &assessments[index] else { continue };
+            let written = files.write(&self.programs[index], assessment);
+            if outcome.is_ok() {
+                outcome = written;
+            }
+        }
+        outcome
+    }
 }
 
-fn publish(rows: &[Row], exports: [Option<Output>; 3]) -> Result<()> {
-    let is_stdout_free = !exports.iter().flatten().any(Output::is_stdout);
-    let [csv, json, markdown] = exports.map(|export| export.map(Output::despite_cancel));
-    let brief = Table(rows.iter().map(Row::brief_cells).collect());
-    let right = rows.iter().filter(|row| row.result == Mark::Right).count();
-    let table = format!("{}\n{right} of {} right\n", brief.aligned(), count(rows.len(), "program"));
-    let finished = [
-        csv.map(|csv| csv.finish_with(|out| Table(rows.iter().map(Row::cells).collect()).write_csv(out))),
-        json.map(|json| json.finish_with_json(&rows)),
-        markdown.map(|markdown| markdown.finish_with(|out| out.write_all(brief.markdown().as_bytes()))),
-    ];
-    let printed = if is_stdout_free { console::print_if_read(table) } else { Ok(()) };
-    publish_or_salvage(finished.into_iter().flatten().collect(), printed)
+/// Writes the exports and prints the table, unless no program was graded.
+fn publish(exports: Exports<[GradeRow]>, rows: &[GradeRow]) -> Result<()> {
+    if rows.is_empty() {
+        return Ok(());
+    }
+    exports.publish_or_salvage(rows, || print_table(rows))
+}
+
+fn print_table(rows: &[GradeRow]) -> Result<()> {
+    let table = Table::of(rows, GradeRow::brief_cells).aligned();
+    let right = rows.iter().filter(|row| row.is_right()).count();
+    console::print_if_read(format!("{table}\n{right} of {} right\n", count(rows.len(), "program")))
 }

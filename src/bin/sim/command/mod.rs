@@ -1,4 +1,4 @@
-//! The command line: one module a command, each with its own arguments.
+//! The command line: each command has a module, which holds its arguments and runs it. `cli` chooses among them.
 
 mod analyze;
 mod arguments;

@@ -15,8 +15,9 @@ use super::arguments::{self, RuleArguments};
 use crate::console::{self, Console};
 use crate::no_effect;
 
+/// The arguments of `sim random`.
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct RandomArguments {
     /// How many rows
     #[arg(long, value_name = "N", value_parser = arguments::side())]
     rows: Option<usize>,
@@ -32,7 +33,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// The share of cells that aren't dead, from 0 to 1 [default: all states alike]
-    #[arg(long, value_name = "D", value_parser = share, allow_negative_numbers = true)]
+    #[arg(long, value_name = "D", value_parser = parse_share, allow_negative_numbers = true)]
     density: Option<f64>,
     /// The output's format [default: by its extension, else matrix]
     #[arg(long, value_name = "F", ignore_case = true, value_parser = arguments::target())]
@@ -47,123 +48,173 @@ pub struct Arguments {
     console: Console,
 }
 
-fn share(text: &str) -> std::result::Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or("give a share from 0 to 1, such as 0.3")
+fn parse_share(text: &str) -> std::result::Result<f64, &'static str> {
+    match text.parse() {
+        Ok(share) if (0.0..=1.0).contains(&share) => Ok(share),
+        _ => Err("give a share from 0 to 1, such as 0.3"),
+    }
 }
 
-impl Arguments {
+/// The open output, and how a grid is to be written to it.
+struct GridOutput {
+    output: Output,
+    target: Target,
+    metadata: Metadata,
+}
+
+impl RandomArguments {
     pub fn run(&self, cancel: &Cancel) -> Result<()> {
-        let target = Target::choose(&self.output, self.to, self.separator, Format::Matrix);
         let options = ReadOptions { rows: self.rows, cols: self.cols, ..self.rule.options(None)? };
-        let is_soup = options.topology == Some(Topology::Plane) && !self.cover;
-        let mut metadata = options.new_metadata(match target {
-            Target::Grid(Format::Matrix | Format::Rle | Format::Npy, _) | Target::Png if !is_soup => {
-                builtin::ox
+        let file = self.open_output(&options, cancel)?;
+        let Metadata { rule, topology, .. } = &file.metadata;
+
+        // The size comes from --rows and --cols, or from a rule's suffix such as `:T30,20`.
+        let [Some(rows), Some(cols)] = options.sides() else {
+            if self.cover && self.rows.is_none() && self.cols.is_none() {
+                return self.save_cover(Cover::complete(rule)?, file);
             }
-            Target::Grid(..) | Target::Png => builtin::life,
-            Target::Gif => {
-                refuse!("a GIF shows a run"; help: "write a grid, then run it with `sim -i GRID -o OUT.gif`")
-            }
-        })?;
+            refuse!("give --rows and --cols, or --cover")
+        };
+        rule.check_grid(topology.as_bounded(), rows, cols)?;
+        if self.cover {
+            return self.save_cover(Cover::sized(rule, rows, cols)?, file);
+        }
+        self.explain_edges(&options, &file);
+        self.save_random(rows, cols, file)
+    }
+
+    /// Chooses the format and the rule, warns of what they can't do, and opens the output.
+    fn open_output(&self, options: &ReadOptions, cancel: &Cancel) -> Result<GridOutput> {
+        let target = Target::choose(&self.output, self.to, self.separator, Format::Matrix);
+        let mut metadata = self.new_metadata(options, target)?;
         if let Target::Grid(format, separator) = target {
             metadata.format = format;
             metadata.style.separator = separator;
             self.console.warn_all(format::check_output(format, &metadata)?);
         }
-        if let Some(warning) = target.misnamed(&self.output).filter(|_| self.to.is_none()) {
+        if self.to.is_none()
+            && let Some(warning) = target.misnamed(&self.output)
+        {
             self.console.warn(warning);
         }
-        self.warn_of_unused_options(&options, &metadata, target);
+        self.warn_of_unused_options(options, &metadata, target);
+
         let mut outputs = Outputs::new(cancel);
         outputs.protect(&metadata.rule.file);
-        let mut output = outputs.create(&self.output)?;
+        let output = outputs.create(&self.output)?;
         console::spare_terminal(&output, target, &metadata)?;
-        let [rows, cols] = options.sides();
-        let size = rows.zip(cols);
-        size.map_or(Ok(()), |(rows, cols)| {
-            metadata.rule.check_grid(metadata.topology.as_bounded(), rows, cols)
-        })?;
-        if self.cover && (size.is_some() || self.rows.or(self.cols).is_none()) {
-            return self.save_cover(output, target, &metadata, size);
+        Ok(GridOutput { output, target, metadata })
+    }
+
+    /// Without `--rule`, the grid is for `ox` if the format can hold its states, and else for Life. A soup is for
+    /// Life too.
+    fn new_metadata(&self, options: &ReadOptions, target: Target) -> Result<Metadata> {
+        let holds_ox = match target {
+            Target::Grid(format, _) => matches!(format, Format::Matrix | Format::Rle | Format::Npy),
+            Target::Png => true,
+            Target::Gif => {
+                refuse!("a GIF shows a run"; help: "write a grid, then run it with `sim -i GRID -o OUT.gif`")
+            }
+        };
+        let usual_rule = if holds_ox && !self.is_soup(options) { builtin::ox } else { builtin::life };
+        options.new_metadata(usual_rule)
+    }
+
+    /// Whether the user wants a soup: a random patch of cells on the infinite plane.
+    fn is_soup(&self, options: &ReadOptions) -> bool {
+        options.topology == Some(Topology::Plane) && !self.cover
+    }
+
+    fn warn_of_unused_options(&self, options: &ReadOptions, metadata: &Metadata, target: Target) {
+        self.console.warn_all(no_effect::in_reading(options, metadata, None));
+        self.console.warn_all(no_effect::of_separator(self.separator, target));
+        self.console.warn_all(no_effect::of_edges(options.topology, target));
+        if options.symbols.is_some() && target == Target::Png {
+            self.console.warn(no_effect::warning("--symbols", "a picture has none"));
         }
-        let Some((rows, cols)) = size else { refuse!("give --rows and --cols, or --cover") };
-        let is_pattern = target.format().is_some_and(Format::is_pattern);
-        let has_both_sides = options.bound().is_some_and(|bound| bound.topology().is_bounded());
-        if is_pattern && options.topology.is_none() && !has_both_sides {
+        if self.seed.is_some() && self.cover {
+            self.console.warn(no_effect::warning("--seed", "a covering grid is always the same"));
+        }
+    }
+
+    /// Prints a note if the file will have other edges than its format suggests, or than the user asked for.
+    fn explain_edges(&self, options: &ReadOptions, file: &GridOutput) {
+        let is_pattern = file.target.format().is_some_and(Format::is_pattern);
+        let is_bounded_by_rule = options.bound().is_some_and(|bound| bound.topology().is_bounded());
+        if is_pattern && options.topology.is_none() && !is_bounded_by_rule {
             self.console.note(format_args!(
                 "the grid is walled in, with {} edges; --edges unbounded puts it on the infinite plane",
-                metadata.topology.name()
+                file.metadata.topology.name()
             ));
-        } else if is_soup && !is_pattern && target != Target::Png {
+        } else if self.is_soup(options) && !is_pattern && file.target != Target::Png {
             self.console
                 .note("this format has a fixed size; write .rle, or run it with --edges unbounded too");
         }
-        let seed = self.seed.unwrap_or_else(random::fresh_seed);
-        if self.seed.is_none() {
-            // Even -q doesn't hide it: without it the grid can't be made again.
-            Console::default().note(format_args!("seed {seed}"));
+    }
+
+    /// The given seed, or else a new one, which is printed.
+    fn choose_seed(&self) -> u64 {
+        if let Some(seed) = self.seed {
+            return seed;
         }
-        let (mut rng, odds) = (Rng::new(seed), Odds::new(metadata.rule.transition.states(), self.density));
-        let (Some(format), true) = (target.format(), metadata.topology.is_bounded()) else {
-            return save(output, target, &metadata, &rng.grid(odds, rows, cols)?);
+        let seed = random::fresh_seed();
+        // Even -q doesn't hide this note: without it the grid can't be made again.
+        Console::default().note(format_args!("seed {seed}"));
+        seed
+    }
+
+    fn save_random(&self, rows: usize, cols: usize, file: GridOutput) -> Result<()> {
+        let mut rng = Rng::new(self.choose_seed());
+        let odds = Odds::new(file.metadata.rule.transition.states(), self.density);
+        let format = match file.target {
+            Target::Grid(format, _) if file.metadata.topology.is_bounded() => format,
+            // A picture, or a pattern on the plane, can only be written from the whole grid.
+            _ => return file.save(&rng.grid(odds, rows, cols)?),
         };
+
+        // Any other grid is written row by row, so it may be larger than the memory.
+        let GridOutput { mut output, metadata, .. } = file;
         format::reserve(&mut output, format, &metadata, (rows, cols))?;
-        let (mut row, mut progress) =
-            (Grid::new(1, cols)?.into_cells(), self.console.progress(0, rows as u64, "rows"));
+        let mut row = Grid::new(1, cols)?.into_cells();
+        let mut progress = self.console.progress(0, rows as u64, "rows");
         output.save(|out| {
             let mut writer = Writer::bounded(out, format, &metadata, (rows, cols), 0)?;
-            for done in 0..rows {
+            for rows_done in 0..rows {
                 rng.fill(odds, &mut row);
                 writer.row(&row)?;
-                progress.set(done as u64);
+                progress.set(rows_done as u64);
             }
             writer.finish()
         })
     }
 
-    fn warn_of_unused_options(&self, options: &ReadOptions, metadata: &Metadata, target: Target) {
-        let mut unused = no_effect::in_reading(options, metadata, None);
-        unused.extend(no_effect::of_separator(self.separator, target));
-        unused.extend(no_effect::of_edges(options.topology, target));
-        if options.symbols.is_some() && target == Target::Png {
-            unused.push(no_effect::warning("--symbols", "a picture has none"));
-        }
-        if self.seed.is_some() && self.cover {
-            unused.push(no_effect::warning("--seed", "a covering grid is always the same"));
-        }
-        self.console.warn_all(unused);
-    }
-
-    fn save_cover(
-        &self,
-        output: Output,
-        target: Target,
-        metadata: &Metadata,
-        size: Option<(usize, usize)>,
-    ) -> Result<()> {
-        let rule = &metadata.rule;
-        let Cover { grid, met, entries } =
-            size.map_or_else(|| Cover::complete(rule), |(rows, cols)| Cover::sized(rule, rows, cols))?;
-        save(output, target, metadata, &grid)?;
+    /// Writes the grid of `--cover`, and says how much of the rule it meets.
+    fn save_cover(&self, cover: Cover, file: GridOutput) -> Result<()> {
+        let Cover { grid, met, entries } = cover;
+        let rule = &file.metadata.rule;
         let share = if met == entries { "all".into() } else { format!("{met} of the") };
         let kind =
             if rule.transition.radius() == 1 { "(state, sum) pairs" } else { "(state, sum, outer) triples" };
-        let (rows, cols, rule) = (grid.rows(), grid.cols(), &rule.name);
-        self.console.note(format_args!(
-            "the first step of this {rows} x {cols} grid meets {share} {entries} {kind} of {rule}"
-        ));
+        let note = format!(
+            "the first step of this {} x {} grid meets {share} {entries} {kind} of {}",
+            grid.rows(),
+            grid.cols(),
+            rule.name
+        );
+        file.save(&grid)?;
+        self.console.note(note);
         Ok(())
     }
 }
 
-fn save(output: Output, target: Target, metadata: &Metadata, grid: &Grid) -> Result<()> {
-    match target {
-        Target::Grid(format, _) => output.save(|out| format::write_grid(out, format, metadata, grid, 0)),
-        Target::Png | Target::Gif => {
-            output.save(|out| picture::write_png(out, &metadata.rule, grid, PictureOptions::default()))
-        }
+impl GridOutput {
+    fn save(self, grid: &Grid) -> Result<()> {
+        let GridOutput { output, target, metadata } = self;
+        output.save(|out| match target {
+            Target::Grid(format, _) => format::write_grid(out, format, &metadata, grid, 0),
+            Target::Png | Target::Gif => {
+                picture::write_png(out, &metadata.rule, grid, PictureOptions::default())
+            }
+        })
     }
 }

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use sim_io::rule::{RuleChoice, WELL_KNOWN, builtin};
+use sim_io::rule::{Rule, RuleChoice, WELL_KNOWN, builtin};
 use sim_model::Result;
 
 use super::arguments::lookup;
 use crate::console::{self, Console};
 
+/// The arguments of `sim rules`.
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct RulesArguments {
     /// A name, a rule string, or a .toml or .rule file, to print as a rule file
     rule: Option<String>,
     /// Print the next state for each state and sum instead
@@ -20,36 +21,54 @@ pub struct Arguments {
     rules_dir: Option<PathBuf>,
 }
 
-impl Arguments {
+impl RulesArguments {
     pub fn run(&self) -> Result<()> {
-        let Some(rule) = &self.rule else { return console::print(list()?) };
-        let RuleChoice { mut rule, bound } = RuleChoice::find(rule, &lookup(self.rules_dir.as_deref()))?;
-        if let Some(bound) = bound {
-            rule.edges = if bound.edges.is_twisted() { rule.edges } else { bound.edges };
-            Console::default().warn(format_args!("a rule file has no size, so {bound} is not kept in full"));
+        match &self.rule {
+            Some(name) => self.print_rule(name),
+            None => console::print(list_of_rules()?),
         }
-        console::print(if self.table { rule.to_table()? } else { rule.to_text()? })?;
-        rule.warnings.iter().for_each(|warning| Console::default().warn(warning));
+    }
+
+    fn print_rule(&self, name: &str) -> Result<()> {
+        let console = Console::default();
+        let RuleChoice { mut rule, bound } = RuleChoice::find(name, &lookup(self.rules_dir.as_deref()))?;
+        // A bound is a suffix such as `:T30,20`. Of that, a rule file can hold only plain edges.
+        if let Some(bound) = bound {
+            if !bound.edges.is_twisted() {
+                rule.edges = bound.edges;
+            }
+            console.warn(format_args!("a rule file has no size, so {bound} is not kept in full"));
+        }
+        let text = if self.table { rule.to_table()? } else { rule.to_text()? };
+        console::print(text)?;
+        console.warn_all(&rule.warnings);
         Ok(())
     }
 }
 
-fn list() -> Result<String> {
-    let line = |name: &str, symbols: &str, edges: &str, description: &str| {
-        format!("{name:<19}{symbols:<9}{edges:<7}{description}\n")
-    };
+/// The table of the built-in rules with their other names, and of the well-known rule strings.
+fn list_of_rules() -> Result<String> {
     let mut list = line("name", "symbols", "edges", "description");
     for rule in builtin::all() {
-        let symbols = String::from_utf8_lossy(rule.symbols.as_deref().unwrap_or_default());
-        list += &line(&rule.name, &symbols, rule.edges.name(), &rule.description);
-        for (alias, _) in builtin::ALIASES.iter().filter(|alias| alias.1 == rule.name) {
-            list += &line(alias, &symbols, rule.edges.name(), &format!("Another name for {}", rule.name));
+        list += &rule_line(&rule.name, &rule, &rule.description);
+        for (alias, real_name) in builtin::ALIASES {
+            if real_name == rule.name {
+                list += &rule_line(alias, &rule, &format!("Another name for {real_name}"));
+            }
         }
     }
-    for (name, string, title) in WELL_KNOWN {
-        let rule = RuleChoice::from_argument(string)?.rule;
-        let symbols = String::from_utf8_lossy(rule.symbols.as_deref().unwrap_or_default());
-        list += &line(name, &symbols, rule.edges.name(), &format!("{title}, {string}"));
+    for (name, rule_string, title) in WELL_KNOWN {
+        let rule = RuleChoice::from_argument(rule_string)?.rule;
+        list += &rule_line(name, &rule, &format!("{title}, {rule_string}"));
     }
     Ok(list)
+}
+
+fn rule_line(name: &str, rule: &Rule, description: &str) -> String {
+    let symbols = String::from_utf8_lossy(rule.symbols.as_deref().unwrap_or_default());
+    line(name, &symbols, rule.edges.name(), description)
+}
+
+fn line(name: &str, symbols: &str, edges: &str, description: &str) -> String {
+    format!("{name:<19}{symbols:<9}{edges:<7}{description}\n")
 }

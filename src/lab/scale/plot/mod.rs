@@ -1,7 +1,14 @@
-//! The results as an SVG figure: time, speed-up and efficiency, and where the time goes.
+//! The results of an experiment as an SVG figure.
+//!
+//! ```text
+//! title, notes and legends                 figure.rs
+//! [ time ]  [ speed-up ]  [ efficiency ]   panels.rs, with a curve.rs for each series
+//! [ where the time goes, as bars       ]   split.rs
+//! ```
 
-mod curves;
+mod curve;
 mod figure;
+mod panels;
 mod split;
 
 pub use figure::svg;

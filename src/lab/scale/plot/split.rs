@@ -1,75 +1,130 @@
-//! Where the time goes: a stacked bar a setting. The user's program has no split, and so no bar.
+//! The panel that shows where the time goes, as a stacked bar for each setting. Lengths are in pixels.
 
+use sim_io::palette::Color;
 use sim_worker::trace::Activity;
+use strum::IntoEnumIterator;
 
-use super::curves::Curve;
+use super::curve::Curve;
 use crate::chart::axis::Axis;
 use crate::chart::canvas::{Anchor, Canvas, Font, Key, MARGIN, Rect};
 use crate::chart::panel::{FOOT, Panel};
 use crate::chart::timeline;
-use crate::scale::row::{Row, Split};
+use crate::scale::timing::{RunPart, TimeSplit};
 
 const HEIGHT: f64 = 250.0;
+const ROOM_ABOVE_LEGEND: f64 = 14.0;
+const ROOM_UNDER_LEGEND: f64 = 18.0;
+/// A bar fills this share of its slot, up to the widest that looks right.
+const BAR_SHARE_OF_SLOT: f64 = 0.8;
 const WIDEST_BAR: f64 = 110.0;
-/// The parts of a [`Split`] have the timeline's colours.
-const ACTIVITIES: [Activity; 5] =
-    [Activity::Start, Activity::Read, Activity::Compute, Activity::HaloWait, Activity::Write];
+/// How far under the bars their numbers of workers stand.
+const COUNT_DROP: f64 = 22.0;
+const COUNT_PADDING: f64 = 6.0;
+const SMALLEST_COUNT_FONT: f64 = 8.0;
+/// How far under the bars the label of their series starts.
+const LABEL_DROP: f64 = FOOT - 5.0;
+const LABEL_PADDING: f64 = 8.0;
+const LABEL_LINE_HEIGHT: f64 = 18.0;
 
-/// Draws from `top` down, and returns where it ends.
+/// The bars of one series, which stand together.
+struct BarGroup {
+    label: String,
+    bars: Vec<SplitBar>,
+}
+
+/// The bar of one setting.
+struct SplitBar {
+    workers: usize,
+    split: TimeSplit,
+}
+
+impl BarGroup {
+    /// How many slots the group takes: one for each bar, and half a slot of room on either side.
+    fn slots(&self) -> usize {
+        self.bars.len() + 1
+    }
+}
+
+/// Draws the legend and the panel from `top` down, and returns where they end.
 pub fn draw(canvas: &mut Canvas, top: f64, curves: &[Curve]) -> f64 {
-    let bars = |curve: &Curve<'_>| curve.rows.iter().filter(|row| row.split.is_some()).count();
-    let groups: Vec<&Curve> = curves.iter().filter(|curve| bars(curve) > 0).collect();
+    let groups = bar_groups(curves);
     if groups.is_empty() {
         return top;
     }
-    let keys = ACTIVITIES
-        .into_iter()
-        .zip(Split::NAMES)
-        .map(|(it, name)| (Key::Area(timeline::color(it)), name.into()));
-    let top = canvas.legend(top + 14.0, keys) + 18.0;
+    let legend = RunPart::iter().map(|part| (Key::Area(color(part)), part.to_string()));
+    let top = canvas.legend(top + ROOM_ABOVE_LEGEND, legend) + ROOM_UNDER_LEGEND;
     let frame = Rect { left: MARGIN, top, right: canvas.width - MARGIN, bottom: top + HEIGHT };
-    let panel = Panel::draw(
-        canvas,
-        frame,
-        Axis::of_counts("", &[]),
-        Axis::linear("Share of sim's time (%)", (0.0, 100.0), 5, 1.0),
-    );
+    let x_axis = Axis::of_counts("", &[]);
+    let y_axis = Axis::linear("Share of sim's time (%)", (0.0, 100.0), 5, 1.0);
+    let area = Panel::draw(canvas, frame, x_axis, y_axis).area;
+    canvas.text((MARGIN, area.bottom + COUNT_DROP), Anchor::Start, Font::LABEL, "Workers");
 
-    canvas.text((MARGIN, panel.area.bottom + 22.0), Anchor::Start, Font::LABEL, "Workers");
-
-    // Each group has half a bar's room on either side.
-    let places: usize = groups.iter().map(|curve| bars(curve) + 1).sum();
-    let pitch = (panel.area.right - panel.area.left) / places as f64;
-    let (mut left, mut bottom) = (panel.area.left, frame.bottom);
-    for curve in groups {
-        let width = pitch * (bars(curve) + 1) as f64;
-        for (row, place) in curve.rows.iter().filter(|row| row.split.is_some()).zip(1..) {
-            draw_bar(canvas, &panel, left + pitch * f64::from(place), pitch, row);
+    let slots: usize = groups.iter().map(BarGroup::slots).sum();
+    let slot_width = (area.right - area.left) / slots as f64;
+    let mut left = area.left;
+    let mut bottom = frame.bottom;
+    for group in groups {
+        for (index, bar) in group.bars.iter().enumerate() {
+            let middle = left + slot_width * (index + 1) as f64;
+            draw_bar(canvas, area, middle, slot_width, bar);
         }
-        let label = curve.rows[0].label();
-        for (line, number) in Font::LABEL.wrap(&label, width - 8.0).into_iter().zip(0..) {
-            let y = panel.area.bottom + FOOT - 5.0 + 18.0 * f64::from(number);
+        let width = slot_width * group.slots() as f64;
+        let mut y = area.bottom + LABEL_DROP;
+        for line in Font::LABEL.wrap(&group.label, width - LABEL_PADDING) {
             canvas.text((left + width / 2.0, y), Anchor::Middle, Font::LABEL, &line);
-            bottom = bottom.max(y + 9.0);
+            bottom = bottom.max(y + LABEL_LINE_HEIGHT / 2.0);
+            y += LABEL_LINE_HEIGHT;
         }
         left += width;
     }
     bottom
 }
 
-fn draw_bar(canvas: &mut Canvas, panel: &Panel, middle: f64, pitch: f64, row: &Row) {
-    let parts = row.split.map(Split::parts).unwrap_or_default().map(|seconds| seconds.max(0.0));
-    let pixels = (panel.area.bottom - panel.area.top) / parts.iter().sum::<f64>();
-    let (reach, mut bottom) = ((0.8 * pitch).min(WIDEST_BAR) / 2.0, panel.area.bottom);
-    for (seconds, activity) in parts.into_iter().zip(ACTIVITIES) {
-        let top = bottom - pixels * seconds;
-        canvas.fill(
-            [Rect { left: middle - reach, top, right: middle + reach, bottom }],
-            timeline::color(activity),
-        );
+/// A group for each series that has bars. The user's program has none, since its time isn't split.
+fn bar_groups(curves: &[Curve]) -> Vec<BarGroup> {
+    let mut groups = Vec::new();
+    for curve in curves {
+        let mut bars = Vec::new();
+        for row in curve.series.rows {
+            if let Some(split) = row.split {
+                bars.push(SplitBar { workers: row.workers, split });
+            }
+        }
+        if !bars.is_empty() {
+            groups.push(BarGroup { label: curve.series.label(), bars });
+        }
+    }
+    groups
+}
+
+/// Stacks the parts of `bar` over the whole height of `area`, and writes its number of workers underneath.
+fn draw_bar(canvas: &mut Canvas, area: Rect, middle: f64, slot_width: f64, bar: &SplitBar) {
+    // Some parts are differences of measured times, and may come out a little below zero.
+    let seconds = |part| bar.split.seconds(part).max(0.0);
+    let total_seconds: f64 = RunPart::iter().map(seconds).sum();
+    let pixels_per_second = (area.bottom - area.top) / total_seconds;
+    let half_width = (BAR_SHARE_OF_SLOT * slot_width).min(WIDEST_BAR) / 2.0;
+
+    let mut bottom = area.bottom;
+    for part in RunPart::iter() {
+        let top = bottom - pixels_per_second * seconds(part);
+        canvas
+            .fill([Rect { left: middle - half_width, top, right: middle + half_width, bottom }], color(part));
         bottom = top;
     }
-    let workers = row.workers.to_string();
-    let font = Font::LABEL.shrunk_to(&workers, pitch - 6.0, 8.0);
-    canvas.text((middle, panel.area.bottom + 22.0), Anchor::Middle, font, &workers);
+    let workers = bar.workers.to_string();
+    let font = Font::LABEL.shrunk_to(&workers, slot_width - COUNT_PADDING, SMALLEST_COUNT_FONT);
+    canvas.text((middle, area.bottom + COUNT_DROP), Anchor::Middle, font, &workers);
+}
+
+/// The parts of a run have the same colours as in the timeline of `--trace`.
+fn color(part: RunPart) -> Color {
+    let activity = match part {
+        RunPart::StartUp => Activity::Start,
+        RunPart::Reading => Activity::Read,
+        RunPart::Computing => Activity::Compute,
+        RunPart::Waiting => Activity::HaloWait,
+        RunPart::Writing => Activity::Write,
+    };
+    timeline::color(activity)
 }
