@@ -5,90 +5,105 @@ use std::ops::Range;
 
 use sim_engine::Observer;
 use sim_io::format::Metadata;
-use sim_io::palette;
+use sim_io::palette::{self, Color};
 use sim_model::{Error, Result};
 
-use crate::chart::populations as chart;
-use crate::chart::populations::Series;
+pub use self::PopulationWriter as Populations;
+use crate::chart::populations::{self as chart, PopulationCurve};
 
 const MOST_CHARTED_STATES: usize = 8;
+/// The curve of the whole population is black.
+const TOTAL_COLOR: Color = [0; 3];
 
-pub struct Populations<'a> {
+/// An observer that writes the counts of cells, as CSV or as a chart.
+pub struct PopulationWriter<'a> {
     out: &'a mut dyn Write,
-    /// Of the file, for errors.
+    /// What messages call the file.
     name: &'a str,
+    /// How many generations lie between two counts.
     every: u64,
-    form: Form,
+    form: PopulationForm,
 }
 
-enum Form {
-    /// Each row is written as it is counted. On the plane there is no end to the dead cells.
-    Csv { states: Range<usize>, counts_the_dead: bool },
-    /// The whole population, and then the states from 1 on.
-    Chart(Vec<Series>),
+enum PopulationForm {
+    /// Each row is written as it is counted.
+    Csv {
+        /// The states that have a column of their own.
+        states: Range<usize>,
+        /// On the plane there is no end to the dead cells, so their column stays blank.
+        counts_dead_cells: bool,
+    },
+    /// The first curve is the whole population, and curve `n` is state `n`.
+    Chart(Vec<PopulationCurve>),
 }
 
-/// With two states, the population says it all.
+/// The states that are shown one by one. With only two states, the population says it all.
 fn shown_states(metadata: &Metadata) -> Range<usize> {
     let states = metadata.rule.transition.states();
     if states > 2 { 0..states } else { 0..0 }
 }
 
-impl<'a> Populations<'a> {
-    /// States go by number in the headings: a spreadsheet would take a symbol such as `=` for a formula,
-    /// and many programs can't tell `o` from `O`.
+impl<'a> PopulationWriter<'a> {
+    /// Starts a CSV file, and writes its headings.
     pub fn csv(out: &'a mut dyn Write, name: &'a str, metadata: &Metadata, every: u64) -> io::Result<Self> {
         let states = shown_states(metadata);
-        let headings: String = states.clone().map(|state| format!(",state_{state}")).collect();
-        writeln!(out, "generation,population{headings}")?;
-        let form = Form::Csv { states, counts_the_dead: metadata.topology.is_bounded() };
-        Ok(Populations { out, name, every, form })
+        write!(out, "generation,population")?;
+        // States go by number. A spreadsheet would take a symbol such as `=` for a formula, and many programs
+        // can't tell `o` from `O`.
+        for state in states.clone() {
+            write!(out, ",state_{state}")?;
+        }
+        writeln!(out)?;
+        let form = PopulationForm::Csv { states, counts_dead_cells: metadata.topology.is_bounded() };
+        Ok(PopulationWriter { out, name, every, form })
     }
 
-    /// For a run up to generation `last`.
+    /// Starts a chart of a run up to generation `last`. It is written by [`PopulationWriter::finish`].
     pub fn chart(out: &'a mut dyn Write, name: &'a str, metadata: &Metadata, every: u64, last: u64) -> Self {
         let colors = palette::colors(&metadata.rule);
-        let mut series = vec![Series::new("population".into(), [0; 3], last)];
-        for state in shown_states(metadata).skip(1).take(MOST_CHARTED_STATES) {
+        let mut curves = vec![PopulationCurve::new("population".into(), TOTAL_COLOR, last)];
+        let live_states = shown_states(metadata).skip(1);
+        for state in live_states.take(MOST_CHARTED_STATES) {
             let label = metadata.rule.state_label(state as u8);
-            series.push(Series::new(format!("state {label}"), colors[state], last));
+            curves.push(PopulationCurve::new(format!("state {label}"), colors[state], last));
         }
-        Populations { out, name, every, form: Form::Chart(series) }
+        PopulationWriter { out, name, every, form: PopulationForm::Chart(curves) }
     }
 
-    /// Draws the chart, if it is one.
+    /// Draws the chart. A CSV file has been written already.
     pub fn finish(self, title: &str) -> io::Result<()> {
         match self.form {
-            Form::Csv { .. } => Ok(()),
-            Form::Chart(series) => self.out.write_all(chart::svg(title, &series)?.as_bytes()),
+            PopulationForm::Csv { .. } => Ok(()),
+            PopulationForm::Chart(curves) => self.out.write_all(chart::svg(title, &curves).as_bytes()),
         }
     }
 
-    fn add(&mut self, generation: u64, by_state: &[u64]) -> io::Result<()> {
-        let population: u64 = by_state[1..].iter().sum();
+    fn add(&mut self, generation: u64, cells_by_state: &[u64]) -> io::Result<()> {
+        let population: u64 = cells_by_state[1..].iter().sum();
         match &mut self.form {
-            Form::Csv { states, counts_the_dead } => {
+            PopulationForm::Csv { states, counts_dead_cells } => {
                 write!(self.out, "{generation},{population}")?;
                 for state in states.clone() {
-                    if state > 0 || *counts_the_dead {
-                        write!(self.out, ",{}", by_state[state])?;
-                    } else {
+                    if state == 0 && !*counts_dead_cells {
                         write!(self.out, ",")?;
+                    } else {
+                        write!(self.out, ",{}", cells_by_state[state])?;
                     }
                 }
-                writeln!(self.out)
+                writeln!(self.out)?;
             }
-            Form::Chart(all) => {
-                for (state, series) in all.iter_mut().enumerate() {
-                    series.add(generation, if state == 0 { population } else { by_state[state] });
+            PopulationForm::Chart(curves) => {
+                curves[0].add(generation, population);
+                for state in 1..curves.len() {
+                    curves[state].add(generation, cells_by_state[state]);
                 }
-                Ok(())
             }
         }
+        Ok(())
     }
 }
 
-impl Observer for Populations<'_> {
+impl Observer for PopulationWriter<'_> {
     fn counts_every(&self) -> Option<u64> {
         Some(self.every)
     }

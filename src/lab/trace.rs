@@ -3,59 +3,85 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use sim_engine::report::Spans;
-use sim_worker::trace::Activity;
+use sim_worker::trace::{Activity, Span};
 
 use crate::chart::timeline::{self, Lane};
 
+/// In the JSON file, all lanes are threads of the process with this number. Perfetto keeps threads in the order
+/// of their numbers, but would shuffle processes and fold them away.
+const PROCESS_ID: usize = 1;
+
+/// The spans of a run, with times that count from its start.
 pub struct Trace {
+    /// The coordinator's lane comes first.
     lanes: Vec<Lane>,
 }
 
 impl Trace {
-    /// Times then count from the start of the run.
     pub fn new(spans: Spans) -> Trace {
         let Spans { start, mut coordinator, workers } = spans;
         // While the workers compute, the coordinator only waits.
         if workers.iter().any(|spans| !spans.is_empty()) {
             coordinator.retain(|span| span.activity != Activity::Compute);
         }
-        let workers = workers.into_iter().enumerate().filter(|(_, spans)| !spans.is_empty());
-        let workers = workers.map(|(worker, spans)| Lane { name: format!("worker {worker}"), spans });
-        let mut lanes = Vec::from_iter(
-            [Lane { name: "coordinator".into(), spans: coordinator }].into_iter().chain(workers),
-        );
-        for span in lanes.iter_mut().flat_map(|lane| &mut lane.spans) {
-            (span.start, span.end) = (span.start.saturating_sub(start), span.end.saturating_sub(start));
+        let mut lanes = vec![Lane { name: "coordinator".into(), spans: coordinator }];
+        for (worker, spans) in workers.into_iter().enumerate() {
+            if !spans.is_empty() {
+                lanes.push(Lane { name: format!("worker {worker}"), spans });
+            }
+        }
+        for lane in &mut lanes {
+            for span in &mut lane.spans {
+                span.start = span.start.saturating_sub(start);
+                span.end = span.end.saturating_sub(start);
+            }
         }
         Trace { lanes }
     }
 
-    /// In Chrome's trace-event format, which Perfetto opens. The lanes are threads of one process there:
-    /// it keeps threads in the order of their numbers, but would shuffle processes and fold them away.
+    /// Writes the trace in Chrome's trace-event format, which Perfetto opens. Each event has a line.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let microseconds = |time: Duration| time.as_nanos() as f64 / 1e3;
-        let label = |kind, id, name| json!({ "ph": "M", "name": kind, "pid": 1, "tid": id, "args": { "name": name } });
         writeln!(out, r#"{{"displayTimeUnit":"ms","traceEvents":["#)?;
-        write!(out, "{}", label("process_name", 1, "sim"))?;
-        for (lane, id) in self.lanes.iter().zip(1..) {
-            write!(out, ",\n{}", label("thread_name", id, &lane.name))?;
+        write!(out, "{}", naming_event("process_name", PROCESS_ID, "sim"))?;
+        for (index, lane) in self.lanes.iter().enumerate() {
+            let thread_id = index + 1;
+            write!(out, ",\n{}", naming_event("thread_name", thread_id, &lane.name))?;
             for span in &lane.spans {
-                let (name, start, len) =
-                    (span.activity.name(), microseconds(span.start), microseconds(span.end - span.start));
-                let mut event =
-                    json!({ "ph": "X", "name": name, "pid": 1, "tid": id, "ts": start, "dur": len });
-                if !span.waited.is_zero() {
-                    event["args"] = json!({ "halo_wait_us": microseconds(span.waited) });
-                }
-                write!(out, ",\n{event}")?;
+                write!(out, ",\n{}", span_event(span, thread_id))?;
             }
         }
         writeln!(out, "\n]}}")
     }
 
+    /// Draws the trace as a timeline.
     pub fn svg(&self, title: &str) -> io::Result<String> {
-        timeline::svg(title, &self.lanes)
+        Ok(timeline::svg(title, &self.lanes))
     }
+}
+
+/// An event of phase `M`, for metadata, which gives a process or a thread its name.
+fn naming_event(kind: &str, thread_id: usize, name: &str) -> Value {
+    json!({ "ph": "M", "name": kind, "pid": PROCESS_ID, "tid": thread_id, "args": { "name": name } })
+}
+
+/// An event of phase `X`, which has a start and a duration.
+fn span_event(span: &Span, thread_id: usize) -> Value {
+    let mut event = json!({
+        "ph": "X",
+        "name": span.activity.name(),
+        "pid": PROCESS_ID,
+        "tid": thread_id,
+        "ts": microseconds(span.start),
+        "dur": microseconds(span.end - span.start),
+    });
+    if !span.waited.is_zero() {
+        event["args"] = json!({ "halo_wait_us": microseconds(span.waited) });
+    }
+    event
+}
+
+fn microseconds(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e3
 }

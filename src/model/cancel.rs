@@ -1,4 +1,7 @@
-//! Ending work early, from another thread or a signal handler.
+//! Ending work early, from another thread or from a signal handler.
+//!
+//! Cancelling is *cooperative*: it only sets a flag. Long loops call [`Cancel::check`] now and then, and return
+//! its error with `?`. On the way out every value is dropped, so workers end and temporary files go.
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -6,58 +9,52 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::{Error, ErrorKind, Result};
 
-/// A switch that ends a simulation's work early. Its clones share the switch.
+/// A flag that ends a simulation's work early. All clones of a `Cancel` share one flag.
 #[derive(Clone, Default)]
 pub struct Cancel {
     requested: Arc<AtomicBool>,
-    clean_ups: Option<Arc<CleanUps>>,
-}
-
-/// How many things would be left behind if the process died now, and who wants to know.
-struct CleanUps {
-    pending: Mutex<usize>,
-    tell: Box<dyn Fn(bool) + Send + Sync>,
+    /// Only the command has this counter, since the library installs no signal handler.
+    clean_ups: Option<Arc<CleanUpCounter>>,
 }
 
 impl Cancel {
-    /// A switch that is off.
+    /// Creates a flag that is not set.
     pub fn new() -> Cancel {
         Cancel::default()
     }
 
-    /// Has the work end soon, with [`ErrorKind::Cancelled`]. There is no way back.
+    /// Wraps the flag that a signal handler sets.
+    ///
+    /// Whenever a [`CleanUp`] begins or ends, `notify` is told whether any is still pending. While none is,
+    /// the handler may end the process at once.
+    pub fn for_signals(requested: Arc<AtomicBool>, notify: impl Fn(bool) + Send + Sync + 'static) -> Cancel {
+        let counter = CleanUpCounter { pending: Mutex::new(0), notify: Box::new(notify) };
+        Cancel { requested, clean_ups: Some(Arc::new(counter)) }
+    }
+
+    /// Has the work end soon, with [`ErrorKind::Cancelled`]. This can't be undone.
     pub fn cancel(&self) {
         self.requested.store(true, Ordering::SeqCst);
     }
 
-    /// For a signal handler that sets `requested`. `tell` hears whether any [`CleanUp`] is pending.
-    pub fn for_signals(requested: Arc<AtomicBool>, tell: impl Fn(bool) + Send + Sync + 'static) -> Cancel {
-        Cancel {
-            requested,
-            clean_ups: Some(Arc::new(CleanUps { pending: Mutex::new(0), tell: Box::new(tell) })),
-        }
-    }
-
+    /// Returns an error if the work has been cancelled.
+    #[inline]
     pub fn check(&self) -> Result<()> {
-        match self.requested.load(Ordering::SeqCst) {
-            true => Err(Error::new(ErrorKind::Cancelled, "the run was cancelled")),
-            false => Ok(()),
+        if self.requested.load(Ordering::SeqCst) {
+            return Err(Error::new(ErrorKind::Cancelled, "the run was cancelled"));
         }
+        Ok(())
     }
 
-    /// While the result lives, a signal only cancels, and doesn't yet end the process. So the holder
-    /// must [`check`](Cancel::check) often, and drop the result after the thing that it cleans up.
+    /// Announces something that must be undone before the process dies.
+    ///
+    /// While the result lives, a signal only sets the flag, and doesn't yet end the process. So its holder
+    /// must call [`check`](Cancel::check) often, and drop the result only when it has cleaned up.
     pub fn clean_up(&self) -> CleanUp {
-        self.clean_ups.iter().for_each(|clean_ups| clean_ups.count(1));
-        CleanUp(self.clean_ups.clone())
-    }
-}
-
-impl CleanUps {
-    fn count(&self, more: isize) {
-        let mut pending = self.pending.lock().unwrap_or_else(PoisonError::into_inner);
-        *pending = pending.saturating_add_signed(more);
-        (self.tell)(*pending > 0);
+        if let Some(counter) = &self.clean_ups {
+            counter.add(1);
+        }
+        CleanUp { counter: self.clean_ups.clone() }
     }
 }
 
@@ -67,11 +64,31 @@ impl fmt::Debug for Cancel {
     }
 }
 
-/// Stands for something that must be undone before the process dies: workers, a draft, a raw terminal.
-pub struct CleanUp(Option<Arc<CleanUps>>);
+/// A guard for something that must not be left behind: workers, a temporary file, a terminal in raw mode.
+pub struct CleanUp {
+    counter: Option<Arc<CleanUpCounter>>,
+}
 
 impl Drop for CleanUp {
     fn drop(&mut self) {
-        self.0.iter().for_each(|clean_ups| clean_ups.count(-1));
+        if let Some(counter) = &self.counter {
+            counter.add(-1);
+        }
+    }
+}
+
+/// Counts the [`CleanUp`] guards that are alive.
+struct CleanUpCounter {
+    pending: Mutex<usize>,
+    notify: Box<dyn Fn(bool) + Send + Sync>,
+}
+
+impl CleanUpCounter {
+    fn add(&self, change: isize) {
+        // A thread that panicked with the lock has left a valid count, so we carry on with it.
+        let mut pending = self.pending.lock().unwrap_or_else(PoisonError::into_inner);
+        *pending = pending.saturating_add_signed(change);
+        // We still hold the lock, so two threads can't deliver their news in the wrong order.
+        (self.notify)(*pending > 0);
     }
 }

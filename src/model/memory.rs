@@ -1,4 +1,7 @@
 //! Refuses work that wouldn't fit in memory, before anything is allocated for it.
+//!
+//! Linux grants more memory than it has, and kills a process when the pages are first used. Asking beforehand
+//! turns that into a message.
 
 use std::fmt::Display;
 
@@ -8,32 +11,53 @@ use sim_os::system;
 use crate::wording::bytes;
 use crate::{Error, Result};
 
-/// Asking costs more than so little memory could.
-const TRIVIAL: u128 = 4 << 20;
+/// For fewer bytes than this, asking would cost more than it is worth. So that much is kept free.
+const TRIVIAL_BYTES: u64 = 4 << 20;
+
+/// A cgroup of version 1 that has no limit reports a number above this one.
+const UNLIMITED_BYTES: u64 = 1 << 60;
 
 /// Checks that there is room for `total` more bytes, `in_one_process` of them in a single process.
+/// The message starts with `what` needs them.
 pub fn check(what: impl Display, total: u128, in_one_process: u128) -> Result<()> {
-    if total < TRIVIAL {
+    if total < u128::from(TRIVIAL_BYTES) {
         return Ok(());
     }
-    let ulimit = |resource, used: u64| {
-        let (soft, _) = getrlimit(resource).ok().filter(|&(soft, _)| soft != RLIM_INFINITY)?;
-        Some(soft.saturating_sub(used + TRIVIAL as u64))
-    };
-    let [address_space, data] = system::own_memory();
-    let limits = [
-        (in_one_process, ulimit(Resource::RLIMIT_AS, address_space), "`ulimit -v` leaves"),
-        (in_one_process, ulimit(Resource::RLIMIT_DATA, data), "`ulimit -d` leaves"),
-        (total, system::free_cgroup_memory().filter(|&free| free < 1 << 60), "the cgroup's limit leaves"),
-        (total, system::free_memory(), "this machine has free only"),
-    ];
-    for (needed, free, limit) in limits {
-        if let Some(free) = free.map(u128::from).filter(|&free| free < needed) {
-            let (needed, free) = (bytes(needed), bytes(free));
-            return Err(Error::lack_of_memory(format_args!(
-                "{what} needs {needed} of memory, and {limit} {free}"
-            )));
-        }
+    // A `ulimit` applies to each process by itself.
+    let used = system::own_memory();
+    if let Some(free) = left_under_ulimit(Resource::RLIMIT_AS, used.address_space) {
+        check_limit(&what, in_one_process, "`ulimit -v` leaves", free)?;
+    }
+    if let Some(free) = left_under_ulimit(Resource::RLIMIT_DATA, used.data) {
+        check_limit(&what, in_one_process, "`ulimit -d` leaves", free)?;
+    }
+    // The other two limits apply to all processes together.
+    if let Some(free) = system::free_cgroup_memory()
+        && free < UNLIMITED_BYTES
+    {
+        check_limit(&what, total, "the cgroup's limit leaves", free)?;
+    }
+    if let Some(free) = system::free_memory() {
+        check_limit(&what, total, "this machine has free only", free)?;
+    }
+    Ok(())
+}
+
+/// The bytes that this process may still take of `resource`, or `None` if there is no limit.
+fn left_under_ulimit(resource: Resource, used: u64) -> Option<u64> {
+    let (soft_limit, _hard_limit) = getrlimit(resource).ok()?;
+    if soft_limit == RLIM_INFINITY {
+        return None;
+    }
+    Some(soft_limit.saturating_sub(used + TRIVIAL_BYTES))
+}
+
+fn check_limit(what: &dyn Display, needed: u128, limit_wording: &str, free: u64) -> Result<()> {
+    let free = u128::from(free);
+    if needed > free {
+        let message =
+            format!("{what} needs {} of memory, and {limit_wording} {}", bytes(needed), bytes(free));
+        return Err(Error::lack_of_memory(message));
     }
     Ok(())
 }

@@ -1,4 +1,18 @@
-//! What lies beyond the grid. The surfaces are Golly's.
+//! What lies beyond the edges of the grid. A textbook calls this the *boundary condition*.
+//!
+//! Here is a grid of 3 x 3 in capitals, and in small letters the cells that its edges see. Most runs use one of
+//! the first two topologies.
+//!
+//! ```text
+//!     dead           torus        Klein bottle   cross-surface       sphere
+//!    . . .           g h i           i h g           i h g           a d g
+//!  . A B C .       c A B C a       c A B C a       i A B C g       a A B C g
+//!  . D E F .       f D E F d       f D E F d       f D E F d       b D E F h
+//!  . G H I .       i G H I g       i G H I g       c G H I a       c G H I i
+//!    . . .           a b c           c b a           c b a           c f i
+//! ```
+//!
+//! The surfaces are those of Golly, and a rule's suffix such as `:K8*,5` names them as Golly does.
 
 use std::fmt;
 
@@ -17,7 +31,7 @@ pub enum Topology {
     /// A neighbour off the grid is in state 0.
     #[default]
     Dead,
-    /// The grid is a torus.
+    /// The grid is a torus: the top edge is joined to the bottom, and the left to the right.
     Wrap,
     /// A torus on which going out by the bottom or right edge of the `shifted` pair also moves `shift`
     /// cells east or south. `:T8+2,5` shifts the top and bottom, and `:T8,5+2` the left and right.
@@ -31,27 +45,16 @@ pub enum Topology {
     Sphere,
     /// The infinite plane. The grid is then the live cells' bounding box.
     Plane,
-    /// Infinite along the side that is 0, and centred on the origin along the other. If it `wraps`, it is a tube.
+    /// A strip that is infinite along the side whose length is 0, and centred on the origin along the other.
+    /// If it `wraps`, its two edges are joined into a tube.
     Strip { wraps: bool, rows: usize, cols: usize },
 }
 
-/// The name, and all that tells these edges from others of that name.
-impl fmt::Display for Topology {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (pair, shift) = match *self {
-            Topology::ShiftedTorus { shifted, shift } => (shifted, shift),
-            Topology::KleinBottle { twisted, shift } => (twisted, shift.into()),
-            _ => return out.write_str(self.name()),
-        };
-        let pair = if pair == EdgePair::TopAndBottom { "top and bottom" } else { "left and right" };
-        write!(out, "{}, {pair} {shift:+}", self.name())
-    }
-}
-
 impl Topology {
-    /// Those that `--edges` can name. The others come from a rule's suffix.
+    /// The topologies that `--edges` can name. The others come from a rule's suffix.
     pub const CHOICES: [Topology; 3] = [Topology::Dead, Topology::Wrap, Topology::Plane];
 
+    /// What options, messages and reports call it.
     pub fn name(self) -> &'static str {
         match self {
             Topology::Dead => "dead",
@@ -66,6 +69,7 @@ impl Topology {
         }
     }
 
+    /// Whether it has a finite number of cells.
     pub fn is_bounded(self) -> bool {
         !matches!(self, Topology::Plane | Topology::Strip { .. })
     }
@@ -84,19 +88,18 @@ impl Topology {
         !matches!(self.as_bounded(), Topology::Dead | Topology::Wrap)
     }
 
-    /// Whether a step off the left or right edge leads to another row. Halos can't serve that, so the
-    /// grid must be one band.
+    /// Whether a step off the left or right edge leads to another row. That row may be far beyond a band's
+    /// halo, so such a grid must be one band.
     pub fn joins_distant_rows(self) -> bool {
         match self {
             Topology::Dead | Topology::Wrap | Topology::Plane | Topology::Strip { .. } => false,
-            Topology::ShiftedTorus { shifted: pair, .. } | Topology::KleinBottle { twisted: pair, .. } => {
-                pair == EdgePair::LeftAndRight
-            }
+            Topology::ShiftedTorus { shifted, .. } => shifted == EdgePair::LeftAndRight,
+            Topology::KleinBottle { twisted, .. } => twisted == EdgePair::LeftAndRight,
             Topology::CrossSurface | Topology::Sphere => true,
         }
     }
 
-    /// Whether the first band and the last exchange halos.
+    /// Whether the first band and the last exchange halos, so that the workers form a ring.
     pub fn makes_a_ring(self) -> bool {
         self.as_bounded() != Topology::Dead && !self.joins_distant_rows()
     }
@@ -111,38 +114,97 @@ impl Topology {
         self != Topology::Sphere || rows == cols
     }
 
-    /// The cell that shows at `row`, `col`, which may lie off a grid of `rows` by `cols`. `None` beyond a
-    /// dead edge. The size and the distance must be ones that the edges allow.
+    /// Finds the row and column of the cell that shows at `row`, `col`, which may lie off a grid of `rows` by
+    /// `cols`. There is none beyond a dead edge. The size and the distance must be ones that the edges allow.
+    ///
+    /// ```
+    /// use sim_model::Topology;
+    ///
+    /// // What is above row 0, column 2 of a grid of 5 x 8?
+    /// assert_eq!(Topology::Dead.locate(5, 8, -1, 2), None);
+    /// assert_eq!(Topology::Wrap.locate(5, 8, -1, 2), Some((4, 2)));
+    /// assert_eq!(Topology::CrossSurface.locate(5, 8, -1, 2), Some((4, 5)));
+    /// ```
     #[inline]
     pub fn locate(self, rows: usize, cols: usize, row: isize, col: isize) -> Option<(usize, usize)> {
         let is_inside = (0..rows as isize).contains(&row) && (0..cols as isize).contains(&col);
-        if is_inside { Some((row as usize, col as usize)) } else { self.locate_outside(rows, cols, row, col) }
+        if is_inside {
+            return Some((row as usize, col as usize));
+        }
+        self.locate_outside(rows as i64, cols as i64, row as i64, col as i64)
     }
 
+    /// Does the work of [`Topology::locate`] for the few cells that lie off the grid.
     #[cold]
-    fn locate_outside(self, rows: usize, cols: usize, row: isize, col: isize) -> Option<(usize, usize)> {
-        use EdgePair::{LeftAndRight, TopAndBottom};
-        let (height, width, y, x) = (rows as i64, cols as i64, row as i64, col as i64);
-        let (off_y, off_x) = (!(0..height).contains(&y), !(0..width).contains(&x));
-        let reverse = |at: i64, len: i64, shift: bool| len - 1 - at - i64::from(shift && len % 2 == 0);
-        let (y, x) = match self {
+    fn locate_outside(self, rows: i64, cols: i64, row: i64, col: i64) -> Option<(usize, usize)> {
+        let is_above_or_below = !(0..rows).contains(&row);
+        let is_left_or_right = !(0..cols).contains(&col);
+        let is_beyond_a_corner = is_above_or_below && is_left_or_right;
+        let nearest_row = row.min(rows - 1).max(0);
+        let nearest_col = col.min(cols - 1).max(0);
+
+        // First we apply what sets this surface apart from a torus.
+        let (row, col) = match self {
             Topology::Dead | Topology::Plane | Topology::Strip { wraps: false, .. } => return None,
-            Topology::ShiftedTorus { shifted: TopAndBottom, shift } => {
-                (y, x + shift % width * y.div_euclid(height))
+            Topology::Wrap | Topology::Strip { wraps: true, .. } => (row, col),
+
+            Topology::ShiftedTorus { shifted: EdgePair::TopAndBottom, shift } => {
+                let laps = row.div_euclid(rows);
+                (row, col + laps * (shift % cols))
             }
-            Topology::ShiftedTorus { shifted: LeftAndRight, shift } => {
-                (y + shift % height * x.div_euclid(width), x)
+            Topology::ShiftedTorus { shifted: EdgePair::LeftAndRight, shift } => {
+                let laps = col.div_euclid(cols);
+                (row + laps * (shift % rows), col)
             }
-            Topology::KleinBottle { twisted: TopAndBottom, shift } if off_y => (y, reverse(x, width, shift)),
-            Topology::KleinBottle { twisted: LeftAndRight, shift } if off_x => (reverse(y, height, shift), x),
-            Topology::Wrap | Topology::KleinBottle { .. } | Topology::Strip { wraps: true, .. } => (y, x),
-            Topology::CrossSurface | Topology::Sphere if off_y && off_x => {
-                (y.clamp(0, height - 1), x.clamp(0, width - 1))
+
+            Topology::KleinBottle { twisted: EdgePair::TopAndBottom, shift } if is_above_or_below => {
+                (row, mirrored(col, cols) - klein_shift(shift, cols))
             }
-            Topology::CrossSurface if off_y => (y, reverse(x, width, false)),
-            Topology::CrossSurface => (reverse(y, height, false), x),
-            Topology::Sphere => (x.clamp(0, width - 1), y.clamp(0, height - 1)),
+            Topology::KleinBottle { twisted: EdgePair::LeftAndRight, shift } if is_left_or_right => {
+                (mirrored(row, rows) - klein_shift(shift, rows), col)
+            }
+            Topology::KleinBottle { .. } => (row, col),
+
+            // On these two surfaces, a corner cell is its own diagonal neighbour.
+            Topology::CrossSurface | Topology::Sphere if is_beyond_a_corner => (nearest_row, nearest_col),
+            Topology::CrossSurface if is_above_or_below => (row, mirrored(col, cols)),
+            Topology::CrossSurface => (mirrored(row, rows), col),
+            Topology::Sphere => (nearest_col, nearest_row),
         };
-        Some((y.rem_euclid(height) as usize, x.rem_euclid(width) as usize))
+        // Then we wrap around, as on a torus. Unlike `%`, `rem_euclid` takes -1 to the last row or column.
+        Some((row.rem_euclid(rows) as usize, col.rem_euclid(cols) as usize))
+    }
+}
+
+/// The same place, counted from the other end of an edge of `len` cells.
+fn mirrored(place: i64, len: i64) -> i64 {
+    len - 1 - place
+}
+
+/// By how many cells a Klein bottle moves a twisted edge of `len` cells.
+fn klein_shift(is_shifted: bool, len: i64) -> i64 {
+    if is_shifted && len % 2 == 0 { 1 } else { 0 }
+}
+
+impl fmt::Display for EdgePair {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            EdgePair::TopAndBottom => out.write_str("top and bottom"),
+            EdgePair::LeftAndRight => out.write_str("left and right"),
+        }
+    }
+}
+
+/// This gives the name, and all that tells these edges from others of that name: `shifted-torus, top and bottom +2`.
+impl fmt::Display for Topology {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let name = self.name();
+        match *self {
+            Topology::ShiftedTorus { shifted, shift } => write!(out, "{name}, {shifted} {shift:+}"),
+            Topology::KleinBottle { twisted, shift } => {
+                write!(out, "{name}, {twisted} {:+}", i64::from(shift))
+            }
+            _ => out.write_str(name),
+        }
     }
 }

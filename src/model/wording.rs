@@ -1,4 +1,7 @@
-//! Small pieces of messages.
+//! Small pieces of messages, so that all messages word the same thing in the same way.
+//!
+//! Text from a file or from another program goes through [`printable`] before it is shown. Otherwise an escape
+//! sequence in a file's name could take over the user's terminal.
 
 use std::fmt::Display;
 use std::os::unix::process::ExitStatusExt;
@@ -7,67 +10,87 @@ use std::process::ExitStatus;
 
 use nix::sys::signal::Signal;
 
-/// `1 row`, `2 rows`.
+/// Puts a number before a noun: `1 row`, `2 rows`.
 pub fn count<N: Display + PartialEq + From<u8>>(number: N, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == N::from(1) { "" } else { "s" })
+    let plural = if number == N::from(1) { "" } else { "s" };
+    format!("{number} {noun}{plural}")
 }
 
-/// `a`, `a or b`, `a, b or c`.
+/// Lists alternatives: `a`, `a or b`, `a, b or c`.
 pub fn either(items: impl IntoIterator<Item = impl Display>) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    match items.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
-        _ => items.concat(),
+    match items.as_slice() {
+        [] => String::new(),
+        [only] => only.clone(),
+        [others @ .., last] => format!("{} or {last}", others.join(", ")),
     }
 }
 
+/// Gives a number of bytes in a unit that suits it: `0.5 kB`, `32.0 MB`.
 pub fn bytes(number: u128) -> String {
-    let units = ["kB", "MB", "GB", "TB", "PB", "EB"];
-    let power = (number.max(1000).ilog10() as usize / 3).min(units.len());
-    format!("{:.1} {}", number as f64 / 1000f64.powi(power as i32), units[power - 1])
+    const UNITS: [&str; 6] = ["kB", "MB", "GB", "TB", "PB", "EB"];
+    let mut unit = 0;
+    let mut unit_size: u128 = 1000;
+    while number >= 1000 * unit_size && unit + 1 < UNITS.len() {
+        unit += 1;
+        unit_size *= 1000;
+    }
+    format!("{:.1} {}", number as f64 / unit_size as f64, UNITS[unit])
 }
 
-/// Whether `letter` steers a terminal, reorders or breaks the text around it, or is forbidden in XML.
-fn is_unsafe_to_show(letter: char) -> bool {
-    letter.is_control()
-        || matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-        || matches!(letter, '\u{fffe}' | '\u{ffff}')
-}
-
-/// Someone's text, with the characters that would act on a terminal or a viewer spelled out.
+/// Makes someone else's text safe to show. A character that would act on the screen becomes an escape, like `\n`.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
-    for letter in text.chars() {
-        if is_unsafe_to_show(letter) {
-            shown.extend(letter.escape_default());
+    for character in text.chars() {
+        if is_unsafe_to_show(character) {
+            shown.extend(character.escape_default());
         } else {
-            shown.push(letter);
+            shown.push(character);
         }
     }
     shown
 }
 
-/// As [`printable`], for a line of a file, where a tab is only a gap.
-pub fn printable_line(line: &[u8]) -> String {
-    printable(&String::from_utf8_lossy(line).replace('\t', " "))
+fn is_unsafe_to_show(character: char) -> bool {
+    match character {
+        // These change the direction of the text around them.
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => true,
+        // These start a new line or paragraph.
+        '\u{2028}' | '\u{2029}' => true,
+        // These are forbidden in XML, and so in our charts.
+        '\u{fffe}' | '\u{ffff}' => true,
+        // Control characters steer a terminal.
+        _ => character.is_control(),
+    }
 }
 
+/// Makes a line of a file [`printable`]. A tab there is only a gap, so it becomes a space.
+pub fn printable_line(line: &[u8]) -> String {
+    let text = String::from_utf8_lossy(line);
+    printable(&text.replace('\t', " "))
+}
+
+/// Makes a path [`printable`].
 pub fn path_name(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }
 
-/// The start of someone's text, in quotes.
+/// Puts someone else's text in backquotes. A long text is cut short with `...`.
 pub fn quoted(text: &[u8]) -> String {
-    const LONGEST: usize = 48;
-    let more = if text.len() > LONGEST { "..." } else { "" };
-    format!("`{}{more}`", printable(&String::from_utf8_lossy(&text[..text.len().min(LONGEST)])))
+    const MOST_BYTES: usize = 48;
+    let start = String::from_utf8_lossy(&text[..text.len().min(MOST_BYTES)]);
+    let ellipsis = if text.len() > MOST_BYTES { "..." } else { "" };
+    format!("`{}{ellipsis}`", printable(&start))
 }
 
-/// How a process ended, to follow its name.
+/// Says how a process ended, in words that follow its name: "worker 2 `exited with code 1`".
 pub fn ending(status: ExitStatus) -> String {
-    match status.signal().map(|number| (number, Signal::try_from(number))) {
-        Some((number, Ok(signal))) => format!("was killed by {signal} (signal {number})"),
-        Some((number, Err(_))) => format!("was killed by signal {number}"),
-        None => format!("exited with code {}", status.code().unwrap_or_default()),
+    let Some(number) = status.signal() else {
+        return format!("exited with code {}", status.code().unwrap_or_default());
+    };
+    match Signal::try_from(number) {
+        Ok(name) => format!("was killed by {name} (signal {number})"),
+        // A real-time signal has no name.
+        Err(_) => format!("was killed by signal {number}"),
     }
 }

@@ -1,8 +1,14 @@
-//! The processes that a program under test has started: what they are, and an end to them.
+//! Runs a program under test, lists the processes that it has started, and ends them all.
 //!
-//! The program runs under a *keeper*, a fork of this process that only waits. The keeper leads the
-//! program's process group, and on Linux it adopts the program's orphans. So the processes of one run are
-//! those below its keeper, even after `setsid` or a double fork, and whatever else is running.
+//! The program runs under a *keeper*, a fork of this process that only waits:
+//!
+//! ```text
+//! sim -- keeper -- program -- its children -- ...
+//! ```
+//!
+//! The keeper leads the program's process group, and on Linux it adopts the program's orphans, as a
+//! *subreaper*. So the processes of one run are exactly those below its keeper, even after `setsid` or a
+//! double fork, and whatever else is running on the machine.
 #![allow(unsafe_code)]
 
 use std::collections::HashSet;
@@ -21,139 +27,196 @@ use nix::unistd::{ForkResult, Pid, fork};
 use crate::is_ready;
 
 pub use crate::listing::Process;
-use crate::system;
 use crate::system::processes;
 
-/// Between asking a program to end and making it. A launcher such as `mpirun` needs the moment.
+/// How long a program has between SIGTERM and SIGKILL. A launcher such as `mpirun` needs that moment.
 const GRACE: Duration = Duration::from_millis(300);
-/// A process that outlasts this much SIGKILL is another user's, or is stuck in the kernel.
+/// How long to wait for the keeper's end between two rounds of SIGKILL.
+const PAUSE_BETWEEN_KILLS: Duration = Duration::from_millis(2);
+/// A process that outlasts SIGKILL for this long is another user's, or is stuck in the kernel.
 const LONGEST_KILLING: Duration = Duration::from_secs(5);
 
-pub struct Ending {
+/// How a program ended, and how long it ran.
+pub struct ProgramExit {
     pub status: ExitStatus,
     pub took: Duration,
+}
+
+/// A [`ProgramExit`] as the keeper sends it: the status of `wait`, and then the nanoseconds.
+type ExitMessage = [[u8; 8]; 2];
+
+impl ProgramExit {
+    fn to_message(&self) -> ExitMessage {
+        let status = self.status.into_raw() as u64;
+        let nanoseconds = self.took.as_nanos() as u64;
+        [status.to_ne_bytes(), nanoseconds.to_ne_bytes()]
+    }
+
+    fn from_message([status, nanoseconds]: ExitMessage) -> ProgramExit {
+        ProgramExit {
+            status: ExitStatus::from_raw(u64::from_ne_bytes(status) as i32),
+            took: Duration::from_nanos(u64::from_ne_bytes(nanoseconds)),
+        }
+    }
 }
 
 /// A running program. Dropping it ends the program and all that it started.
 pub struct Descendants {
     keeper: Child,
-    /// Gives the program's status and time, and then its end when the keeper has no child left.
+    /// The keeper reports the program's exit on this pipe. The pipe ends when the keeper has no child left.
     report: PipeReader,
-    has_ended: bool,
-    /// The processes that were there before it, at which a look needn't look.
-    strangers: HashSet<Pid>,
+    program_has_ended: bool,
+    /// The processes that were there before the program. A listing saves time by skipping them.
+    older_processes: HashSet<Pid>,
 }
 
 impl Descendants {
+    /// Starts `command` under a keeper.
     pub fn start(mut command: Command) -> io::Result<Descendants> {
-        let (report, writer) = io::pipe()?;
-        let (parent, descriptor, strangers) = (Pid::this(), writer.as_raw_fd(), processes::present());
+        let (report, report_writer) = io::pipe()?;
+        let report_descriptor = report_writer.as_raw_fd();
+        let parent = Pid::this();
+        let older_processes = processes::all_ids();
+
+        // `spawn` forks once, and `fork_program` forks again before the `exec`.
+        command.process_group(0);
         // SAFETY: `fork_program` makes only calls that are safe after a fork.
-        unsafe { command.process_group(0).pre_exec(move || fork_program(parent, descriptor)) };
-        Ok(Descendants { keeper: command.spawn()?, report, has_ended: false, strangers })
+        unsafe { command.pre_exec(move || fork_program(parent, report_descriptor)) };
+        let keeper = command.spawn()?;
+        Ok(Descendants { keeper, report, program_has_ended: false, older_processes })
     }
 
-    /// How the program ended, if it does within `timeout`.
-    pub fn wait(&mut self, timeout: Duration) -> io::Result<Option<Ending>> {
+    /// Tells how the program ended, if it does so within `timeout`.
+    pub fn wait(&mut self, timeout: Duration) -> io::Result<Option<ProgramExit>> {
         if !is_ready(&self.report, PollFlags::POLLIN, timeout)? {
             return Ok(None);
         }
-        self.has_ended = true;
-        let mut words = [[0; 8]; 2];
-        let [status, nanoseconds] = match self.report.read_exact(words.as_flattened_mut()) {
-            Ok(()) => words.map(u64::from_ne_bytes),
-            // Only SIGKILL ends the keeper, as when the program sends it to its whole group.
-            Err(_) => [Signal::SIGKILL as u64, 0],
-        };
-        Ok(Some(Ending {
-            status: ExitStatus::from_raw(status as i32),
-            took: Duration::from_nanos(nanoseconds),
-        }))
+        self.program_has_ended = true;
+        let mut message = ExitMessage::default();
+        if self.report.read_exact(message.as_flattened_mut()).is_err() {
+            // Only SIGKILL ends the keeper early, as when the program sends it to its whole group.
+            let status = ExitStatus::from_raw(Signal::SIGKILL as i32);
+            return Ok(Some(ProgramExit { status, took: Duration::ZERO }));
+        }
+        Ok(Some(ProgramExit::from_message(message)))
     }
 
-    /// The program and all that it has started, as they are now.
-    pub fn look(&self) -> Vec<Process> {
+    /// Lists the program and all that it has started, as they are now.
+    pub fn list(&self) -> Vec<Process> {
         let keeper = self.keeper_id();
-        let mut others = processes::processes(&self.strangers);
-        others.retain(|process| process.id != keeper);
-        let (mut found, mut ids) = (Vec::new(), HashSet::from([keeper]));
+        let mut candidates = processes::list_except(&self.older_processes);
+        candidates.retain(|process| process.id != keeper);
+
+        // Each round finds the children of those found so far, until a round finds none.
+        let mut descendants = Vec::new();
+        let mut parents = HashSet::from([keeper]);
         loop {
-            let known = found.len();
-            found.extend(others.extract_if(.., |it| it.group == keeper || ids.contains(&it.parent)));
-            if found.len() == known {
-                return found;
+            let (found, others): (Vec<Process>, Vec<Process>) = candidates
+                .into_iter()
+                .partition(|process| process.group == keeper || parents.contains(&process.parent));
+            if found.is_empty() {
+                return descendants;
             }
-            ids.extend(found[known..].iter().map(|process| process.id));
+            parents.extend(found.iter().map(|process| process.id));
+            descendants.extend(found);
+            candidates = others;
         }
     }
 
-    /// The keeper is reaped last, so that this number can't pass to another process or group.
+    /// The id of the keeper and of its group. The keeper is reaped last, so no other process can get this id.
     fn keeper_id(&self) -> Pid {
         Pid::from_raw(self.keeper.id() as i32)
     }
 
+    /// Whether the keeper's pipe ends within `timeout`, which means that no descendant is left.
     fn keeper_ends_within(&mut self, timeout: Duration) -> bool {
-        is_ready(&self.report, PollFlags::POLLIN, timeout).unwrap_or(false)
-            && self.report.read(&mut [0; 16]).is_ok_and(|len| len == 0)
-    }
-}
-
-impl Drop for Descendants {
-    fn drop(&mut self) {
-        if !self.has_ended {
-            let _ = killpg(self.keeper_id(), Signal::SIGTERM);
-            let _ = self.wait(GRACE);
+        if !is_ready(&self.report, PollFlags::POLLIN, timeout).unwrap_or(false) {
+            return false;
         }
-        // A stranger's number may have passed to a descendant since.
-        self.strangers.clear();
+        let mut unread_message = ExitMessage::default();
+        matches!(self.report.read(unread_message.as_flattened_mut()), Ok(0))
+    }
+
+    /// Sends SIGKILL in rounds, as a process may fork between the listing and its death.
+    fn kill_all(&mut self) {
+        // An older process may have ended, and its id may now be a descendant's.
+        self.older_processes.clear();
         let start = Instant::now();
-        while !self.keeper_ends_within(Duration::from_millis(2)) && start.elapsed() < LONGEST_KILLING {
-            for process in self.look() {
+        while !self.keeper_ends_within(PAUSE_BETWEEN_KILLS) && start.elapsed() < LONGEST_KILLING {
+            for process in self.list() {
                 // A group that it leads dies at one stroke, however fast its members fork.
                 let _ = killpg(process.id, Signal::SIGKILL);
                 let _ = kill(process.id, Signal::SIGKILL);
             }
         }
         let _ = killpg(self.keeper_id(), Signal::SIGKILL);
+    }
+}
+
+impl Drop for Descendants {
+    fn drop(&mut self) {
+        if !self.program_has_ended {
+            let _ = killpg(self.keeper_id(), Signal::SIGTERM);
+            let _ = self.wait(GRACE);
+        }
+        self.kill_all();
         let _ = self.keeper.wait();
     }
 }
 
-/// Returns in a new process, which is to run the program. The calling one becomes its keeper.
+/// Forks. It returns only in the child, which is to run the program; the caller becomes the keeper.
+///
+/// This runs between a fork and an `exec`, where another thread's lock may be held for ever. So neither this
+/// function nor [`run_keeper`] may allocate, lock or print.
 fn fork_program(parent: Pid, report: RawFd) -> io::Result<()> {
     processes::adopt_orphans()?;
-    if !system::die_with(parent) {
+    if !processes::die_with(parent) {
         return Err(Errno::ESRCH.into());
     }
-    let (keeper, mask) = (Pid::this(), SigSet::thread_get_mask()?);
+    let keeper = Pid::this();
     // The signals that the program sends to its group or its parent must leave the keeper alone.
+    let usual_signal_mask = SigSet::thread_get_mask()?;
     SigSet::all().thread_block()?;
+
     let start = Instant::now();
     // SAFETY: this process has one thread, and both sides go on with calls that are safe after a fork.
     match unsafe { fork() }? {
-        ForkResult::Child if system::die_with(keeper) => Ok(mask.thread_set_mask()?),
-        ForkResult::Child => Err(Errno::ESRCH.into()),
-        ForkResult::Parent { child } => keep(child, start, report),
+        ForkResult::Parent { child } => run_keeper(child, start, report),
+        ForkResult::Child => {
+            if !processes::die_with(keeper) {
+                return Err(Errno::ESRCH.into());
+            }
+            usual_signal_mask.thread_set_mask()?;
+            Ok(())
+        }
     }
 }
 
-/// Reaps children until there are none, and reports the end of `program`.
-fn keep(program: Pid, start: Instant, report: RawFd) -> ! {
+/// Reaps children until there are none, and reports the exit of `program`.
+fn run_keeper(program: Pid, start: Instant, report: RawFd) -> ! {
+    /// The limit on descriptors can be in the billions, and closing that many would take minutes.
+    const MOST_TO_CLOSE: RawFd = 1 << 16;
     // SAFETY: the calls get buffers of the stated sizes. This never returns to the owners of what it closes.
     unsafe {
-        // A pipe of another run, held open here, would hide its end from its reader.
+        // The report moves to standard output, so that all other descriptors can be closed. A pipe of
+        // another run, held open here, would hide its end from its reader.
         libc::dup2(report, libc::STDOUT_FILENO);
-        if !system::close_all_but_standard_streams() {
-            (3..libc::getdtablesize().min(1 << 16)).for_each(|descriptor| _ = libc::close(descriptor));
+        if !processes::close_all_but_standard_streams() {
+            for descriptor in libc::STDERR_FILENO + 1..libc::getdtablesize().min(MOST_TO_CLOSE) {
+                libc::close(descriptor);
+            }
         }
         loop {
             let mut status = 0;
             match Errno::result(libc::wait(&mut status)) {
                 Ok(child) if child == program.as_raw() => {
-                    let words = [status as u64, start.elapsed().as_nanos() as u64];
-                    libc::write(libc::STDOUT_FILENO, words.as_ptr().cast(), size_of_val(&words));
+                    let exit = ProgramExit { status: ExitStatus::from_raw(status), took: start.elapsed() };
+                    let message = exit.to_message();
+                    libc::write(libc::STDOUT_FILENO, message.as_ptr().cast(), size_of_val(&message));
                 }
+                // An orphan has ended, or a signal has interrupted the wait.
                 Ok(_) | Err(Errno::EINTR) => {}
+                // No child is left.
                 Err(_) => libc::_exit(0),
             }
         }

@@ -1,17 +1,28 @@
-//! What `sim` needs from the operating system. All that differs between systems is in [`system`].
+//! What `sim` needs from the operating system.
+//!
+//! | module | job |
+//! | --- | --- |
+//! | [`process`] | starts the workers, and learns how they ended |
+//! | [`socket`](Socket) | carries requests, and open files, to a worker |
+//! | [`ready`](is_ready) | waits for a pipe or a socket |
+//! | [`descendants`] | runs a program under test, and ends all that it started |
+//! | [`machine`] | counts the cores, and measures how busy they are |
+//! | [`system`] | all that differs between Linux and other systems |
 
 pub mod descendants;
+#[cfg(all(target_os = "linux", not(feature = "posix")))]
+mod linux;
 mod listing;
 pub mod machine;
-mod posix_memory;
+#[cfg(any(not(target_os = "linux"), feature = "posix"))]
+mod posix;
 pub mod process;
 mod ready;
+mod shm_open;
 mod socket;
-#[cfg_attr(all(target_os = "linux", not(feature = "posix")), path = "linux/mod.rs")]
-#[cfg_attr(any(not(target_os = "linux"), feature = "posix"), path = "posix/mod.rs")]
 pub mod system;
 
-pub use process::cpus;
+pub use machine::cpus;
 pub use ready::{TICK, is_ready};
 pub use socket::Socket;
-pub use system::sharing::{HUGE_PAGE, SharedFile, Wakeups, halo_pipe, pin, private_memory, shared_memory};
+pub use system::{HUGE_PAGE, SharedFile, Wakeups, halo_pipe, pin, private_memory, shared_memory};

@@ -1,56 +1,82 @@
-//! What an output's path leads to.
+//! What an output's path leads to, once its symbolic links have been followed.
 
 use std::fs::{self, Metadata};
 use std::io;
 use std::os::fd::RawFd;
 use std::path::{Path, PathBuf};
 
+use nix::libc::STDOUT_FILENO;
 use sim_os::system;
 
+/// Linux gives up after this many links in a row, and so do we.
+const MOST_LINKS: usize = 40;
+
+/// The three kinds of thing that an output can be written to.
 pub enum Destination {
-    /// A regular file, at an absolute path without links, and the file that is there now.
-    File(PathBuf, Option<Metadata>),
+    /// A regular file, which may not exist yet.
+    RegularFile {
+        /// Its absolute path, without links.
+        real_path: PathBuf,
+        /// The file that is there now.
+        older_file: Option<Metadata>,
+    },
     /// One of this process's descriptors, as `-`, `/dev/stderr` or `/dev/fd/3`. Opening that path would
     /// start the file anew, and lose what `>>` was meant to keep.
     Descriptor(RawFd),
     /// A FIFO, a device or the like, which renaming would replace.
-    Other,
-}
-
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    Special,
 }
 
 impl Destination {
+    /// Finds out what `path` leads to.
     pub fn of(path: &Path) -> io::Result<Destination> {
-        const MOST_LINKS: usize = 40;
         if path == Path::new("-") {
-            return Ok(Destination::Descriptor(1));
+            return Ok(Destination::Descriptor(STDOUT_FILENO));
         }
+        // We follow one link at a time, as any of them may stand for a descriptor, and the last may dangle.
         let mut target = path.to_owned();
         for _ in 0..MOST_LINKS {
             if let Some(number) = own_descriptor(&target) {
                 return Ok(Destination::Descriptor(number));
             }
-            match fs::read_link(&target) {
-                Ok(_) if system::is_descriptor_link(&target) => return Ok(Destination::Other),
-                Ok(next) => target = folder_of(&target).join(next),
-                Err(_) => break,
+            let Ok(next) = fs::read_link(&target) else { break };
+            if system::is_descriptor_link(&target) {
+                return Ok(Destination::Special);
             }
+            target = folder_of(&target).join(next);
         }
-        let old = match fs::metadata(path) {
+
+        let older_file = match fs::metadata(path) {
+            Ok(metadata) if metadata.is_file() => Some(metadata),
+            Ok(_) => return Ok(Destination::Special),
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-            metadata => Some(metadata?),
+            Err(error) => return Err(error),
         };
-        match target.file_name().filter(|_| !target.as_os_str().as_encoded_bytes().ends_with(b"/")) {
-            _ if old.as_ref().is_some_and(|old| !old.is_file()) => Ok(Destination::Other),
-            Some(name) => Ok(Destination::File(folder_of(&target).canonicalize()?.join(name), old)),
-            None => Err(io::ErrorKind::IsADirectory.into()),
-        }
+        Ok(Destination::RegularFile { real_path: real_path(&target)?, older_file })
     }
 }
 
+/// The folder that holds `path`. For a bare name, that is `.`.
+pub fn folder_of(path: &Path) -> &Path {
+    match path.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
+    }
+}
+
+/// Makes the path of a file absolute. Its folder must exist, but the file needn't.
+fn real_path(path: &Path) -> io::Result<PathBuf> {
+    let ends_in_slash = path.as_os_str().as_encoded_bytes().ends_with(b"/");
+    match path.file_name() {
+        Some(name) if !ends_in_slash => Ok(folder_of(path).canonicalize()?.join(name)),
+        _ => Err(io::ErrorKind::IsADirectory.into()),
+    }
+}
+
+/// The number in a path such as `/dev/fd/3` or `/proc/self/fd/3`.
 fn own_descriptor(path: &Path) -> Option<RawFd> {
     let number = path.file_name()?.to_str()?.parse().ok()?;
-    (folder_of(path).canonicalize().ok()? == Path::new("/dev/fd").canonicalize().ok()?).then_some(number)
+    let folder = folder_of(path).canonicalize().ok()?;
+    let descriptor_folder = Path::new("/dev/fd").canonicalize().ok()?;
+    if folder == descriptor_folder { Some(number) } else { None }
 }

@@ -8,17 +8,18 @@ use nix::poll::PollFlags;
 use sim_model::Result;
 use sim_os::{TICK, is_ready};
 
-/// Fails once there is no point in waiting: the run was cancelled, or a worker has died.
+/// A function that fails once there is no point in waiting: the run was cancelled, or a worker has died.
 pub type Check = Arc<dyn Fn() -> Result<()> + Send + Sync>;
 
-/// A file whose reads and writes end with the error of `check`, wrapped in an `io::Error`.
-/// Once it is ready, the file must not block.
+/// A pipe or a socket whose reads and writes give up when `check` fails. Its error comes wrapped in an
+/// `io::Error`. Once the file is ready, it must not block.
 pub struct Supervised<'a, F> {
     pub file: F,
     pub check: &'a Check,
 }
 
 impl<F: AsFd> Supervised<'_, F> {
+    /// Waits for `events`, a tick at a time, and then has `transfer` read or write. It returns the bytes moved.
     fn when_ready(
         &mut self,
         events: PollFlags,
@@ -26,11 +27,13 @@ impl<F: AsFd> Supervised<'_, F> {
     ) -> io::Result<usize> {
         loop {
             (self.check)()?;
-            if is_ready(&self.file, events, TICK)? {
-                match transfer(&mut self.file) {
-                    Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
-                    moved => return moved,
-                }
+            if !is_ready(&self.file, events, TICK)? {
+                continue;
+            }
+            match transfer(&mut self.file) {
+                Ok(bytes) => return Ok(bytes),
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => continue,
+                Err(error) => return Err(error),
             }
         }
     }

@@ -1,181 +1,222 @@
-//! A file to write. A regular file appears whole or not at all; anything else is written straight, as
-//! `cp` would.
+//! The life of an output: it is created, written, finished and published.
+//!
+//! A regular file is written as a [`Draft`], so it appears whole or not at all. Anything else, such as a pipe
+//! or a device, is written straight, as `cp` would.
 
-use std::fs::File;
-use std::io::{self, BufWriter, IsTerminal, Seek, Write};
-use std::os::fd::{AsFd, BorrowedFd, RawFd};
+use std::fs::{File, Metadata};
+use std::io::{self, IsTerminal, Write};
+use std::os::fd::RawFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
-use nix::fcntl::{FcntlArg, OFlag, fcntl};
+use nix::libc::STDOUT_FILENO;
 use sim_model::wording::path_name;
 use sim_model::{Cancel, Error, ErrorKind, Result};
-use sim_os::{process, system};
+use sim_os::process::inherited_output;
 
-use super::close::close;
 use super::destination::Destination;
-use super::draft::Draft;
-use super::finished::{Finished, publish_all};
-use super::supervised::{Check, Supervised};
+use super::draft::{Draft, Durability, FinishedDraft, close};
+use super::gzip::{compress, is_gzip_name};
+use super::rollback::Backup;
+use super::stream::{self, OnBrokenPipe};
+use super::supervised::Check;
 
-const BUFFER: usize = 64 << 10;
-
-pub(super) enum Sink {
-    Draft(Box<Draft>),
-    /// With its number, if it is a descriptor that we were given.
-    Straight(File, Option<RawFd>),
-}
-
-pub fn is_gzip_name(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
-}
-
+/// A file that is being written.
 pub struct Output {
-    /// As the user knows it.
+    /// What messages call it.
     pub name: String,
+    /// The path that the user gave.
     pub path: PathBuf,
     pub(super) sink: Sink,
-    must_sync: bool,
-    outlives_reader: bool,
+    durability: Durability,
+    on_broken_pipe: OnBrokenPipe,
+    /// This is asked between writes, and tells when to give up.
     check: Check,
     cancel: Cancel,
 }
 
+/// Where an output's bytes go.
+pub(super) enum Sink {
+    Draft(Box<Draft>),
+    /// A pipe, a device, or a descriptor that the shell opened. The last of these comes with its number.
+    Straight(File, Option<RawFd>),
+}
+
+/// An output that is whole, and has yet to replace anything.
+pub struct Finished {
+    name: String,
+    path: PathBuf,
+    /// This is `None` for a pipe or a device, which has had its bytes already.
+    pub(super) draft: Option<FinishedDraft>,
+    /// Once the run is cancelled, the output must replace nothing.
+    cancel: Cancel,
+}
+
+// Step 1: create it, before the run, so that a bad path costs no time.
 impl Output {
     /// Refuses a path that can't be written. `-` is standard output.
     pub fn create(path: &Path, cancel: &Cancel) -> Result<Output> {
         let name = if path == Path::new("-") { "standard output".to_owned() } else { path_name(path) };
-        let sink = Destination::of(path).and_then(|destination| match destination {
-            Destination::File(path, old) => Ok(Sink::Draft(Draft::create(path, old, cancel)?.into())),
-            Destination::Descriptor(number) => {
-                Ok(Sink::Straight(process::inherited_output(number)?, Some(number)))
-            }
-            Destination::Other => Ok(Sink::Straight(File::options().write(true).open(path)?, None)),
-        });
-        let refused = |error| Error::from_io(ErrorKind::Refused, format_args!("can't write {name}"), error);
-        let (sink, cancel) = (sink.map_err(|error| refused(error).with_path(path))?, cancel.clone());
+        let sink = Sink::open(path, cancel).map_err(|error| {
+            Error::from_io(ErrorKind::Refused, format_args!("can't write {name}"), error).with_path(path)
+        })?;
+        let checked_cancel = cancel.clone();
         Ok(Output {
             name,
-            path: path.into(),
+            path: path.to_owned(),
             sink,
-            must_sync: false,
-            outlives_reader: false,
+            durability: Durability::Cached,
+            on_broken_pipe: OnBrokenPipe::Fail,
+            check: Arc::new(move || checked_cancel.check()),
             cancel: cancel.clone(),
-            check: Arc::new(move || cancel.check()),
         })
-    }
-
-    /// Has the contents reach the disk before they take the name.
-    pub fn synced(self) -> Output {
-        Output { must_sync: true, ..self }
-    }
-
-    /// Has writing go on, into nothing, when a reader such as `head` stops. Other outputs are still wanted then.
-    pub fn outliving_its_reader(self) -> Output {
-        Output { outlives_reader: true, ..self }
-    }
-
-    /// Has `check` decide when writing gives up, in place of the cancel switch.
-    pub fn supervise(&mut self, check: Check) {
-        self.check = check;
-    }
-
-    /// For results that are saved because of a signal.
-    pub fn despite_cancel(self) -> Output {
-        Output { check: Arc::new(|| Ok(())), cancel: Cancel::new(), ..self }
-    }
-
-    pub fn is_terminal(&self) -> bool {
-        matches!(&self.sink, Sink::Straight(file, _) if file.is_terminal())
-    }
-
-    pub fn is_stdout(&self) -> bool {
-        matches!(self.sink, Sink::Straight(_, Some(1)))
-    }
-
-    /// Whether the name ends in `.gz`, so that what is written gets packed.
-    pub fn is_gzip(&self) -> bool {
-        is_gzip_name(&self.path)
-    }
-
-    /// Whether committing would replace the file that has this metadata.
-    pub fn replaces(&self, other: &std::fs::Metadata) -> bool {
-        let Sink::Draft(draft) = &self.sink else { return false };
-        draft.replaces.as_ref().is_some_and(|old| (old.dev(), old.ino()) == (other.dev(), other.ino()))
-    }
-
-    /// The draft, if it can be written at any position.
-    fn positional(&mut self) -> Option<&mut Draft> {
-        let is_gzip = self.is_gzip();
-        if let (Sink::Draft(draft), false) = (&mut self.sink, is_gzip) { Some(draft) } else { None }
     }
 
     /// Makes room for contents of `len` bytes, so that a disk too small for them shows at once.
     pub fn reserve(&mut self, len: u64) -> Result<()> {
-        self.positional().map_or(Ok(()), |draft| draft.reserve(len)).map_err(|error| self.failure(error))
+        let Some(draft) = self.seekable_draft() else { return Ok(()) };
+        draft.reserve(len).map_err(|error| self.failure(error))
+    }
+}
+
+impl Sink {
+    fn open(path: &Path, cancel: &Cancel) -> io::Result<Sink> {
+        match Destination::of(path)? {
+            Destination::RegularFile { real_path, older_file } => {
+                Ok(Sink::Draft(Box::new(Draft::create(real_path, older_file, cancel)?)))
+            }
+            Destination::Descriptor(number) => Ok(Sink::Straight(inherited_output(number)?, Some(number))),
+            Destination::Special => Ok(Sink::Straight(File::options().write(true).open(path)?, None)),
+        }
     }
 
-    /// The file in which others can write, with a path to it if they need one. `None` if the output can
-    /// only be written from start to end.
+    /// The file, ready for its first byte.
+    fn begin_writing(&mut self) -> io::Result<&File> {
+        match self {
+            Sink::Draft(draft) => draft.begin_writing(),
+            Sink::Straight(file, _) => Ok(file),
+        }
+    }
+}
+
+// Step 2: have the workers write it, each at its own offset, or else write it from start to end.
+impl Output {
+    /// Returns the file for the workers to write into, or `None` if it can only be written from start to end.
+    ///
+    /// A worker on another machine can't be handed an open file. It `needs_path`, which then comes with the file.
     pub fn share(&mut self, needs_path: bool) -> Result<Option<(File, Option<PathBuf>)>> {
-        let share = |draft: &mut Draft| {
-            draft.begin()?;
-            let path = if needs_path { Some(draft.name()?.to_owned()) } else { None };
-            Ok((draft.file.try_clone()?, path))
-        };
-        self.positional().map(share).transpose().map_err(|error| self.failure(error))
+        let Some(draft) = self.seekable_draft() else { return Ok(None) };
+        match draft.share(needs_path) {
+            Ok(shared) => Ok(Some(shared)),
+            Err(error) => Err(self.failure(error)),
+        }
     }
 
-    /// Writes the contents from start to end, through `fill`. Its `io::Error` may wrap an [`Error`].
+    /// The draft, if it can be written at any offset. A gzip-compressed one can't.
+    fn seekable_draft(&mut self) -> Option<&mut Draft> {
+        match &mut self.sink {
+            Sink::Draft(draft) if !is_gzip_name(&self.path) => Some(draft),
+            _ => None,
+        }
+    }
+
+    /// Has `fill` write the contents from start to end. Its `io::Error` may wrap an [`Error`].
     pub fn write<T>(&mut self, fill: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Result<T> {
-        let is_gzip = self.is_gzip();
-        let written = self.write_as_is(|out| if is_gzip { gzip(out, fill) } else { fill(out) });
-        written.map_err(|error| self.failure(error))
+        if self.is_gzip() {
+            self.write_unchanged(|out| compress(out, fill))
+        } else {
+            self.write_unchanged(fill)
+        }
     }
 
-    /// Writes a gzip file: `header`, and then the members that `fill` has had packed elsewhere.
+    /// Writes a gzip file: `header`, and then what `fill` writes, which the workers have compressed already.
     pub fn write_packed(
         &mut self,
         header: &[u8],
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
-        let written = self.write_as_is(|out| {
+        self.write_unchanged(|out| {
             if !header.is_empty() {
-                gzip(out, |out| out.write_all(header))?;
+                compress(out, |out| out.write_all(header))?;
             }
             fill(out)
-        });
+        })
+    }
+
+    /// Writes the bytes that `fill` gives as they are, whatever the file's name is.
+    fn write_unchanged<T>(&mut self, fill: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Result<T> {
+        let written = match self.sink.begin_writing() {
+            Ok(file) => stream::write(file, self.on_broken_pipe, &self.check, fill),
+            Err(error) => Err(error),
+        };
         written.map_err(|error| self.failure(error))
     }
+}
 
-    fn write_as_is<T>(&mut self, fill: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
-        let mut file = match &mut self.sink {
-            Sink::Draft(draft) => draft.begin().map(|()| &draft.file)?,
-            Sink::Straight(file, _) => file,
-        };
-        let is_regular = file.metadata()?.is_file();
-        system::widen_pipe(file);
-        let stream = NonBlocking { file, is_regular, outlives_reader: self.outlives_reader };
-        let mut out = BufWriter::with_capacity(BUFFER, Supervised { file: stream, check: &self.check });
-        let filled = fill(&mut out)?;
-        out.flush()?;
-        // What `3<> file` held beyond this point would pass for a part of the result.
-        let appends = OFlag::from_bits_retain(fcntl(file, FcntlArg::F_GETFL)?).contains(OFlag::O_APPEND);
-        if is_regular && !appends && file.metadata()?.len() > file.stream_position()? {
-            file.set_len(file.stream_position()?)?;
+// Step 3: finish it. This does all that can still fail, and replaces nothing yet.
+impl Output {
+    /// Closes the output, and makes sure that all of it has been written.
+    pub fn finish(self) -> Result<Finished> {
+        let Output { name, path, sink, durability, cancel, .. } = self;
+        match sink.finish(durability) {
+            Ok(draft) => Ok(Finished { name, path, draft, cancel }),
+            Err(error) => Err(Error::writing(name, error).with_path(&path)),
         }
-        Ok(filled)
     }
+}
 
-    /// Writes the contents through `fill`, and leaves them ready for [`publish_all`].
+impl Sink {
+    fn finish(self, durability: Durability) -> io::Result<Option<FinishedDraft>> {
+        match self {
+            Sink::Draft(draft) => Ok(Some(draft.finish(durability)?)),
+            Sink::Straight(file, _) => {
+                close(file)?;
+                Ok(None)
+            }
+        }
+    }
+}
+
+// Step 4: publish it, together with the run's other outputs.
+
+/// Puts `outputs` in their places, in order. If one can't take its place, those before it are taken back.
+/// So the one that matters most goes last.
+pub fn publish_all(outputs: Vec<Finished>) -> Result<()> {
+    // Finishing takes long on a network disk, and a signal that came meanwhile will end this process.
+    for output in &outputs {
+        output.cancel.check()?;
+    }
+    let count = outputs.len();
+    let mut backups: Vec<Backup> = Vec::new();
+    for (index, output) in outputs.into_iter().enumerate() {
+        let Some(draft) = output.draft else { continue };
+        // Nothing can fail after the last output, so that one needs no backup.
+        let is_last = index + 1 == count;
+        let backup = if is_last { None } else { Some(Backup::of(&draft.destination, &draft.cancel)) };
+
+        if let Err(error) = draft.publish() {
+            for earlier_backup in backups {
+                earlier_backup.restore();
+            }
+            return Err(Error::writing(output.name, error).with_path(&output.path));
+        }
+        if let Some(backup) = backup {
+            backups.push(backup);
+        }
+    }
+    Ok(())
+}
+
+// These take several of the steps at once.
+impl Output {
+    /// Has `fill` write the contents, and leaves them ready for [`publish_all`].
     pub fn finish_with(mut self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Finished> {
         self.write(fill)?;
         self.finish()
     }
 
+    /// Writes `value` as JSON, and leaves it ready for [`publish_all`].
     pub fn finish_with_json(self, value: &impl serde::Serialize) -> Result<Finished> {
         self.finish_with(|out| {
             serde_json::to_writer_pretty(&mut *out, value)?;
@@ -183,12 +224,61 @@ impl Output {
         })
     }
 
-    /// Writes the contents through `fill`, and commits them.
-    pub fn save(self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        publish_all(vec![self.finish_with(fill)?])
+    /// Finishes the output, and publishes it alone.
+    pub fn commit(self) -> Result<()> {
+        publish_all(vec![self.finish()?])
     }
 
-    /// What has been written so far.
+    /// Has `fill` write the contents, and commits them.
+    pub fn save(mut self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.write(fill)?;
+        self.commit()
+    }
+}
+
+// These change how an output behaves, or ask about it.
+impl Output {
+    /// Has the contents reach the disk before they take the name.
+    pub fn synced(self) -> Output {
+        Output { durability: Durability::Synced, ..self }
+    }
+
+    /// Has writing go on, into nothing, when a reader such as `head` stops. Other outputs are still wanted then.
+    pub fn outliving_its_reader(self) -> Output {
+        Output { on_broken_pipe: OnBrokenPipe::Discard, ..self }
+    }
+
+    /// Has the output written even though the run is cancelled, as for results that are saved after a signal.
+    pub fn despite_cancel(self) -> Output {
+        Output { check: Arc::new(|| Ok(())), cancel: Cancel::new(), ..self }
+    }
+
+    /// Has `check` decide when writing gives up, in place of the run's [`Cancel`].
+    pub fn supervise(&mut self, check: Check) {
+        self.check = check;
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        matches!(&self.sink, Sink::Straight(file, _) if file.is_terminal())
+    }
+
+    pub fn is_stdout(&self) -> bool {
+        matches!(self.sink, Sink::Straight(_, Some(STDOUT_FILENO)))
+    }
+
+    /// Whether the name ends in `.gz`, so that what is written gets compressed.
+    pub fn is_gzip(&self) -> bool {
+        is_gzip_name(&self.path)
+    }
+
+    /// Whether publishing would replace the file that has this metadata.
+    pub fn replaces(&self, file: &Metadata) -> bool {
+        let Sink::Draft(draft) = &self.sink else { return false };
+        let Some(older_file) = &draft.older_file else { return false };
+        older_file.dev() == file.dev() && older_file.ino() == file.ino()
+    }
+
+    /// Opens what has been written so far.
     pub fn read_back(&self) -> io::Result<File> {
         match &self.sink {
             Sink::Draft(draft) => draft.read_back(),
@@ -196,61 +286,8 @@ impl Output {
         }
     }
 
-    /// Makes sure that all of it has been written. An older file is not replaced yet.
-    pub fn finish(self) -> Result<Finished> {
-        let Output { name, path, sink, must_sync, cancel, .. } = self;
-        let file = match sink {
-            Sink::Draft(draft) => draft.finish(must_sync).map(Some),
-            Sink::Straight(file, _) => close(file).map(|()| None),
-        };
-        match file {
-            Ok(file) => Ok(Finished { name, path, file, cancel }),
-            Err(error) => Err(Error::writing(name, error).with_path(&path)),
-        }
-    }
-
-    /// Puts the file in its place.
-    pub fn commit(self) -> Result<()> {
-        publish_all(vec![self.finish()?])
-    }
-
+    /// Turns `error` into one that says which output couldn't be written.
     pub fn failure(&self, error: io::Error) -> Error {
         Error::writing(&self.name, error).with_path(&self.path)
-    }
-}
-
-fn gzip<T>(out: &mut dyn Write, fill: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
-    let mut out = BufWriter::with_capacity(BUFFER, GzEncoder::new(out, Compression::default()));
-    let filled = fill(&mut out)?;
-    out.into_inner()?.finish()?;
-    Ok(filled)
-}
-
-/// Writes no more than fits. `O_NONBLOCK` would do that too, but for every process that shares the stream.
-struct NonBlocking<'a> {
-    file: &'a File,
-    is_regular: bool,
-    outlives_reader: bool,
-}
-
-impl Write for NonBlocking<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let room = if self.is_regular { usize::MAX } else { system::room_in(self.file) };
-        match self.file.write(&bytes[..bytes.len().min(room)]) {
-            Err(error) if self.outlives_reader && error.kind() == io::ErrorKind::BrokenPipe => {
-                Ok(bytes.len())
-            }
-            written => written,
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-impl AsFd for NonBlocking<'_> {
-    fn as_fd(&self) -> BorrowedFd<'_> {
-        self.file.as_fd()
     }
 }

@@ -1,9 +1,15 @@
-//! A generation as a PNG, and a run as a GIF.
+//! Pictures: a generation as a PNG, and a run as a GIF.
+//!
+//! A `Rasterizer` turns [`Drawable`] cells into pixels, and the two writers encode those.
 
-mod canvas;
 mod drawable;
-mod encode;
+mod gif_writer;
+mod png_writer;
+mod rasterizer;
+mod shading;
 
-pub use canvas::PictureOptions;
-pub use drawable::{Drawable, shades};
-pub use encode::{GifWriter, SHORTEST_DELAY_MS, write_png};
+pub use drawable::Drawable;
+pub use gif_writer::{GifWriter, SHORTEST_DELAY_MS};
+pub use png_writer::write_png;
+pub use rasterizer::PictureOptions;
+pub use shading::shades;

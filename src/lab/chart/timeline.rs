@@ -1,24 +1,42 @@
-//! What each process did and when: a lane each, and its totals beside it.
+//! The chart of what each process did and when, which a textbook calls a *Gantt chart*.
+//!
+//! ```text
+//!                                                  in total   waiting
+//! coordinator  SS                          WW      [==    ]
+//!    worker 0    RR CCCCCC h CCCCCC h CCCC WW      [===== ]       4%
+//!    worker 1    RR CCC hhhh CCC hhhh CC   WW      [===== ]      48%
+//!              0         10        20        30
+//!                        Milliseconds
+//! ```
+//!
+//! Each process has a *lane*. Spans that are too short to see are gathered into *columns*, in which their
+//! activities share the lane's height.
 
-use std::io;
 use std::time::Duration;
 
+use itertools::Itertools;
 use sim_io::palette::Color;
 use sim_model::wording::count;
 use sim_worker::trace::{Activity, Span};
 
 use super::axis::Axis;
-use super::canvas::{Anchor, Canvas, FAINT, Font, Key, LINE, MARGIN, Rect, WHITE};
+use super::canvas::{Anchor, Canvas, FAINT, Font, LINE, LegendKey, MARGIN, PixelRect, WHITE};
 use super::panel::{FOOT, draw_x_axis};
 
 const WIDTH: f64 = 1100.0;
+/// The width of a lane's share of halo waits, which is written as a percentage at the far right.
+const WAITING_WIDTH: f64 = 56.0;
+/// The width of the bar with a lane's totals.
 const TOTALS_WIDTH: f64 = 130.0;
-/// For a lane's share of halo waits, as a number.
-const SHARE_WIDTH: f64 = 56.0;
-/// Shared among the lanes, which bounds the file's size.
+const TOTALS_LEFT: f64 = WIDTH - MARGIN - WAITING_WIDTH - TOTALS_WIDTH;
+/// The gap between a lane's name and its spans.
+const NAME_GAP: f64 = 10.0;
+/// All lanes together have at most this many columns, which bounds the file's size.
 const MOST_COLUMNS: f64 = 5000.0;
 
-/// In the order in which they are stacked.
+const HOW_TO_READ: &str = "A white line is a brief halo exchange. Stretches too short to draw share a lane's height by their times.";
+
+/// The activities in the order in which they are stacked in a column.
 const ACTIVITIES: [Activity; 6] = [
     Activity::Start,
     Activity::Read,
@@ -28,7 +46,17 @@ const ACTIVITIES: [Activity; 6] = [
     Activity::Write,
 ];
 
-/// From Okabe and Ito's palette. Work is dark and waiting is light, so they differ in grey too.
+/// In a lane's totals, computing comes first, so that its bars can be compared from one edge.
+const ACTIVITIES_IN_TOTALS: [Activity; 6] = [
+    Activity::Compute,
+    Activity::HaloWait,
+    Activity::Snapshot,
+    Activity::Write,
+    Activity::Start,
+    Activity::Read,
+];
+
+/// The colours are from Okabe and Ito's palette. Work is dark and waiting is light, so they differ in grey too.
 pub const fn color(activity: Activity) -> Color {
     match activity {
         Activity::Start => [0x99, 0x99, 0x99],
@@ -40,160 +68,299 @@ pub const fn color(activity: Activity) -> Color {
     }
 }
 
+/// What one process did.
 pub struct Lane {
     pub name: String,
-    /// In order.
+    /// The spans are in the order of their times.
     pub spans: Vec<Span>,
+}
+
+/// Draws the chart, and returns its SVG file. The first lane is the coordinator's.
+pub fn svg(title: &str, lanes: &[Lane]) -> String {
+    let workers = lanes.get(1..).unwrap_or_default();
+    let mut notes = Vec::new();
+    if let Some(summary) = summary(workers) {
+        notes.push(summary);
+    }
+    notes.push(HOW_TO_READ.to_owned());
+
+    let (mut canvas, top) = Canvas::new(WIDTH, title, &notes);
+    let top = canvas.legend(top, legend_entries(lanes)) + LINE;
+    let timeline = Timeline::lay_out(lanes, top);
+    timeline.draw_axis_and_headings(&mut canvas);
+    for (number, lane) in lanes.iter().enumerate() {
+        timeline.draw_lane(&mut canvas, number, lane);
+    }
+    canvas.finish(timeline.area.bottom + FOOT)
+}
+
+/// Says in words what a reader would otherwise estimate by eye: the waiting, and the load imbalance.
+fn summary(workers: &[Lane]) -> Option<String> {
+    let mut computed = 0.0;
+    let mut waited = 0.0;
+    let mut slowest: f64 = 0.0;
+    for worker in workers {
+        let computing = seconds(&worker.spans, Activity::Compute);
+        computed += computing;
+        slowest = slowest.max(computing);
+        waited += seconds(&worker.spans, Activity::HaloWait);
+    }
+    if workers.len() < 2 || computed == 0.0 {
+        return None;
+    }
+    let imbalance = (slowest * workers.len() as f64 / computed - 1.0).max(0.0);
+    Some(format!(
+        "{} spent {:.0}% of their stepping in halo waits. The slowest computed {:.0}% longer than the mean.",
+        count(workers.len(), "worker"),
+        100.0 * waited / (computed + waited),
+        100.0 * imbalance
+    ))
+}
+
+/// The legend names only the activities that occur.
+fn legend_entries(lanes: &[Lane]) -> Vec<(LegendKey, String)> {
+    let mut entries = Vec::new();
+    for activity in ACTIVITIES {
+        if lanes.iter().any(|lane| seconds(&lane.spans, activity) > 0.0) {
+            entries.push((LegendKey::Area(color(activity)), activity.name().to_owned()));
+        }
+    }
+    entries
+}
+
+/// Where the lanes and the times lie on the canvas.
+struct Timeline {
+    /// The rectangle of all lanes' spans.
+    area: PixelRect,
+    lane_count: usize,
+    coordinator_height: f64,
+    worker_height: f64,
+    name_width: f64,
+    /// The time at the left edge, which is the start of the earliest span.
+    start: Duration,
+    /// The seconds from the left edge to the right one.
+    total_seconds: f64,
+}
+
+impl Timeline {
+    fn lay_out(lanes: &[Lane], top: f64) -> Timeline {
+        const HEIGHT_OF_ALL_LANES: f64 = 720.0;
+        const LOWEST_LANE: f64 = 3.0;
+        const TALLEST_LANE: f64 = 52.0;
+        const WIDEST_NAME: f64 = 200.0;
+        const GAP_BEFORE_TOTALS: f64 = 24.0;
+        const SHORTEST_RUN_SECONDS: f64 = 1e-6;
+
+        let spans = lanes.iter().flat_map(|lane| &lane.spans);
+        let start = spans.clone().map(|span| span.start).min().unwrap_or_default();
+        let end = spans.map(|span| span.end).max().unwrap_or_default();
+        let total_seconds = end.saturating_sub(start).as_secs_f64().max(SHORTEST_RUN_SECONDS);
+
+        let mut name_width: f64 = 0.0;
+        for lane in lanes {
+            name_width = name_width.max(Font::LABEL.width(&lane.name));
+        }
+        let name_width = name_width.min(WIDEST_NAME);
+
+        let worker_height =
+            (HEIGHT_OF_ALL_LANES / lanes.len() as f64).clamp(LOWEST_LANE, TALLEST_LANE).floor();
+        // The coordinator's lane always has room for its name.
+        let coordinator_height = worker_height.max(LINE);
+        let workers = lanes.len().saturating_sub(1);
+        let area = PixelRect {
+            left: MARGIN + name_width + NAME_GAP,
+            top,
+            right: TOTALS_LEFT - GAP_BEFORE_TOTALS,
+            bottom: top + coordinator_height + worker_height * workers as f64,
+        };
+        Timeline {
+            area,
+            lane_count: lanes.len(),
+            coordinator_height,
+            worker_height,
+            name_width,
+            start,
+            total_seconds,
+        }
+    }
+
+    fn pixels_per_second(&self) -> f64 {
+        self.area.width() / self.total_seconds
+    }
+
+    /// Where `time` lies across the canvas.
+    fn x(&self, time: Duration) -> f64 {
+        self.area.left + time.saturating_sub(self.start).as_secs_f64() * self.pixels_per_second()
+    }
+
+    /// The rectangle for the spans of lane `number`.
+    fn lane_area(&self, number: usize) -> PixelRect {
+        /// This share of a lane's height stays blank, to set it off from the next lane.
+        const GAP: f64 = 0.16;
+        let height = if number == 0 { self.coordinator_height } else { self.worker_height };
+        let end = self.area.top + self.coordinator_height + self.worker_height * number as f64;
+        PixelRect { top: end - height, bottom: end - (GAP * height).floor(), ..self.area }
+    }
+
+    /// The most seconds that a column of several spans may last in lane `number`.
+    fn column_seconds(&self, number: usize) -> f64 {
+        const NARROWEST_WORKER_COLUMN: f64 = 3.0;
+        if number == 0 {
+            // The coordinator has few spans, so its columns are one pixel wide.
+            return 1.0 / self.pixels_per_second();
+        }
+        let seconds_for_a_small_file = self.total_seconds * self.lane_count as f64 / MOST_COLUMNS;
+        seconds_for_a_small_file.max(NARROWEST_WORKER_COLUMN / self.pixels_per_second())
+    }
+
+    fn draw_axis_and_headings(&self, canvas: &mut Canvas) {
+        const MOST_STEPS: usize = 10;
+        const LEAST_STEP: f64 = 1e-3;
+        const HEADING_DISTANCE: f64 = 8.0;
+        let axis = if self.total_seconds < 2.0 {
+            Axis::linear("Milliseconds", (0.0, self.total_seconds * 1e3), MOST_STEPS, LEAST_STEP)
+        } else {
+            Axis::linear("Seconds", (0.0, self.total_seconds), MOST_STEPS, LEAST_STEP)
+        };
+        draw_x_axis(canvas, self.area, &axis);
+
+        let y = self.area.top - HEADING_DISTANCE;
+        canvas.text((TOTALS_LEFT, y), Anchor::Start, Font::NOTE, "in total");
+        canvas.text((WIDTH - MARGIN, y), Anchor::End, Font::NOTE, "waiting");
+    }
+
+    fn draw_lane(&self, canvas: &mut Canvas, number: usize, lane: &Lane) {
+        let area = self.lane_area(number);
+        let column_seconds = self.column_seconds(number);
+        self.draw_columns(canvas, area, &columns(&lane.spans, column_seconds));
+        self.draw_white_lines(canvas, area, &brief_exchanges(&lane.spans, column_seconds));
+        self.draw_totals(canvas, area, lane);
+        if !self.has_room_for_text(number) {
+            return;
+        }
+        let y = area.middle_y();
+        canvas.text(
+            (area.left - NAME_GAP, y),
+            Anchor::End,
+            Font::LABEL,
+            &Font::LABEL.fit(&lane.name, self.name_width),
+        );
+        let is_worker = number > 0;
+        if is_worker && let Some(share) = waiting_share(&lane.spans) {
+            canvas.text((WIDTH - MARGIN, y), Anchor::End, Font::LABEL, &format!("{:.0}%", 100.0 * share));
+        }
+    }
+
+    /// Where lanes are lower than a line of text, only every so many workers have their name and their share.
+    fn has_room_for_text(&self, number: usize) -> bool {
+        const TEXT_HEIGHT: f64 = 16.0;
+        let lanes_per_text = (TEXT_HEIGHT / self.worker_height).ceil() as usize;
+        number == 0 || (number - 1).is_multiple_of(lanes_per_text)
+    }
+
+    /// In each column, the activities are stacked from the bottom up, by their shares of its time.
+    fn draw_columns(&self, canvas: &mut Canvas, area: PixelRect, columns: &[&[Span]]) {
+        const SHORTEST_COLUMN_SECONDS: f64 = 1e-9;
+        let mut rects_by_activity = vec![Vec::new(); ACTIVITIES.len()];
+        for &spans in columns {
+            let start = spans[0].start;
+            let end = spans[spans.len() - 1].end;
+            let duration = end.saturating_sub(start).as_secs_f64().max(SHORTEST_COLUMN_SECONDS);
+            let height_per_second = area.height() / duration;
+            let mut bottom = area.bottom;
+            for (rects, activity) in rects_by_activity.iter_mut().zip(ACTIVITIES) {
+                let top = (bottom - height_per_second * seconds(spans, activity)).max(area.top);
+                rects.push(PixelRect { left: self.x(start), top, right: self.x(end), bottom });
+                bottom = top;
+            }
+        }
+        for (rects, activity) in rects_by_activity.into_iter().zip(ACTIVITIES) {
+            canvas.fill(rects, color(activity));
+        }
+    }
+
+    /// Draws a line, one pixel wide, across a lane at each of `times`.
+    fn draw_white_lines(&self, canvas: &mut Canvas, area: PixelRect, times: &[Duration]) {
+        let lines = times.iter().map(|&time| PixelRect {
+            left: self.x(time) - 0.5,
+            right: self.x(time) + 0.5,
+            ..area
+        });
+        canvas.fill(lines, WHITE);
+    }
+
+    /// Draws the lane's time, sorted by activity, in a bar that stands for the whole run.
+    fn draw_totals(&self, canvas: &mut Canvas, lane_area: PixelRect, lane: &Lane) {
+        let bar = PixelRect { left: TOTALS_LEFT, right: TOTALS_LEFT + TOTALS_WIDTH, ..lane_area };
+        canvas.fill([bar], FAINT);
+        let mut left = bar.left;
+        for activity in ACTIVITIES_IN_TOTALS {
+            let width = bar.width() * seconds(&lane.spans, activity) / self.total_seconds;
+            let right = (left + width).min(bar.right);
+            canvas.fill([PixelRect { left, right, ..bar }], color(activity));
+            left = right;
+        }
+    }
 }
 
 /// The seconds that `spans` spent on `activity`.
 fn seconds(spans: &[Span], activity: Activity) -> f64 {
-    let part = |span: &Span| {
-        let own = span.end.saturating_sub(span.start).saturating_sub(span.waited);
-        let parts = [(span.activity, own), (Activity::HaloWait, span.waited)];
-        parts.into_iter().filter(|part| part.0 == activity).map(|part| part.1.as_secs_f64()).sum::<f64>()
-    };
-    spans.iter().map(part).sum()
+    spans.iter().map(|span| seconds_in_span(span, activity)).sum()
 }
 
-/// The share of the stepping that went on halo waits.
-fn waiting(spans: &[Span]) -> Option<f64> {
-    let [computed, waited] = [Activity::Compute, Activity::HaloWait].map(|activity| seconds(spans, activity));
-    (computed + waited > 0.0).then(|| waited / (computed + waited))
+/// A span that stands for many generations holds halo waits too, besides its own activity.
+fn seconds_in_span(span: &Span, activity: Activity) -> f64 {
+    let mut seconds = 0.0;
+    if activity == span.activity {
+        seconds += span.end.saturating_sub(span.start).saturating_sub(span.waited).as_secs_f64();
+    }
+    if activity == Activity::HaloWait {
+        seconds += span.waited.as_secs_f64();
+    }
+    seconds
 }
 
-/// Gathers neighbours that together last no longer than `resolution` seconds.
-fn columns(mut spans: &[Span], resolution: f64) -> impl Iterator<Item = &[Span]> {
-    std::iter::from_fn(move || {
-        let start = spans.first()?.start;
-        let is_near = |span: &&Span| span.end.saturating_sub(start).as_secs_f64() <= resolution;
-        spans.split_off(..spans.iter().take_while(is_near).count().max(1))
-    })
+/// The share of the stepping that went on halo waits, if there was any stepping.
+fn waiting_share(spans: &[Span]) -> Option<f64> {
+    let waited = seconds(spans, Activity::HaloWait);
+    let stepping = seconds(spans, Activity::Compute) + waited;
+    if stepping > 0.0 { Some(waited / stepping) } else { None }
 }
 
-/// When a wait too short to see follows computing that is long enough to. Without a mark there, a run that
-/// hardly waits would be one plain bar on either schedule.
-fn brief_exchanges(spans: &[Span], resolution: f64) -> impl Iterator<Item = Duration> {
-    let is_brief = move |pair: &&[Span]| {
-        seconds(&pair[..1], Activity::Compute) > resolution
-            && pair[1].activity == Activity::HaloWait
-            && seconds(&pair[1..], Activity::HaloWait) < resolution / 3.0
-    };
-    spans.windows(2).filter(is_brief).map(|pair| pair[1].start)
+/// Gathers neighbouring spans that together last no longer than `column_seconds`. A longer span stands alone.
+fn columns(spans: &[Span], column_seconds: f64) -> Vec<&[Span]> {
+    let mut columns = Vec::new();
+    let mut remaining = spans;
+    while let Some(first) = remaining.first() {
+        let fits = |span: &&Span| span.end.saturating_sub(first.start).as_secs_f64() <= column_seconds;
+        let len = remaining.iter().take_while(fits).count().max(1);
+        let (column, rest) = remaining.split_at(len);
+        columns.push(column);
+        remaining = rest;
+    }
+    columns
 }
 
-/// What a reader would otherwise estimate by eye.
-fn findings(workers: &[Lane]) -> Option<String> {
-    let times = |activity| workers.iter().map(move |lane| seconds(&lane.spans, activity));
-    let (computed, waited): (f64, f64) = (times(Activity::Compute).sum(), times(Activity::HaloWait).sum());
-    let slowest = times(Activity::Compute).fold(0.0, f64::max);
-    (workers.len() > 1 && computed > 0.0).then(|| {
-        format!(
-            "{} spent {:.0}% of their stepping in halo waits. The slowest computed {:.0}% longer than the mean.",
-            count(workers.len(), "worker"),
-            100.0 * waited / (computed + waited),
-            100.0 * (slowest * workers.len() as f64 / computed - 1.0).max(0.0)
-        )
-    })
-}
-
-/// The first lane is the coordinator's. Time counts from the earliest span.
-pub fn svg(title: &str, lanes: &[Lane]) -> io::Result<String> {
-    let all = || lanes.iter().flat_map(|lane| &lane.spans);
-    let origin = all().map(|span| span.start).min().unwrap_or_default();
-    let length = all().map(|span| (span.end.saturating_sub(origin)).as_secs_f64()).fold(1e-6, f64::max);
-
-    let notes = [
-        findings(lanes.get(1..).unwrap_or_default()),
-        Some(
-            "A white line is a brief halo exchange. Stretches too short to draw share a lane's height by their times."
-                .into(),
-        ),
-    ];
-    let (mut canvas, top) = Canvas::new(WIDTH, title, &Vec::from_iter(notes.into_iter().flatten()));
-    let occurs = |activity: &Activity| lanes.iter().any(|lane| seconds(&lane.spans, *activity) > 0.0);
-    let keys = ACTIVITIES.into_iter().filter(occurs).map(|it| (Key::Area(color(it)), it.name().into()));
-    let top = canvas.legend(top, keys) + LINE;
-
-    let pitch = (720.0 / lanes.len() as f64).clamp(3.0, 52.0).floor();
-    let first_pitch = pitch.max(LINE);
-    let names = lanes.iter().map(|lane| Font::LABEL.width(&lane.name)).fold(0.0, f64::max).min(200.0);
-    let totals_left = WIDTH - MARGIN - SHARE_WIDTH - TOTALS_WIDTH;
-    let bottom = top + first_pitch + pitch * lanes.len().saturating_sub(1) as f64;
-    let area = Rect { left: MARGIN + names + 10.0, top, right: totals_left - 24.0, bottom };
-    let (unit, per_second) = if length < 2.0 { ("Milliseconds", 1e3) } else { ("Seconds", 1.0) };
-    draw_x_axis(&mut canvas, area, &Axis::linear(unit, (0.0, length * per_second), 10, 1e-3));
-    canvas.text((totals_left, top - 8.0), Anchor::Start, Font::NOTE, "in total");
-    canvas.text((WIDTH - MARGIN, top - 8.0), Anchor::End, Font::NOTE, "waiting");
-
-    let pixels = (area.right - area.left) / length;
-    let x = |time: Duration| area.left + time.saturating_sub(origin).as_secs_f64() * pixels;
-    let resolution = (length * lanes.len() as f64 / MOST_COLUMNS).max(3.0 / pixels);
-    let label_every = (16.0 / pitch).ceil() as usize;
-    for (number, lane) in lanes.iter().enumerate() {
-        let (height, end) =
-            (if number == 0 { first_pitch } else { pitch }, top + first_pitch + pitch * number as f64);
-        let strip = Rect { top: end - height, bottom: end - (0.16 * height).floor(), ..area };
-        let resolution = if number == 0 { 1.0 / pixels } else { resolution };
-        draw_spans(&mut canvas, strip, columns(&lane.spans, resolution), x);
-        let mark = |at| Rect { left: x(at) - 0.5, right: x(at) + 0.5, ..strip };
-        canvas.fill(brief_exchanges(&lane.spans, resolution).map(mark), WHITE);
-        draw_totals(
-            &mut canvas,
-            Rect { left: totals_left, right: totals_left + TOTALS_WIDTH, ..strip },
-            lane,
-            length,
-        );
-        if number.saturating_sub(1) % label_every == 0 {
-            let y = (strip.top + strip.bottom) / 2.0;
-            canvas.text((area.left - 10.0, y), Anchor::End, Font::LABEL, &Font::LABEL.fit(&lane.name, names));
-            if let Some(share) = waiting(&lane.spans).filter(|_| number > 0) {
-                canvas.text((WIDTH - MARGIN, y), Anchor::End, Font::LABEL, &format!("{:.0}%", 100.0 * share));
-            }
+/// Finds the times at which a wait too short to see follows computing that is long enough to see. Without a
+/// mark there, a run that hardly waits would be one plain bar on either schedule.
+fn brief_exchanges(spans: &[Span], column_seconds: f64) -> Vec<Duration> {
+    let mut times = Vec::new();
+    for (previous, span) in spans.iter().tuple_windows() {
+        let follows_long_computing = seconds_in_span(previous, Activity::Compute) > column_seconds;
+        let is_brief_wait = span.activity == Activity::HaloWait
+            && seconds_in_span(span, Activity::HaloWait) < column_seconds / 3.0;
+        if follows_long_computing && is_brief_wait {
+            times.push(span.start);
         }
     }
-    Ok(canvas.finish(bottom + FOOT))
-}
-
-/// In each column, the activities are stacked by their shares of its time.
-fn draw_spans<'a>(
-    canvas: &mut Canvas,
-    strip: Rect,
-    columns: impl Iterator<Item = &'a [Span]>,
-    x: impl Fn(Duration) -> f64,
-) {
-    let mut rects = ACTIVITIES.map(|_| Vec::new());
-    for spans in columns {
-        let (start, end) = (spans[0].start, spans[spans.len() - 1].end);
-        let pixels = (strip.bottom - strip.top) / end.saturating_sub(start).as_secs_f64().max(1e-9);
-        let mut bottom = strip.bottom;
-        for (rects, activity) in rects.iter_mut().zip(ACTIVITIES) {
-            let top = (bottom - pixels * seconds(spans, activity)).max(strip.top);
-            rects.push(Rect { left: x(start), top, right: x(end), bottom });
-            bottom = top;
-        }
-    }
-    for (rects, activity) in rects.into_iter().zip(ACTIVITIES) {
-        canvas.fill(rects, color(activity));
-    }
-}
-
-/// The lane's time, sorted by activity. The whole `bar` stands for `length` seconds.
-fn draw_totals(canvas: &mut Canvas, bar: Rect, lane: &Lane, length: f64) {
-    canvas.fill([bar], FAINT);
-    let mut left = bar.left;
-    // Computing comes first, so that its bars can be compared from one edge.
-    for activity in ACTIVITIES.into_iter().cycle().skip(2).take(ACTIVITIES.len()) {
-        let right = (left + (bar.right - bar.left) * seconds(&lane.spans, activity) / length).min(bar.right);
-        canvas.fill([Rect { left, right, ..bar }], color(activity));
-        left = right;
-    }
+    times
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// The times are in microseconds.
     fn span(activity: Activity, start: u64, end: u64, waited: u64) -> Span {
         let [start, end, waited] = [start, end, waited].map(Duration::from_micros);
         Span { activity, start, end, waited }
@@ -207,31 +374,40 @@ mod tests {
             lane(vec![span(Activity::Compute, 0, 30, 0), span(Activity::HaloWait, 30, 100, 0)]),
         ];
         assert_eq!(
-            findings(&workers).unwrap(),
+            summary(&workers).unwrap(),
             "2 workers spent 40% of their stepping in halo waits. The slowest computed 50% longer than the mean."
         );
     }
 
     #[test]
     fn only_an_exchange_that_would_vanish_is_marked() {
-        let ends = [100, 101, 200, 250, 255, 256];
-        let activities = [Activity::Compute, Activity::HaloWait].into_iter().cycle();
-        let times = [0].into_iter().chain(ends).zip(ends);
-        let spans = Vec::from_iter(activities.zip(times).map(|(it, (start, end))| span(it, start, end, 0)));
-        assert_eq!(Vec::from_iter(brief_exchanges(&spans, 10e-6)), [Duration::from_micros(100)]);
+        let spans = [
+            span(Activity::Compute, 0, 100, 0),
+            span(Activity::HaloWait, 100, 101, 0),
+            // This wait is long enough to see.
+            span(Activity::Compute, 101, 200, 0),
+            span(Activity::HaloWait, 200, 250, 0),
+            // This computing is too short to see.
+            span(Activity::Compute, 250, 255, 0),
+            span(Activity::HaloWait, 255, 256, 0),
+        ];
+        assert_eq!(brief_exchanges(&spans, 10e-6), [Duration::from_micros(100)]);
     }
 
     #[test]
     fn many_lanes_of_many_spans_make_a_modest_file() {
-        let generation = |worker: u64, at: u64| {
-            let turn = at + 30 + (worker + at / 100 * 7) % 60;
-            [span(Activity::Compute, at, turn, 0), span(Activity::HaloWait, turn, at + 100, 0)]
-        };
-        let lane = |worker| Lane {
-            name: format!("worker {worker}"),
-            spans: (0..2000).flat_map(|number| generation(worker, 100 * number)).collect(),
-        };
-        let svg = svg("", &Vec::from_iter((0..65).map(lane))).unwrap();
+        let mut lanes = Vec::new();
+        for worker in 0..65 {
+            let mut spans = Vec::new();
+            for generation in 0..2000 {
+                let start = 100 * generation;
+                let wait_start = start + 30 + (worker + generation * 7) % 60;
+                spans.push(span(Activity::Compute, start, wait_start, 0));
+                spans.push(span(Activity::HaloWait, wait_start, start + 100, 0));
+            }
+            lanes.push(Lane { name: format!("worker {worker}"), spans });
+        }
+        let svg = svg("", &lanes);
         assert!((50_000..500_000).contains(&svg.len()), "{}", svg.len());
     }
 }

@@ -1,6 +1,12 @@
 //! Runs a program under test: with no shell, in a folder of its own, against limits of time and output.
+//!
+//! A [`Template`] is the user's command line. For each run it makes a folder, fills in the placeholders, and
+//! supervises the program until it ends. The folder guards against accidents, but it is no sandbox: an absolute
+//! path still leads to the real file.
 
+mod copier;
 mod folder;
+mod log;
 mod parallelism;
 mod supervise;
 mod template;
@@ -8,5 +14,6 @@ mod user_files;
 
 pub use folder::copy_input;
 pub use parallelism::Parallelism;
-pub use supervise::{Outcome, run};
-pub use template::{Observation, Task, Template};
+pub use supervise::ProgramOutcome as Outcome;
+pub use supervise::{ProgramOutcome, run};
+pub use template::{ProgramRun, Task, Template};

@@ -1,13 +1,16 @@
-//! Tells from looks at a running program whether it shares its work among processes or threads.
+//! Tells from samples of a running program whether it shares its work among processes or threads.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use nix::unistd::Pid;
 use serde::Serialize;
 use sim_os::descendants::Process;
+use strum::IntoStaticStr;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+/// What a program was seen to work with. A later variant outranks an earlier one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Parallelism {
     #[default]
     None,
@@ -16,40 +19,53 @@ pub enum Parallelism {
 }
 
 impl Parallelism {
+    /// What tables call it.
     pub fn name(self) -> &'static str {
-        match self {
-            Parallelism::None => "none",
-            Parallelism::Threads => "threads",
-            Parallelism::Processes => "processes",
-        }
+        self.into()
     }
 }
 
+/// Draws its conclusion from one sample after another.
 #[derive(Default)]
-pub struct Watch {
-    pub seen: Parallelism,
-    last_workers: BTreeSet<Pid>,
+pub struct ParallelismDetector {
+    /// The most that any sample has shown so far.
+    pub parallelism: Parallelism,
+    previous_workers: BTreeSet<Pid>,
 }
 
-impl Watch {
-    /// Workers are processes of one name that work, or that have no children. So neither a wrapper script
-    /// nor the stages of a pipeline pass for them.
-    pub fn add(&mut self, processes: &[Process]) {
-        let parents: BTreeSet<Pid> = processes.iter().map(|process| process.parent).collect();
-        let is_busy_parent = |id| processes.iter().any(|process| process.id == id && process.is_busy);
-        let mut by_name: BTreeMap<&str, BTreeSet<Pid>> = BTreeMap::new();
-        for process in processes {
-            if process.is_busy || !parents.contains(&process.id) && !is_busy_parent(process.parent) {
-                by_name.entry(&process.name).or_default().insert(process.id);
-            }
-        }
-        let workers = by_name.into_values().max_by_key(BTreeSet::len).unwrap_or_default();
-        // Just two may be a shell's forks on their way to other programs, so they must last.
-        if workers.len() > 2 || workers.len() == 2 && workers == self.last_workers {
-            self.seen = Parallelism::Processes;
+impl ParallelismDetector {
+    /// Takes in all the `processes` that the program has at one moment.
+    pub fn add_sample(&mut self, processes: &[Process]) {
+        let workers = find_workers(processes);
+        let has_several_workers = match workers.len() {
+            0 | 1 => false,
+            // Just two may be a shell's forks on their way to other programs, so they must last.
+            2 => workers == self.previous_workers,
+            _ => true,
+        };
+        if has_several_workers {
+            self.parallelism = Parallelism::Processes;
         } else if processes.iter().any(|process| process.threads > 1) {
-            self.seen = self.seen.max(Parallelism::Threads);
+            self.parallelism = self.parallelism.max(Parallelism::Threads);
         }
-        self.last_workers = workers;
+        self.previous_workers = workers;
     }
+}
+
+/// Finds the largest set of processes that have one name and may be workers. So neither a wrapper script nor the
+/// stages of a pipeline pass for workers.
+fn find_workers(processes: &[Process]) -> BTreeSet<Pid> {
+    let parents: BTreeSet<Pid> = processes.iter().map(|process| process.parent).collect();
+    let busy: BTreeSet<Pid> =
+        processes.iter().filter(|process| process.is_busy).map(|process| process.id).collect();
+
+    let mut workers_by_name: BTreeMap<&str, BTreeSet<Pid>> = BTreeMap::new();
+    for process in processes {
+        // An idle process may be a worker that waits, unless it has children, or its parent does the work.
+        let may_be_waiting = !parents.contains(&process.id) && !busy.contains(&process.parent);
+        if process.is_busy || may_be_waiting {
+            workers_by_name.entry(&process.name).or_default().insert(process.id);
+        }
+    }
+    workers_by_name.into_values().max_by_key(BTreeSet::len).unwrap_or_default()
 }

@@ -1,8 +1,5 @@
 //! Waits for a program, and ends it when it takes too long or writes too much.
 
-use std::fs::File;
-use std::io;
-use std::os::unix::fs::FileExt;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -12,114 +9,104 @@ use sim_model::{Cancel, Error, Result};
 use sim_os::TICK;
 use sim_os::descendants::Descendants;
 
-use super::parallelism::{Parallelism, Watch};
+use super::log::ProgramLog;
+use super::parallelism::{Parallelism, ParallelismDetector};
 use crate::workdir::Workdir;
 
-pub enum Outcome {
-    /// With exit code 0, after this long.
+/// Whether a program ran to its end.
+pub enum ProgramOutcome {
+    /// It exited with code 0, after this long.
     Finished(Duration),
-    /// Completes "the program ...".
+    /// It didn't. The text completes "the program ...".
     Failed(String),
 }
 
-pub struct Limits<'a> {
+/// What a program is allowed.
+pub struct ProgramLimits<'a> {
     pub timeout: Duration,
     pub most_bytes: u64,
-    /// How many the program has written so far.
-    pub bytes: &'a dyn Fn() -> u64,
+    /// This counts the bytes that the program has written so far.
+    pub bytes_written: &'a dyn Fn() -> u64,
     pub cancel: &'a Cancel,
 }
 
-pub struct Ended {
-    pub outcome: Outcome,
+/// Whether a program's processes are sampled, to find its parallelism. Sampling takes a little of the machine.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sampling {
+    On,
+    Off,
+}
+
+/// What supervising a program found.
+pub struct Supervision {
+    pub outcome: ProgramOutcome,
     pub timed_out: bool,
     pub parallelism: Parallelism,
 }
 
 /// Runs a command of our own as it is. Nothing that it starts outlives this call.
-pub fn run(mut command: Command, timeout: Duration, workdir: &Workdir) -> Result<Outcome> {
-    let errors = Log::new(workdir)?;
-    command.stderr(errors.stream()?);
-    let limits = Limits { timeout, most_bytes: u64::MAX, bytes: &|| 0, cancel: &workdir.cancel };
-    Ok(match supervise(command, &limits, false)?.outcome {
-        Outcome::Failed(how) => Outcome::Failed(how + &errors.last_lines()),
-        finished => finished,
-    })
+pub fn run(mut command: Command, timeout: Duration, workdir: &Workdir) -> Result<ProgramOutcome> {
+    let stderr = ProgramLog::new(workdir)?;
+    command.stderr(stderr.stream()?);
+    let limits =
+        ProgramLimits { timeout, most_bytes: u64::MAX, bytes_written: &|| 0, cancel: &workdir.cancel };
+    match supervise(command, &limits, Sampling::Off)?.outcome {
+        ProgramOutcome::Failed(how) => Ok(ProgramOutcome::Failed(how + &stderr.last_lines())),
+        finished => Ok(finished),
+    }
 }
 
-/// Refuses a command that can't be started. It is `watched` for its parallelism only on request, as that
-/// takes a little of the machine.
-pub fn supervise(mut command: Command, limits: &Limits, watched: bool) -> Result<Ended> {
+/// Runs `command` until it ends or passes one of the `limits`. It refuses a command that can't be started.
+pub fn supervise(mut command: Command, limits: &ProgramLimits, sampling: Sampling) -> Result<Supervision> {
     let name = printable(&command.get_program().to_string_lossy());
-    Rank::hide_from(command.stdin(Stdio::null()));
+    command.stdin(Stdio::null());
+    Rank::hide_from(&mut command);
     limits.cancel.check()?;
+
     let start = Instant::now();
+    // However this function returns, dropping `program` ends all of its processes.
     let mut program =
         Descendants::start(command).map_err(|error| Error::refused(format!("can't run {name}: {error}")))?;
-    let (mut watch, mut last_weighed) = (Watch::default(), start);
-    let (outcome, timed_out) = loop {
-        let is_watching = watched && watch.seen != Parallelism::Processes;
-        // Looks are frequent at first, for the sake of programs that end within milliseconds.
-        let pause =
-            if is_watching { (start.elapsed() / 16).clamp(Duration::from_millis(1), TICK) } else { TICK };
-        let ending = program
-            .wait(pause.min(limits.timeout.saturating_sub(start.elapsed())))
+    let mut detector = ParallelismDetector::default();
+    let mut last_size_check = start;
+    let mut timed_out = false;
+
+    let outcome = loop {
+        // Once several processes have been seen, there is nothing more to learn.
+        let is_sampling = sampling == Sampling::On && detector.parallelism != Parallelism::Processes;
+        let pause = if is_sampling { pause_between_samples(start.elapsed()) } else { TICK };
+        let time_left = limits.timeout.saturating_sub(start.elapsed());
+        let exit = program
+            .wait(pause.min(time_left))
             .map_err(|error| Error::failed(format!("can't supervise {name}: {error}")))?;
         limits.cancel.check()?;
-        if ending.is_some() || last_weighed.elapsed() >= TICK {
-            last_weighed = Instant::now();
-            if (limits.bytes)() > limits.most_bytes {
-                let most = wording::bytes(limits.most_bytes.into());
-                break (Outcome::Failed(format!("wrote more than the limit of {most}")), false);
+
+        if exit.is_some() || last_size_check.elapsed() >= TICK {
+            last_size_check = Instant::now();
+            if (limits.bytes_written)() > limits.most_bytes {
+                let limit = wording::bytes(limits.most_bytes.into());
+                break ProgramOutcome::Failed(format!("wrote more than the limit of {limit}"));
             }
         }
-        match ending {
-            Some(ending) if ending.status.success() => break (Outcome::Finished(ending.took), false),
-            Some(ending) => break (Outcome::Failed(wording::ending(ending.status)), false),
-            None if start.elapsed() >= limits.timeout => {
-                break (Outcome::Failed(format!("timed out after {} s", limits.timeout.as_secs_f64())), true);
+        if let Some(exit) = exit {
+            if exit.status.success() {
+                break ProgramOutcome::Finished(exit.took);
             }
-            None if is_watching => watch.add(&program.look()),
-            None => {}
+            break ProgramOutcome::Failed(wording::ending(exit.status));
+        }
+        if start.elapsed() >= limits.timeout {
+            timed_out = true;
+            break ProgramOutcome::Failed(format!("timed out after {} s", limits.timeout.as_secs_f64()));
+        }
+        if is_sampling {
+            detector.add_sample(&program.list());
         }
     };
-    Ok(Ended { outcome, timed_out, parallelism: watch.seen })
+    Ok(Supervision { outcome, timed_out, parallelism: detector.parallelism })
 }
 
-/// A nameless file that takes one of a program's streams. Unlike a pipe, it never makes the program wait.
-pub struct Log(File);
-
-impl Log {
-    pub fn new(workdir: &Workdir) -> Result<Log> {
-        tempfile::tempfile_in(workdir.path("")).map(Log).map_err(Log::failure)
-    }
-
-    pub fn stream(&self) -> Result<File> {
-        self.0.try_clone().map_err(Log::failure)
-    }
-
-    fn failure(error: io::Error) -> Error {
-        Error::writing("a file for the program's messages", error)
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.0.metadata().map_or(0, |metadata| metadata.len())
-    }
-
-    /// Up to `most` bytes from `offset` on.
-    pub fn text(&self, offset: u64, most: u64) -> String {
-        let mut bytes = vec![0; self.bytes().saturating_sub(offset).min(most) as usize];
-        let _ = self.0.read_exact_at(&mut bytes, offset);
-        String::from_utf8_lossy(&bytes).into_owned()
-    }
-
-    /// To follow a sentence, each on a line of its own.
-    pub fn last_lines(&self) -> String {
-        const MOST_BYTES: u64 = 1000;
-        const MOST_LINES: usize = 6;
-        let tail = self.text(self.bytes().saturating_sub(MOST_BYTES), MOST_BYTES);
-        let lines: Vec<&str> = tail.lines().filter(|line| !line.trim().is_empty()).collect();
-        let last = &lines[lines.len().saturating_sub(MOST_LINES)..];
-        last.iter().map(|line| format!("\n  | {}", printable(line))).collect()
-    }
+/// Samples are frequent at first, for the sake of programs that end within milliseconds.
+fn pause_between_samples(time_so_far: Duration) -> Duration {
+    const SHORTEST_PAUSE: Duration = Duration::from_millis(1);
+    (time_so_far / 16).clamp(SHORTEST_PAUSE, TICK)
 }

@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
@@ -11,179 +12,233 @@ use sim_model::wording::{path_name, printable};
 use sim_model::{Error, ErrorKind, Result, refuse};
 
 use super::folder::RunFolder;
+use super::log::ProgramLog;
 use super::parallelism::Parallelism;
-use super::supervise::{Ended, Limits, Log, Outcome, supervise};
-use super::user_files::UserFiles;
+use super::supervise::{ProgramLimits, ProgramOutcome, Sampling, Supervision, supervise};
+use super::user_files::{CopyScope, UserFiles};
 use crate::workdir::Workdir;
 
-/// A run may write this many bytes, and so many more for each of its input: enough for every generation.
+/// Any run may write this many bytes.
 const SPARE_BYTES: u64 = 32_000_000;
+/// It may write this many more for each byte of its input, which is enough to print every generation.
 const BYTES_PER_INPUT_BYTE: u64 = 256;
-const STDOUT_KEPT: u64 = 1 << 20;
+/// This many bytes of its standard output are kept.
+const KEPT_STDOUT_BYTES: u64 = 1 << 20;
 
-/// The value of `--command`.
+/// The value of `--command`: a command line with placeholders, such as `python3 mine.py {input} {output}`.
 #[derive(Clone)]
 pub struct Template {
+    /// The command as the user wrote it. It is safe to print.
     pub text: String,
+    /// The command, split as a shell would split it.
     words: Vec<String>,
     /// What `{program}` stands for.
     program: Option<PathBuf>,
-    /// What its relative paths lead to.
+    /// What the command's relative paths lead to.
     user_files: Arc<UserFiles>,
 }
 
-/// What the placeholders stand for. The program gets a copy of `input`, and its result is moved to `output`,
-/// which must be in the workdir.
+/// What the placeholders stand for in one run.
 pub struct Task<'a> {
+    /// The program gets a copy of this file.
     pub input: &'a Path,
+    /// The program's result is moved here afterwards. This must be in the workdir.
     pub output: &'a Path,
     pub workers: usize,
     pub generations: u64,
 }
 
-/// All that was seen of a run.
-pub struct Observation {
-    /// A failure ends with `last_words`.
-    pub outcome: Outcome,
+/// All that was seen of one run.
+pub struct ProgramRun {
+    /// The text of a failure ends with `last_words`.
+    pub outcome: ProgramOutcome,
     pub timed_out: bool,
     pub parallelism: Parallelism,
-    /// Its start, unless it is the result.
+    /// The start of its standard output. This is empty if the program prints its result there.
     pub stdout: String,
-    /// The last lines that it printed, to follow a sentence.
+    /// The last lines that it printed, quoted so that they can follow a sentence.
     pub last_words: String,
 }
 
 impl Template {
+    /// Refuses a command that can't be split into words, or that has no `{input}`.
     pub fn parse(text: &str) -> Result<Template> {
         let words =
             shell_words::split(text).map_err(|error| Error::refused(format!("--command: {error}")))?;
         let template = Template { text: printable(text), words, program: None, user_files: Arc::default() };
         if !template.has("{input}") {
-            refuse!("--command doesn't say where its input goes"; help: "write it as 'python3 mine.py -i {{input}} -o {{output}} -p {{p}}'");
+            refuse!(
+                "--command doesn't say where its input goes";
+                help: "write it as 'python3 mine.py -i {{input}} -o {{output}} -p {{p}}'"
+            );
         }
         Ok(template)
     }
 
+    /// Whether the command uses a `placeholder` such as `{p}`.
     pub fn has(&self, placeholder: &str) -> bool {
         self.words.iter().any(|word| word.contains(placeholder))
     }
 
-    /// For one of a class of programs, at an absolute `path`.
+    /// The same command for one student's program, whose absolute `path` then stands for `{program}`.
     pub fn for_program(&self, path: PathBuf) -> Template {
         Template { program: Some(path), ..self.clone() }
     }
 
-    /// Copies the current folder for the runs to come, but for the `inputs`. Returns a note on what was left out.
-    ///
-    /// One's own program may use all that is there, as `java Life` does without naming it. A student's gets only
-    /// what the command names.
+    /// Copies the current folder for the runs to come, but for the `inputs`. It returns a note on what didn't fit.
     pub fn copy_user_files(&mut self, inputs: &[PathBuf], workdir: &Workdir) -> Result<Option<String>> {
-        let files = UserFiles::copy(&Vec::from_iter(self.paths()), !self.has("{program}"), inputs, workdir)?;
-        self.user_files = Arc::new(files);
+        // A student's program gets only what the command names. One's own may use all that is there, as
+        // `java Life` uses a file without naming it.
+        let scope = if self.has("{program}") { CopyScope::NamedOnly } else { CopyScope::AllThatFits };
+        self.user_files = Arc::new(UserFiles::copy(&self.possible_paths(), scope, inputs, workdir)?);
         Ok(self.user_files.note())
     }
 
-    /// The parts of its words that might be paths, as `wrap.sh` and `a/b` in `sh -c './wrap.sh --x=a/b'`.
-    fn paths(&self) -> impl Iterator<Item = &Path> {
-        let is_break = |letter: char| letter.is_whitespace() || "=:,;&|<>()'\"".contains(letter);
-        self.words.iter().flat_map(move |word| word.split(is_break).chain([word.as_str()])).map(Path::new)
+    /// The words and parts of words that might be paths, as `./wrap.sh` and `a/b` in `sh -c './wrap.sh --x=a/b'`.
+    fn possible_paths(&self) -> Vec<&Path> {
+        let is_separator = |character: char| character.is_whitespace() || "=:,;&|<>()'\"".contains(character);
+        let mut paths = Vec::new();
+        for word in &self.words {
+            paths.extend(word.split(is_separator).map(Path::new));
+            paths.push(Path::new(word));
+        }
+        paths
     }
 
-    /// The files that it may use, which no output may replace: those that it names, here or on the `PATH`.
+    /// The files that the command may use, here or on the `PATH`. No output may replace one of them.
     pub fn files(&self) -> Vec<PathBuf> {
+        let paths = self.possible_paths();
+        let mut files: Vec<PathBuf> = paths.iter().map(|path| path.to_path_buf()).collect();
+        // We look for every word, since the program needn't be the first, as in `mpirun -n 2 mine`.
         let search_path = std::env::var_os("PATH").unwrap_or_default();
-        let mut files = Vec::from_iter(self.paths().map(Path::to_owned));
-        // The program needn't be the first word, as in `mpirun -n 2 mine`.
         for folder in std::env::split_paths(&search_path) {
-            files.extend(self.paths().map(|path| folder.join(path)));
+            files.extend(paths.iter().map(|path| folder.join(path)));
         }
         files
     }
 
-    /// A program without `{output}` prints its result. Nothing that it starts outlives this call.
-    pub fn run(&self, task: &Task, timeout: Duration, workdir: &Workdir) -> Result<Outcome> {
-        Ok(self.observe(task, timeout, workdir, false)?.outcome)
+    /// Runs the program once. Without `{output}`, it must print its result. Nothing that it starts outlives this call.
+    pub fn run(&self, task: &Task, timeout: Duration, workdir: &Workdir) -> Result<ProgramOutcome> {
+        let watched = false;
+        Ok(self.observe(task, timeout, workdir, watched)?.outcome)
     }
 
-    /// As [`Template::run`]. Its parallelism is seen only if it is `watched`.
+    /// Runs the program as [`Template::run`] does, and tells more. Its parallelism is seen only if it is `watched`.
     pub fn observe(
         &self,
         task: &Task,
         timeout: Duration,
         workdir: &Workdir,
         watched: bool,
-    ) -> Result<Observation> {
-        let unprepared = |error| {
-            Error::from_io(
-                ErrorKind::Failed,
-                format_args!("can't prepare a run on {}", path_name(task.input)),
-                error,
-            )
+    ) -> Result<ProgramRun> {
+        let cant_prepare = |error: io::Error| {
+            let what = format!("can't prepare a run on {}", path_name(task.input));
+            Error::from_io(ErrorKind::Failed, what, error)
         };
-        let folder = RunFolder::create(&workdir.path(""), task.input, task.output).map_err(unprepared)?;
-        folder.link(&self.user_files).map_err(unprepared)?;
-        let (printed, errors) = (Log::new(workdir)?, Log::new(workdir)?);
+        let folder = RunFolder::create(workdir.folder(), task.input, task.output).map_err(cant_prepare)?;
+        folder.link(&self.user_files).map_err(cant_prepare)?;
+
+        let stdout = ProgramLog::new(workdir)?;
+        let stderr = ProgramLog::new(workdir)?;
         let mut command = self.command(task, &folder);
-        command.stderr(errors.stream()?).stdout(match self.has("{output}") {
-            true => printed.stream()?,
-            false => File::create(&folder.output).map_err(unprepared)?,
-        });
-        let input_bytes = fs::metadata(&folder.input).map_err(unprepared)?.len();
-        let limits = Limits {
+        command.stderr(stderr.stream()?);
+        if self.has("{output}") {
+            command.stdout(stdout.stream()?);
+        } else {
+            command.stdout(File::create(&folder.output).map_err(cant_prepare)?);
+        }
+
+        let input_bytes = fs::metadata(&folder.input).map_err(cant_prepare)?.len();
+        let limits = ProgramLimits {
             timeout,
             most_bytes: SPARE_BYTES + BYTES_PER_INPUT_BYTE * input_bytes,
-            bytes: &|| folder.bytes().saturating_add(printed.bytes()).saturating_add(errors.bytes()),
+            bytes_written: &|| folder.bytes().saturating_add(stdout.bytes()).saturating_add(stderr.bytes()),
             cancel: &workdir.cancel,
         };
-        let Ended { outcome, timed_out, parallelism } = match supervise(command, &limits, watched) {
-            // That is the fault of one program, and not of the command.
-            Err(error) if error.kind() == ErrorKind::Refused && self.words[0].contains("{program}") => {
-                let outcome = Outcome::Failed(format!("didn't start: {error}"));
-                Ended { outcome, timed_out: false, parallelism: Parallelism::None }
-            }
-            supervised => supervised?,
-        };
-        let last_words = printed.last_lines() + &errors.last_lines();
-        let delivered = match outcome {
-            Outcome::Finished(took) => folder.deliver(task.output).map(|()| took),
-            Outcome::Failed(how) => Err(how),
-        };
-        let outcome = delivered.map_or_else(|how| Outcome::Failed(how + &last_words), Outcome::Finished);
-        Ok(Observation { outcome, timed_out, parallelism, stdout: printed.text(0, STDOUT_KEPT), last_words })
+        let sampling = if watched { Sampling::On } else { Sampling::Off };
+        let Supervision { mut outcome, timed_out, parallelism } =
+            self.supervise(command, &limits, sampling)?;
+
+        if let ProgramOutcome::Finished(_) = outcome
+            && let Err(how) = folder.deliver(task.output)
+        {
+            outcome = ProgramOutcome::Failed(how);
+        }
+        let last_words = stdout.last_lines() + &stderr.last_lines();
+        if let ProgramOutcome::Failed(how) = &mut outcome {
+            how.push_str(&last_words);
+        }
+        Ok(ProgramRun {
+            outcome,
+            timed_out,
+            parallelism,
+            stdout: stdout.text(0, KEPT_STDOUT_BYTES),
+            last_words,
+        })
     }
 
-    fn command(&self, task: &Task, folder: &RunFolder) -> Command {
-        let (workers, generations) = (task.workers.to_string(), task.generations.to_string());
-        let mut values: Vec<(&str, &OsStr)> = vec![
-            ("{input}", folder.input.as_ref()),
-            ("{output}", folder.output.as_ref()),
-            ("{p}", workers.as_ref()),
-            ("{generations}", generations.as_ref()),
-        ];
-        values.extend(self.program.as_ref().map(|path| ("{program}", path.as_os_str())));
-        // No link can stand for the folder above, so a path through it starts from the current folder.
-        let above = std::env::current_dir().unwrap_or_default().join("../");
-        let word = |word: &String| match word.split_once("../") {
-            Some((option, rest)) if option.is_empty() || option.ends_with('=') => {
-                OsString::from_iter([option.as_ref(), above.as_os_str(), &fill(rest, &values)])
+    /// Supervises `command`. If a student's program can't start, that is its own failure, and not the command's.
+    fn supervise(&self, command: Command, limits: &ProgramLimits, sampling: Sampling) -> Result<Supervision> {
+        let starts_with_students_program = self.words[0].contains("{program}");
+        match supervise(command, limits, sampling) {
+            Err(error) if error.kind() == ErrorKind::Refused && starts_with_students_program => {
+                let outcome = ProgramOutcome::Failed(format!("didn't start: {error}"));
+                Ok(Supervision { outcome, timed_out: false, parallelism: Parallelism::None })
             }
-            _ => fill(word, &values),
-        };
-        let mut command = Command::new(word(&self.words[0]));
-        command.args(self.words[1..].iter().map(word)).current_dir(folder.path()).env("PWD", folder.path());
+            result => result,
+        }
+    }
+
+    /// Builds the command for one run in `folder`.
+    fn command(&self, task: &Task, folder: &RunFolder) -> Command {
+        let workers = task.workers.to_string();
+        let generations = task.generations.to_string();
+        let mut placeholders = vec![
+            Placeholder { name: "{input}", value: folder.input.as_os_str() },
+            Placeholder { name: "{output}", value: folder.output.as_os_str() },
+            Placeholder { name: "{p}", value: OsStr::new(&workers) },
+            Placeholder { name: "{generations}", value: OsStr::new(&generations) },
+        ];
+        if let Some(program) = &self.program {
+            placeholders.push(Placeholder { name: "{program}", value: program.as_os_str() });
+        }
+        let mut command = Command::new(expand_word(&self.words[0], &placeholders));
+        for word in &self.words[1..] {
+            command.arg(expand_word(word, &placeholders));
+        }
+        command.current_dir(folder.path()).env("PWD", folder.path());
         command
     }
 }
 
-/// One pass, so that a value which looks like a placeholder stays as it is.
-fn fill(mut word: &str, values: &[(&str, &OsStr)]) -> OsString {
-    let mut filled = OsString::new();
-    while let Some((at, name, value)) =
-        values.iter().filter_map(|&(name, value)| Some((word.find(name)?, name, value))).min()
+/// A placeholder, and what it stands for in one run.
+struct Placeholder<'a> {
+    name: &'static str,
+    value: &'a OsStr,
+}
+
+/// Fills in the placeholders of a word, and makes it absolute if it is like `../x` or `--option=../x`.
+fn expand_word(word: &str, placeholders: &[Placeholder]) -> OsString {
+    let mut expanded = OsString::new();
+    let mut rest = word;
+    // No link in the run's folder can stand for the folder above, so such a path starts from the current folder.
+    if let Some((option, path_below)) = word.split_once("../")
+        && (option.is_empty() || option.ends_with('='))
     {
-        filled.extend([word[..at].as_ref(), value]);
-        word = &word[at + name.len()..];
+        expanded.push(option);
+        expanded.push(std::env::current_dir().unwrap_or_default().join("../"));
+        rest = path_below;
     }
-    filled.push(word);
-    filled
+    // We make one pass from left to right, so that a value which looks like a placeholder stays as it is.
+    while let Some(character) = rest.chars().next() {
+        if let Some(placeholder) = placeholders.iter().find(|placeholder| rest.starts_with(placeholder.name))
+        {
+            expanded.push(placeholder.value);
+            rest = &rest[placeholder.name.len()..];
+        } else {
+            expanded.push(character.to_string());
+            rest = &rest[character.len_utf8()..];
+        }
+    }
+    expanded
 }

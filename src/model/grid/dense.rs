@@ -1,74 +1,10 @@
-//! A whole grid in one process's memory, one state number a cell.
+//! A whole grid in one process's memory, with a byte for each cell.
 
-use std::ops::Range;
-
+use super::geometry::{Point, Rect};
 use crate::{Error, Result, memory, refuse};
 
-/// The most rows or columns.
+/// The most rows or columns that a grid may have.
 pub const LONGEST_SIDE: usize = (1 << 31) - 1;
-
-/// The largest coordinate: so far out that nothing gets there, and so far in that no sum overflows.
-pub const FARTHEST: i64 = 1 << 61;
-
-/// A place on the plane. `x` grows to the east, and `y` to the south.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Point {
-    pub x: i64,
-    pub y: i64,
-}
-
-impl Point {
-    /// The top-left cell of a rectangle that is centred on the origin, as Golly has it.
-    pub fn centring(rows: usize, cols: usize) -> Point {
-        Point { x: -((cols / 2) as i64), y: -((rows / 2) as i64) }
-    }
-
-    pub fn moved(self, east: i64, south: i64) -> Point {
-        Point { x: self.x + east, y: self.y + south }
-    }
-}
-
-/// A rectangle of cells. Each is a state number, and state 0 is dead.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Grid {
-    pub rows: usize,
-    pub cols: usize,
-    /// Where the top-left cell is.
-    pub origin: Point,
-    /// Row after row.
-    pub cells: Vec<u8>,
-}
-
-impl Grid {
-    /// Centred on the origin. Refuses a wrong number of cells.
-    pub fn from_cells(rows: usize, cols: usize, cells: Vec<u8>) -> Result<Grid> {
-        check_sides(rows, cols)?;
-        if cells.len() != rows * cols {
-            refuse!("a grid of {rows} x {cols} has {} cells, not {}", rows * cols, cells.len());
-        }
-        Ok(Grid { rows, cols, origin: Point::centring(rows, cols), cells })
-    }
-
-    /// Its height.
-    pub fn rows(&self) -> usize {
-        self.rows
-    }
-
-    /// Its width.
-    pub fn cols(&self) -> usize {
-        self.cols
-    }
-
-    /// The states, row after row.
-    pub fn cells(&self) -> &[u8] {
-        &self.cells
-    }
-
-    /// The states, row after row, without a copy.
-    pub fn into_cells(self) -> Vec<u8> {
-        self.cells
-    }
-}
 
 /// Refuses sides that are past the limit.
 pub fn check_sides(rows: usize, cols: usize) -> Result<()> {
@@ -81,85 +17,173 @@ pub fn check_sides(rows: usize, cols: usize) -> Result<()> {
 /// Refuses a grid that wouldn't fit in memory at a byte a cell.
 pub fn check_room(rows: usize, cols: usize) -> Result<()> {
     check_sides(rows, cols)?;
-    memory::check(format_args!("a grid of {rows} x {cols}"), (rows * cols) as u128, (rows * cols) as u128)
+    let bytes = (rows * cols) as u128;
+    memory::check(format_args!("a grid of {rows} x {cols}"), bytes, bytes)
+}
+
+/// A rectangle of cells. Each is a state number, and state 0 is dead.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Grid {
+    pub rows: usize,
+    pub cols: usize,
+    /// Where on the plane the top-left cell is.
+    pub origin: Point,
+    /// The states in *row-major* order: the cell in row `r` and column `c` is at `r * cols + c`.
+    pub cells: Vec<u8>,
 }
 
 impl Grid {
-    /// Dead cells, centred on the origin. Refuses a grid that wouldn't fit in memory.
+    /// Creates a grid of dead cells, centred on the origin. It refuses one that wouldn't fit in memory.
     pub fn new(rows: usize, cols: usize) -> Result<Grid> {
         check_room(rows, cols)?;
-        let cells = bytemuck::allocation::try_zeroed_vec(rows * cols)
-            .map_err(|()| Error::failed(format!("out of memory for a grid of {rows} x {cols}")))?;
+        // Unlike `vec!`, this doesn't end the process if the memory is refused.
+        let Ok(cells) = bytemuck::allocation::try_zeroed_vec(rows * cols) else {
+            return Err(Error::failed(format!("out of memory for a grid of {rows} x {cols}")));
+        };
         Ok(Grid { rows, cols, origin: Point::centring(rows, cols), cells })
     }
 
-    /// The same cells, with the top-left one at `origin`.
+    /// Creates a grid of these `cells`, centred on the origin. It refuses a wrong number of cells.
+    pub fn from_cells(rows: usize, cols: usize, cells: Vec<u8>) -> Result<Grid> {
+        check_sides(rows, cols)?;
+        if cells.len() != rows * cols {
+            refuse!("a grid of {rows} x {cols} has {} cells, not {}", rows * cols, cells.len());
+        }
+        Ok(Grid { rows, cols, origin: Point::centring(rows, cols), cells })
+    }
+
+    /// Moves the grid, so that its top-left cell is at `origin`.
     pub fn placed_at(self, origin: Point) -> Grid {
         Grid { origin, ..self }
     }
 
+    /// Its height.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// Its width.
+    pub fn cols(&self) -> usize {
+        self.cols
+    }
+
+    /// Where on the plane the top-left cell is.
     pub fn origin(&self) -> Point {
         self.origin
     }
 
+    /// The part of the plane that it covers.
+    pub fn rect(&self) -> Rect {
+        Rect { origin: self.origin, rows: self.rows, cols: self.cols }
+    }
+
+    /// The states, row after row.
+    pub fn cells(&self) -> &[u8] {
+        &self.cells
+    }
+
+    /// The states, row after row, without a copy.
+    pub fn into_cells(self) -> Vec<u8> {
+        self.cells
+    }
+
+    #[inline]
     pub fn row(&self, row: usize) -> &[u8] {
-        &self.cells[row * self.cols..][..self.cols]
+        let start = row * self.cols;
+        &self.cells[start..start + self.cols]
     }
 
+    #[inline]
     pub fn row_mut(&mut self, row: usize) -> &mut [u8] {
-        &mut self.cells[row * self.cols..][..self.cols]
+        let start = row * self.cols;
+        &mut self.cells[start..start + self.cols]
     }
 
+    /// The rows, from the top down.
     pub fn each_row(&self) -> impl Iterator<Item = &[u8]> {
+        // `chunks` panics on a length of 0, which an empty grid has.
         self.cells.chunks(self.cols.max(1))
     }
 
-    /// One line a row, in `symbols`.
+    /// Writes the grid as text, with a line for each row and one of `symbols` for each cell.
     pub fn spelled(&self, symbols: &[char]) -> String {
-        self.each_row()
-            .flat_map(|row| row.iter().map(|&state| symbols[usize::from(state)]).chain(['\n']))
-            .collect()
-    }
-
-    /// The rows and columns that hold cells which aren't dead. Both are empty if there are none.
-    fn live_box(&self) -> (Range<usize>, Range<usize>) {
-        let mut columns = vec![0; self.cols];
-        let mut rows: Option<Range<usize>> = None;
-        for (number, row) in self.each_row().enumerate() {
-            if row.iter().fold(0, |any, state| any | state) != 0 {
-                rows = Some(rows.map_or(number, |rows| rows.start)..number + 1);
-                columns.iter_mut().zip(row).for_each(|(column, state)| *column |= state);
-            }
+        let mut text = String::new();
+        for row in self.each_row() {
+            text.extend(row.iter().map(|&state| symbols[usize::from(state)]));
+            text.push('\n');
         }
-        let first = columns.iter().position(|&states| states != 0).unwrap_or(0);
-        let end = columns.iter().rposition(|&states| states != 0).map_or(0, |last| last + 1);
-        (rows.unwrap_or(0..0), first..end)
+        text
     }
 
-    /// The same cells, seen through another rectangle of the plane. What lies outside it is lost.
+    /// Copies another rectangle of the plane. Its cells that lie off this grid are dead.
     pub fn window(&self, origin: Point, rows: usize, cols: usize) -> Result<Grid> {
-        let mut window = Grid { origin, ..Grid::new(rows, cols)? };
-        let shared = |own: i64, own_len: usize, other: i64, other_len: usize| {
-            own.max(other)..(own + own_len as i64).min(other + other_len as i64)
-        };
-        let xs = shared(self.origin.x, self.cols, origin.x, cols);
-        if !xs.is_empty() {
-            let within = |left: i64| (xs.start - left) as usize..(xs.end - left) as usize;
-            for y in shared(self.origin.y, self.rows, origin.y, rows) {
-                let source = &self.row((y - self.origin.y) as usize)[within(self.origin.x)];
-                window.row_mut((y - origin.y) as usize)[within(origin.x)].copy_from_slice(source);
+        let mut window = Grid::new(rows, cols)?.placed_at(origin);
+        let shared = self.rect().intersection(window.rect());
+        if !shared.is_empty() {
+            for south in 0..shared.rows as i64 {
+                let start = shared.origin.moved(0, south);
+                let source = &self.cells_from(start)[..shared.cols];
+                window.cells_from_mut(start)[..shared.cols].copy_from_slice(source);
             }
         }
         Ok(window)
     }
 
-    /// The live cells' bounding box: 0 x 0 at the origin if there are none.
+    /// The cells from `start`, which lies on the grid, to the end of its row.
+    fn cells_from(&self, start: Point) -> &[u8] {
+        let row = (start.y - self.origin.y) as usize;
+        let col = (start.x - self.origin.x) as usize;
+        &self.row(row)[col..]
+    }
+
+    /// The same cells as [`Grid::cells_from`] gives, to be changed.
+    #[inline]
+    pub(super) fn cells_from_mut(&mut self, start: Point) -> &mut [u8] {
+        let row = (start.y - self.origin.y) as usize;
+        let col = (start.x - self.origin.x) as usize;
+        &mut self.row_mut(row)[col..]
+    }
+
+    /// Copies the live cells' bounding box. That is 0 x 0 at the origin if there are none.
     pub fn cropped(&self) -> Result<Grid> {
-        match self.live_box() {
-            (rows, _) if rows.is_empty() => Ok(Grid::default()),
-            (rows, cols) => {
-                self.window(self.origin.moved(cols.start as i64, rows.start as i64), rows.len(), cols.len())
-            }
+        match self.bounding_box() {
+            Some(bounds) => self.window(bounds.origin, bounds.rows, bounds.cols),
+            None => Ok(Grid::default()),
         }
     }
+
+    /// The smallest rectangle around the live cells, if there are any.
+    fn bounding_box(&self) -> Option<Rect> {
+        let mut top = None;
+        let mut bottom = 0;
+        // This is the OR of all rows, so it is 0 only in the columns that have no live cell.
+        let mut merged_row = vec![0; self.cols];
+        for (number, row) in self.each_row().enumerate() {
+            if merge_states(row) == 0 {
+                continue;
+            }
+            if top.is_none() {
+                top = Some(number);
+            }
+            bottom = number;
+            for (merged, state) in merged_row.iter_mut().zip(row) {
+                *merged |= state;
+            }
+        }
+        let top = top?;
+        let left = merged_row.iter().position(|&merged| merged != 0)?;
+        let right = merged_row.iter().rposition(|&merged| merged != 0)?;
+        let origin = self.origin.moved(left as i64, top as i64);
+        Some(Rect { origin, rows: bottom - top + 1, cols: right - left + 1 })
+    }
+}
+
+/// The OR of all `states`, which is 0 if all are dead. Unlike `any`, this loop has no exit, so it is vectorised.
+#[inline]
+pub(super) fn merge_states(states: &[u8]) -> u8 {
+    let mut merged = 0;
+    for state in states {
+        merged |= state;
+    }
+    merged
 }

@@ -1,13 +1,16 @@
 //! Cells in memory.
+//!
+//! A [`Grid`] is dense: it keeps a byte for every cell of a rectangle. A [`Sparse`] pattern keeps only the
+//! [`tile`]s that hold live cells, so it can lie anywhere on the infinite plane.
 
 mod dense;
+mod geometry;
 pub mod random;
-mod rect;
 mod runs;
 mod sparse;
 pub mod tile;
 
-pub use dense::{FARTHEST, Grid, LONGEST_SIDE, Point, check_room, check_sides};
-pub use rect::Rect;
+pub use dense::{Grid, LONGEST_SIDE, check_room, check_sides};
+pub use geometry::{FARTHEST, Point, Rect};
 pub use runs::{Run, Runs};
 pub use sparse::Sparse;

@@ -1,7 +1,7 @@
 //! Seeded starting grids.
 //!
-//! A seed must give the same grid on every machine and in every release. So the generator is
-//! ChaCha8, keyed by the seed's bytes, and each cell takes one 32-bit draw through integer arithmetic.
+//! A seed must give the same grid on every machine and in every release. So the generator is ChaCha8, keyed by
+//! the seed's bytes, and each cell's state comes from one 32-bit number, its *draw*, by integer arithmetic.
 
 use std::hash::{BuildHasher, RandomState};
 
@@ -11,34 +11,49 @@ use rand_chacha::rand_core::{RngCore, SeedableRng};
 use crate::Result;
 use crate::grid::Grid;
 
+/// How many different draws there are.
 const DRAWS: u64 = 1 << 32;
 
-/// A seed for someone who gave none. It is short enough to type back.
+/// Picks a seed for someone who gave none. It is short enough to type back.
 pub fn fresh_seed() -> u64 {
+    // The standard library seeds each `RandomState` from the operating system.
     RandomState::new().hash_one(()) % 1_000_000_000
 }
-
-pub struct Rng(ChaCha8Rng);
 
 /// The chance of each state.
 #[derive(Clone, Copy)]
 pub struct Odds {
-    /// Draws below this give a cell that isn't dead.
+    /// Draws below this give a live cell.
     live_draws: u64,
-    /// Spreads those draws over the live states, in units of 2^-32.
-    spread: u64,
+    /// The number of live states divided by `live_draws`, as a fixed-point number with 32 bits of fraction.
+    states_per_draw: u64,
 }
 
 impl Odds {
-    /// `density` is the share of cells that aren't dead. Without it, all states are equally likely.
+    /// `density` is the share of cells that are alive. Without it, all states are equally likely.
     pub fn new(states: usize, density: Option<f64>) -> Odds {
         let live_states = states as u64 - 1;
-        let even = DRAWS * live_states / states as u64;
-        let live_draws =
-            density.filter(|_| live_states > 0).map_or(even, |density| (density * DRAWS as f64) as u64);
-        Odds { live_draws, spread: (live_states * DRAWS).checked_div(live_draws).unwrap_or(0) }
+        let live_draws = match density {
+            Some(density) if live_states > 0 => (density * DRAWS as f64) as u64,
+            _ => DRAWS * live_states / states as u64,
+        };
+        let states_per_draw = (live_states * DRAWS).checked_div(live_draws).unwrap_or(0);
+        Odds { live_draws, states_per_draw }
+    }
+
+    /// The state that `draw` stands for. It has no branch, so that a loop over cells is vectorised.
+    #[inline]
+    fn state_for(self, draw: u32) -> u8 {
+        let draw = u64::from(draw);
+        let is_alive = draw < self.live_draws;
+        // For a dead cell this may overflow, and is then multiplied by 0.
+        let live_state = ((draw.wrapping_mul(self.states_per_draw) >> 32) as u8).wrapping_add(1);
+        live_state * u8::from(is_alive)
     }
 }
+
+/// A generator of random numbers and cells.
+pub struct Rng(ChaCha8Rng);
 
 impl Rng {
     pub fn new(seed: u64) -> Rng {
@@ -47,22 +62,25 @@ impl Rng {
         Rng(ChaCha8Rng::from_seed(key))
     }
 
+    /// Draws a number from `least` to `most`, both included.
     pub fn between(&mut self, least: usize, most: usize) -> usize {
         least + self.0.next_u32() as usize % (most - least + 1)
     }
 
+    /// Gives each of `cells` a random state.
     pub fn fill(&mut self, odds: Odds, cells: &mut [u8]) {
-        let mut draws = [[0; 4]; 1024];
-        for cells in cells.chunks_mut(draws.len()) {
-            self.0.fill_bytes(draws[..cells.len()].as_flattened_mut());
-            for (cell, draw) in cells.iter_mut().zip(&draws) {
-                let draw = u64::from(u32::from_le_bytes(*draw));
-                let live_state = ((draw.wrapping_mul(odds.spread) >> 32) as u8).wrapping_add(1);
-                *cell = live_state * u8::from(draw < odds.live_draws);
+        /// The generator is faster when it makes many draws in one call.
+        const BATCH: usize = 1024;
+        let mut draws = [[0; size_of::<u32>()]; BATCH];
+        for batch in cells.chunks_mut(BATCH) {
+            self.0.fill_bytes(draws[..batch.len()].as_flattened_mut());
+            for (cell, &draw) in batch.iter_mut().zip(&draws) {
+                *cell = odds.state_for(u32::from_le_bytes(draw));
             }
         }
     }
 
+    /// Creates a random grid. It refuses one that wouldn't fit in memory.
     pub fn grid(&mut self, odds: Odds, rows: usize, cols: usize) -> Result<Grid> {
         let mut grid = Grid::new(rows, cols)?;
         self.fill(odds, &mut grid.cells);

@@ -4,8 +4,8 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::dense::{Grid, Point};
-use super::rect::Rect;
+use super::dense::{Grid, merge_states};
+use super::geometry::{Point, Rect};
 use super::runs::Runs;
 use super::tile::{self, BitPlane, SIDE, Tile, TileAt};
 use crate::{Error, Result, memory};
@@ -13,10 +13,10 @@ use crate::{Error, Result, memory};
 /// Live cells anywhere on the plane. Memory follows their number, however far apart they lie.
 #[derive(Clone, Debug, Default)]
 pub struct Sparse {
-    /// None is empty.
+    /// No tile in this map is empty.
     tiles: FxHashMap<TileAt, Tile>,
     /// How many more bit planes are known to fit in memory.
-    allowance: usize,
+    spare_planes: usize,
 }
 
 impl PartialEq for Sparse {
@@ -27,74 +27,65 @@ impl PartialEq for Sparse {
 
 impl Eq for Sparse {}
 
+// These read the pattern.
 impl Sparse {
-    pub fn new() -> Sparse {
-        Sparse::default()
-    }
-
-    pub fn from_grid(grid: &Grid) -> Result<Sparse> {
-        let mut sparse = Sparse::new();
-        for (row, south) in grid.each_row().zip(0..) {
-            sparse.set_row(grid.origin.moved(0, south), row)?;
-        }
-        Ok(sparse)
-    }
-
+    /// Whether all cells are dead.
     pub fn is_empty(&self) -> bool {
         self.tiles.is_empty()
     }
 
-    /// Puts `len` cells, from `start` eastwards, into `state`. Refuses what wouldn't fit in memory.
-    pub fn set_run(&mut self, start: Point, len: usize, state: u8) -> Result<()> {
-        let depth = tile::planes_for(state);
-        if len > 1 << 20 {
-            self.make_room((len / SIDE).saturating_sub(self.tiles.len()) * depth)?;
-        }
-        for (at, row, col, len) in pieces(start, len) {
-            match self.tiles.get_mut(&at) {
-                Some(tile) if tile.planes().len() == depth => tile.set(row, tile::mask(col, len), state),
-                _ => self.change(at, depth, |tile| tile.set(row, tile::mask(col, len), state))?,
-            }
-        }
-        Ok(())
+    /// The tiles with live cells, in no order.
+    #[inline]
+    pub fn tiles(&self) -> impl ExactSizeIterator<Item = (TileAt, &Tile)> {
+        self.tiles.iter().map(|(&at, tile)| (at, tile))
     }
 
-    /// Gives the cells from `start` eastwards these `states`.
-    pub fn set_row(&mut self, start: Point, mut states: &[u8]) -> Result<()> {
-        for (at, row, col, len) in pieces(start, states.len()) {
-            let mut padded = [0; SIDE];
-            padded[col..][..len].copy_from_slice(&states[..len]);
-            states = &states[len..];
-            let depth = tile::planes_for(padded.iter().fold(0, |any, state| any | state));
-            self.edit(at, depth, |planes| {
-                for (bit, plane) in planes.iter_mut().enumerate() {
-                    plane[row] = plane[row] & !tile::mask(col, len) | tile::pack(&padded, bit);
-                }
-            })?;
-        }
-        Ok(())
+    /// The tile at this place, if it has live cells.
+    #[inline]
+    pub fn tile(&self, at: TileAt) -> Option<&Tile> {
+        self.tiles.get(&at)
     }
 
+    /// The state of one cell.
+    #[inline]
     pub fn state(&self, cell: Point) -> u8 {
         let (at, row, col) = TileAt::locate(cell);
-        self.tiles.get(&at).map_or(0, |tile| tile::state(tile.planes(), row, col))
+        match self.tile(at) {
+            Some(tile) => tile::state(tile.planes(), row, col),
+            None => 0,
+        }
     }
 
-    /// The live cells' bounding box: 0 x 0 at the origin if there are none.
+    /// The live cells' bounding box. That is 0 x 0 at the origin if there are none.
     pub fn bounds(&self) -> Rect {
-        let outer = self.tiles.keys().fold(Rect::default(), |all, at| all.union(at.rect()));
-        let on_rim = |tile: Rect| outer.intersection(tile.grown(1)) != tile.grown(1);
-        let rim = self.tiles().filter(|(at, _)| on_rim(at.rect()));
-        rim.fold(Rect::default(), |all, (at, tile)| all.union(at.part(tile.occupied())))
+        let mut around_tiles = Rect::default();
+        for at in self.tiles.keys() {
+            around_tiles = around_tiles.union(at.rect());
+        }
+        // Only the tiles on the rim of that rectangle can hold the outermost cells.
+        let mut bounds = Rect::default();
+        for (at, tile) in self.tiles() {
+            let with_margin = at.rect().grown(1);
+            let is_on_rim = around_tiles.intersection(with_margin) != with_margin;
+            if is_on_rim {
+                bounds = bounds.union(at.part(tile.occupied()));
+            }
+        }
+        bounds
     }
 
-    /// How many cells aren't dead.
+    /// How many cells are alive.
     pub fn population(&self) -> u64 {
-        let rows = self.tiles.values().flat_map(|tile| (0..SIDE).map(|row| tile::live(tile.planes(), row)));
-        rows.map(|live| u64::from(live.count_ones())).sum()
+        let mut population = 0;
+        for tile in self.tiles.values() {
+            for row in 0..SIDE {
+                population += u64::from(tile::live(tile.planes(), row).count_ones());
+            }
+        }
+        population
     }
 
-    /// By state, for a rule of so many `states`, with 0 for the background.
+    /// How many cells are in each of a rule's `states`. The endless dead cells count as 0.
     pub fn populations(&self, states: usize) -> Vec<u64> {
         let mut populations = vec![0; states];
         for tile in self.tiles.values() {
@@ -113,95 +104,189 @@ impl Sparse {
         self.runs().flat_map(|run| (0..run.len as i64).map(move |east| (run.start.moved(east, 0), run.state)))
     }
 
-    /// The live cells' bounding box, as a dense grid.
+    /// Copies the live cells' bounding box into a dense grid.
     pub fn to_grid(&self) -> Result<Grid> {
         let Rect { origin, rows, cols } = self.bounds();
         self.window(origin, rows, cols)
     }
 
-    /// A rectangle of the plane, as a dense grid.
+    /// Copies a rectangle of the plane into a dense grid.
     pub fn window(&self, origin: Point, rows: usize, cols: usize) -> Result<Grid> {
-        let mut grid = Grid { origin, ..Grid::new(rows, cols)? };
-        let window = Rect { origin, rows, cols };
-        let mut copy = |(at, tile): (TileAt, &Tile)| {
-            let shared = window.intersection(at.rect());
-            let (_, first_row, col) = TileAt::locate(shared.origin);
-            for south in (0..shared.rows)
-                .filter(|&south| shared.cols > 0 && tile::live(tile.planes(), first_row + south) != 0)
-            {
-                let mut states = [0; SIDE];
-                for (bit, plane) in tile.planes().iter().enumerate() {
-                    tile::unpack(plane[first_row + south], bit, &mut states);
+        let mut grid = Grid::new(rows, cols)?.placed_at(origin);
+        // We go through the window's tiles or through the pattern's, whichever are fewer.
+        let tiles_in_window = (rows / SIDE + 1) * (cols / SIDE + 1);
+        if tiles_in_window < self.tiles.len() {
+            for at in TileAt::covering(grid.rect()) {
+                if let Some(tile) = self.tile(at) {
+                    copy_tile(at, tile, &mut grid);
                 }
-                let row = grid.row_mut((shared.origin.y - origin.y) as usize + south);
-                row[(shared.origin.x - origin.x) as usize..][..shared.cols]
-                    .copy_from_slice(&states[col..][..shared.cols]);
             }
-        };
-        if (rows / SIDE + 1) * (cols / SIDE + 1) < self.tiles.len() {
-            TileAt::covering(window).filter_map(|at| Some((at, self.tile(at)?))).for_each(&mut copy);
         } else {
-            self.tiles().for_each(&mut copy);
+            for (at, tile) in self.tiles() {
+                copy_tile(at, tile, &mut grid);
+            }
         }
         Ok(grid)
     }
+}
 
-    /// The tiles with live cells, in no order.
-    pub fn tiles(&self) -> impl ExactSizeIterator<Item = (TileAt, &Tile)> {
-        self.tiles.iter().map(|(&at, tile)| (at, tile))
+/// Copies those cells of a tile that lie on `grid`, which is dead there so far.
+fn copy_tile(at: TileAt, tile: &Tile, grid: &mut Grid) {
+    let shared = grid.rect().intersection(at.rect());
+    if shared.is_empty() {
+        return;
+    }
+    let (_, first_row, first_col) = TileAt::locate(shared.origin);
+    for south in 0..shared.rows {
+        let row = first_row + south;
+        if tile::live(tile.planes(), row) == 0 {
+            continue;
+        }
+        let mut states = [0; SIDE];
+        for (bit, plane) in tile.planes().iter().enumerate() {
+            tile::unpack(plane[row], bit, &mut states);
+        }
+        let target = grid.cells_from_mut(shared.origin.moved(0, south as i64));
+        target[..shared.cols].copy_from_slice(&states[first_col..first_col + shared.cols]);
+    }
+}
+
+// These build and change the pattern. They refuse one that wouldn't fit in memory.
+impl Sparse {
+    /// Creates a pattern with no live cells.
+    pub fn new() -> Sparse {
+        Sparse::default()
     }
 
-    pub fn tile(&self, at: TileAt) -> Option<&Tile> {
-        self.tiles.get(&at)
+    /// Takes the live cells of a dense grid.
+    pub fn from_grid(grid: &Grid) -> Result<Sparse> {
+        let mut sparse = Sparse::new();
+        for (south, row) in grid.each_row().enumerate() {
+            sparse.set_row(grid.origin.moved(0, south as i64), row)?;
+        }
+        Ok(sparse)
+    }
+
+    /// Puts `len` cells, from `start` eastwards, into `state`.
+    pub fn set_run(&mut self, start: Point, len: usize, state: u8) -> Result<()> {
+        /// A few bytes of a file can ask for a run of any length. A longer one than this is checked as a whole.
+        const LONG_RUN: usize = 1 << 20;
+        let depth = tile::planes_for(state);
+        if len > LONG_RUN {
+            let new_tiles = (len / SIDE).saturating_sub(self.tiles.len());
+            self.make_room(new_tiles * depth)?;
+        }
+        for piece in (RowPieces { start, len }) {
+            let columns = tile::mask(piece.col, piece.len);
+            match self.tiles.get_mut(&piece.at) {
+                // This is the usual case, in which the tile neither grows nor shrinks.
+                Some(tile) if tile.planes().len() == depth => tile.set(piece.row, columns, state),
+                _ => self.change_tile(piece.at, depth, |tile| tile.set(piece.row, columns, state))?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the cells from `start` eastwards these `states`.
+    pub fn set_row(&mut self, start: Point, states: &[u8]) -> Result<()> {
+        let mut remaining = states;
+        for piece in (RowPieces { start, len: states.len() }) {
+            let (piece_states, rest) = remaining.split_at(piece.len);
+            remaining = rest;
+            let mut tile_row = [0; SIDE];
+            tile_row[piece.col..piece.col + piece.len].copy_from_slice(piece_states);
+
+            let depth = tile::planes_for(merge_states(&tile_row));
+            let other_columns = !tile::mask(piece.col, piece.len);
+            self.edit(piece.at, depth, |planes| {
+                for (bit, plane) in planes.iter_mut().enumerate() {
+                    plane[piece.row] = (plane[piece.row] & other_columns) | tile::pack(&tile_row, bit);
+                }
+            })?;
+        }
+        Ok(())
     }
 
     /// Lets `change` work on at least `depth` bit planes of a tile.
     pub fn edit(&mut self, at: TileAt, depth: usize, change: impl FnOnce(&mut [BitPlane])) -> Result<()> {
-        self.change(at, depth, |tile| tile.edit(depth, change))
+        self.change_tile(at, depth, |tile| tile.edit(depth, change))
     }
 
-    /// `change` may deepen the tile to `depth`.
-    fn change(&mut self, at: TileAt, depth: usize, change: impl FnOnce(&mut Tile)) -> Result<()> {
+    /// Lets `change` work on a tile, and give it up to `depth` planes. The tile is added or removed as needed.
+    fn change_tile(&mut self, at: TileAt, depth: usize, change: impl FnOnce(&mut Tile)) -> Result<()> {
         self.make_room(depth)?;
         let mut entry = match self.tiles.entry(at) {
             Entry::Occupied(entry) => entry,
+            // Without a plane, the change can only kill cells, and there are none.
             Entry::Vacant(_) if depth == 0 => return Ok(()),
             Entry::Vacant(entry) => entry.insert_entry(Tile::default()),
         };
-        let before = entry.get().planes().len();
-        change(entry.get_mut());
-        self.allowance = self.allowance + before - entry.get().planes().len();
-        if entry.get().is_empty() {
+        let tile = entry.get_mut();
+        self.spare_planes += tile.planes().len();
+        change(tile);
+        self.spare_planes -= tile.planes().len();
+        if tile.is_empty() {
             entry.remove();
         }
         Ok(())
     }
 
-    /// Asks the system only now and then, each time for a share of what is held already.
+    /// Makes sure that there is memory for so many more bit `planes`, and for one more tile in the map.
+    #[inline]
     fn make_room(&mut self, planes: usize) -> Result<()> {
-        /// With its entry in the map, which doubles as it grows, and in the lists that stepping makes.
-        const BYTES_A_PLANE: u128 = size_of::<BitPlane>() as u128 + 256;
-        if planes > self.allowance {
-            let allowance = planes.max(self.tiles.len() / 2).max(1 << 13);
-            let bytes = allowance as u128 * BYTES_A_PLANE;
-            // A small pattern needn't ask.
-            if !self.tiles.is_empty() || planes > 1 << 13 {
-                memory::check("the pattern is too large: its next part", bytes, bytes)?;
-            }
-            self.allowance = allowance;
+        if planes > self.spare_planes {
+            self.ask_for_planes(planes)?;
         }
         self.tiles.try_reserve(1).map_err(|_| Error::failed("out of memory for the pattern"))
     }
+
+    /// Asks the system whether more planes fit. Asking is slow, so each batch grows with the pattern.
+    #[cold]
+    fn ask_for_planes(&mut self, needed: usize) -> Result<()> {
+        const SMALLEST_BATCH: usize = 1 << 13;
+        /// A plane also has an entry in the map, which doubles as it grows, and in the lists that stepping makes.
+        const BYTES_PER_PLANE: u128 = size_of::<BitPlane>() as u128 + 256;
+
+        let batch = needed.max(self.tiles.len() / 2).max(SMALLEST_BATCH);
+        // A new pattern gets its first small batch without asking.
+        let is_first_small_batch = self.tiles.is_empty() && needed <= SMALLEST_BATCH;
+        if !is_first_small_batch {
+            let bytes = batch as u128 * BYTES_PER_PLANE;
+            memory::check("the pattern is too large: its next part", bytes, bytes)?;
+        }
+        self.spare_planes = batch;
+        Ok(())
+    }
 }
 
-/// `len` cells from `start` eastwards, cut at the tiles' edges: the tile, row, column and length of each piece.
-fn pieces(mut start: Point, mut len: usize) -> impl Iterator<Item = (TileAt, usize, usize, usize)> {
-    std::iter::from_fn(move || {
-        let (at, row, col) = TileAt::locate(start);
-        let piece = len.min(SIDE - col);
-        (start, len) = (start.moved(piece as i64, 0), len - piece);
-        (piece > 0).then_some((at, row, col, piece))
-    })
+/// An iterator that cuts `len` cells, from `start` eastwards, at the edges of the tiles.
+struct RowPieces {
+    start: Point,
+    len: usize,
+}
+
+/// `len` cells in one row of one tile, from column `col` on.
+struct RowPiece {
+    at: TileAt,
+    row: usize,
+    col: usize,
+    len: usize,
+}
+
+impl Iterator for RowPieces {
+    type Item = RowPiece;
+
+    #[inline]
+    fn next(&mut self) -> Option<RowPiece> {
+        if self.len == 0 {
+            return None;
+        }
+        let (at, row, col) = TileAt::locate(self.start);
+        let len = self.len.min(SIDE - col);
+        self.start = self.start.moved(len as i64, 0);
+        self.len -= len;
+        Some(RowPiece { at, row, col, len })
+    }
 }
 
 #[cfg(test)]
@@ -209,34 +294,58 @@ mod tests {
     use super::*;
     use crate::grid::Run;
 
-    /// Runs of all lengths, in five states, across the tiles around the origin.
+    /// This grid has runs of all lengths, in five states, across the tiles around the origin.
     fn sample() -> Grid {
-        let cells = (0..150 * 201_usize).map(|nth| [0, 1, 0, 255, 6, 0, 2][nth * nth / 90_001 % 7]);
+        const STATES: [u8; 7] = [0, 1, 0, 255, 6, 0, 2];
+        let cells = (0..150 * 201).map(|index: usize| STATES[index * index / 90_001 % STATES.len()]);
         Grid::from_cells(150, 201, cells.collect()).unwrap()
     }
 
     #[test]
-    fn holds_the_cells_of_a_dense_grid() {
-        let (grid, mut by_runs) = (sample(), Sparse::new());
+    fn windows_equal_those_of_a_dense_grid() {
+        let grid = sample();
         let sparse = Sparse::from_grid(&grid).unwrap();
         assert_eq!(sparse.to_grid().unwrap(), grid.cropped().unwrap());
         for corner in [Point { x: -130, y: 3 }, Point { x: 1, y: -64 }, Point { x: 500, y: 0 }] {
             assert_eq!(sparse.window(corner, 60, 70).unwrap(), grid.window(corner, 60, 70).unwrap());
         }
-        let placed =
-            (0..).zip(&grid.cells).map(|(nth, &state)| (grid.origin.moved(nth % 201, nth / 201), state));
-        assert!(sparse.cells().eq(placed.filter(|&(_, state)| state != 0)));
+    }
+
+    #[test]
+    fn lists_and_counts_the_live_cells_of_a_dense_grid() {
+        let grid = sample();
+        let mut live_cells = Vec::new();
+        for (south, row) in grid.each_row().enumerate() {
+            for (east, &state) in row.iter().enumerate() {
+                if state != 0 {
+                    live_cells.push((grid.origin.moved(east as i64, south as i64), state));
+                }
+            }
+        }
+        let sparse = Sparse::from_grid(&grid).unwrap();
+        assert_eq!(sparse.cells().collect::<Vec<_>>(), live_cells);
+        assert_eq!(sparse.population(), live_cells.len() as u64);
         assert_eq!(sparse.populations(256)[6], grid.cells.iter().filter(|&&state| state == 6).count() as u64);
-        assert_eq!(sparse.population(), sparse.cells().count() as u64);
-        sparse.runs().for_each(|run| by_runs.set_run(run.start, run.len, run.state).unwrap());
-        assert_eq!(by_runs, sparse);
-        sparse.runs().for_each(|run| by_runs.set_run(run.start, run.len, 0).unwrap());
-        assert!(by_runs.is_empty());
+    }
+
+    #[test]
+    fn its_runs_build_it_again_and_erase_it() {
+        let sparse = Sparse::from_grid(&sample()).unwrap();
+        let mut copy = Sparse::new();
+        for run in sparse.runs() {
+            copy.set_run(run.start, run.len, run.state).unwrap();
+        }
+        assert_eq!(copy, sparse);
+        for run in sparse.runs() {
+            copy.set_run(run.start, run.len, 0).unwrap();
+        }
+        assert!(copy.is_empty());
     }
 
     #[test]
     fn a_run_is_whole_across_tiles_or_refused() {
-        let (mut sparse, start) = (Sparse::new(), Point { x: -70, y: -1 });
+        let start = Point { x: -70, y: -1 };
+        let mut sparse = Sparse::new();
         sparse.set_run(start, 300, 3).unwrap();
         assert_eq!(sparse.runs().collect::<Vec<_>>(), [Run { start, len: 300, state: 3 }]);
         assert!(sparse.set_run(start, 1 << 60, 1).unwrap_err().to_string().contains("too large"));

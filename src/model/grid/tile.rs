@@ -1,23 +1,26 @@
-//! A square of 64 x 64 cells, stored as bit planes.
+//! A *tile* is a square of 64 x 64 cells, stored as bit planes.
+//!
+//! *Bit plane* `n` holds bit `n` of every cell's state, with a 64-bit word for each row. So one operation on a
+//! word works on a whole row, and a rule with two states needs only one plane:
+//!
+//! ```text
+//! column     0 1 2 3 4 ...
+//! state      0 1 2 3 1
+//! plane 0    0 1 0 1 1        column 0 is the word's lowest bit
+//! plane 1    0 0 1 1 0
+//! ```
 
 use std::ops::Range;
 
-use super::dense::Point;
-use super::rect::Rect;
+use super::geometry::{Point, Rect};
 
-/// A tile's side, which is the width of a word.
+/// The side of a tile, which is the width of a word.
 pub const SIDE: usize = 64;
 
-/// One bit of each cell's state: a word a row, with the westernmost cell in the lowest bit.
+/// One bit of each cell's state: a word for each row, with the westernmost cell in the lowest bit.
 pub type BitPlane = [u64; SIDE];
 
-/// Plane `n` holds bit `n` of the states. The last plane is never blank, so equal cells make equal tiles.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Tile {
-    planes: Box<[BitPlane]>,
-}
-
-/// A tile's place, counted in tiles. Places sort in reading order.
+/// A tile's place on the plane, counted in tiles. `y` comes first, so that places sort in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TileAt {
     pub y: i64,
@@ -25,149 +28,251 @@ pub struct TileAt {
 }
 
 impl TileAt {
-    /// The tile that holds `cell`, and the cell's row and column in it.
+    /// Finds the tile that holds `cell`, and the cell's row and column in that tile.
+    #[inline]
     pub fn locate(cell: Point) -> (TileAt, usize, usize) {
-        let at = TileAt { y: cell.y >> SIDE.ilog2(), x: cell.x >> SIDE.ilog2() };
-        (at, cell.y as usize % SIDE, cell.x as usize % SIDE)
+        let row = cell.y.rem_euclid(SIDE as i64) as usize;
+        let col = cell.x.rem_euclid(SIDE as i64) as usize;
+        (TileAt::holding(cell), row, col)
     }
 
-    /// The tiles that share cells with `rect`, which isn't empty, in reading order.
+    /// The tile that holds `cell`.
+    #[inline]
+    fn holding(cell: Point) -> TileAt {
+        // Unlike a division, a shift rounds a negative coordinate down too.
+        TileAt { y: cell.y >> SIDE.ilog2(), x: cell.x >> SIDE.ilog2() }
+    }
+
+    /// The tiles that share cells with `rect`, in reading order. `rect` must not be empty.
+    #[inline]
     pub fn covering(rect: Rect) -> impl Iterator<Item = TileAt> {
-        let (first, last) = (TileAt::locate(rect.origin).0, TileAt::locate(rect.end().moved(-1, -1)).0);
-        (first.y..last.y + 1).flat_map(move |y| (first.x..last.x + 1).map(move |x| TileAt { y, x }))
+        let first = TileAt::holding(rect.origin);
+        let last = TileAt::holding(rect.end().moved(-1, -1));
+        let tiles_in_row = move |y| (first.x..last.x + 1).map(move |x| TileAt { y, x });
+        (first.y..last.y + 1).flat_map(tiles_in_row)
     }
 
-    /// Its top-left cell.
+    /// The tile's top-left cell.
+    #[inline]
     pub fn origin(self) -> Point {
         Point { x: self.x * SIDE as i64, y: self.y * SIDE as i64 }
     }
 
+    /// All of the tile's cells.
+    #[inline]
     pub fn rect(self) -> Rect {
         Rect { origin: self.origin(), rows: SIDE, cols: SIDE }
     }
 
-    /// The rectangle around some of its rows and columns, given as a bit for each.
-    pub fn part(self, (rows, cols): (u64, u64)) -> Rect {
-        let origin = self.origin().moved(cols.trailing_zeros().into(), rows.trailing_zeros().into());
-        let end = self.rect().end().moved(-i64::from(cols.leading_zeros()), -i64::from(rows.leading_zeros()));
+    /// The smallest rectangle around the `occupied` rows and columns of the tile at this place.
+    #[inline]
+    pub fn part(self, occupied: Occupancy) -> Rect {
+        let Occupancy { rows, cols } = occupied;
+        let margin_left = i64::from(cols.trailing_zeros());
+        let margin_top = i64::from(rows.trailing_zeros());
+        let margin_right = i64::from(cols.leading_zeros());
+        let margin_bottom = i64::from(rows.leading_zeros());
+        let origin = self.origin().moved(margin_left, margin_top);
+        let end = self.rect().end().moved(-margin_right, -margin_bottom);
         Rect::between(origin, end)
     }
 }
 
-/// How many bit planes `state` needs.
-pub fn planes_for(state: u8) -> usize {
-    (u8::BITS - state.leading_zeros()) as usize
+/// Which rows and which columns of a tile hold live cells, as a bit for each.
+#[derive(Clone, Copy)]
+pub struct Occupancy {
+    rows: u64,
+    cols: u64,
 }
 
-/// A word with `len` bits set from bit `first` on. `len` is from 1 to 64.
-pub fn mask(first: usize, len: usize) -> u64 {
-    (u64::MAX >> (SIDE - len)) << first
+/// The cells of one tile.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Tile {
+    /// The last plane is never blank, so equal cells make equal tiles. Their number is the tile's *depth*.
+    planes: Box<[BitPlane]>,
 }
 
 impl Tile {
+    #[inline]
     pub fn planes(&self) -> &[BitPlane] {
         &self.planes
     }
 
+    /// Whether all of its cells are dead.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.planes.is_empty()
     }
 
-    /// Lets `change` work on at least `depth` planes.
+    /// Lets `change` work on at least `depth` planes, and then drops the blank ones at the end.
     pub fn edit<T>(&mut self, depth: usize, change: impl FnOnce(&mut [BitPlane]) -> T) -> T {
         if self.planes.len() < depth {
             self.resize(depth);
         }
         let result = change(&mut self.planes);
-        let used = self.planes.iter().rposition(|plane| plane.iter().any(|&row| row != 0));
-        self.resize(used.map_or(0, |last| last + 1));
+        self.drop_blank_planes();
         result
     }
 
+    #[inline]
+    fn drop_blank_planes(&mut self) {
+        let mut depth = self.planes.len();
+        while depth > 0 && self.planes[depth - 1].iter().all(|&row| row == 0) {
+            depth -= 1;
+        }
+        if depth < self.planes.len() {
+            self.resize(depth);
+        }
+    }
+
     fn resize(&mut self, depth: usize) {
-        if depth != self.planes.len() {
-            let mut planes = std::mem::take(&mut self.planes).into_vec();
-            planes.reserve_exact(depth.saturating_sub(planes.len()));
-            planes.resize(depth, [0; SIDE]);
-            self.planes = planes.into();
-        }
+        let mut planes = std::mem::take(&mut self.planes).into_vec();
+        // With no spare capacity, the vector becomes a box again without a copy.
+        planes.reserve_exact(depth.saturating_sub(planes.len()));
+        planes.resize(depth, [0; SIDE]);
+        self.planes = planes.into_boxed_slice();
     }
 
-    /// Puts the cells of `row` that `columns` marks into `state`.
+    /// Puts the cells of `row` that have a bit in `columns` into `state`.
+    #[inline]
     pub fn set(&mut self, row: usize, columns: u64, state: u8) {
-        let paint = |planes: &mut [BitPlane]| {
-            for (bit, plane) in planes.iter_mut().enumerate() {
-                plane[row] = if state >> bit & 1 == 1 { plane[row] | columns } else { plane[row] & !columns };
-            }
-        };
-        match planes_for(state) {
-            // The last plane gains bits, so it can't turn blank.
-            depth if depth == self.planes.len() => paint(&mut self.planes),
-            depth => self.edit(depth, paint),
+        let depth = planes_for(state);
+        if depth == self.planes.len() {
+            // The last plane only gains bits, so we needn't check whether it has turned blank.
+            set_cells(&mut self.planes, row, columns, state);
+        } else {
+            self.edit(depth, |planes| set_cells(planes, row, columns, state));
         }
     }
 
-    /// The rows, and the columns, that hold live cells: a bit for each.
-    pub fn occupied(&self) -> (u64, u64) {
-        let (mut rows, mut cols) = (0, 0);
+    /// Finds the rows and the columns that hold live cells.
+    #[inline]
+    pub fn occupied(&self) -> Occupancy {
+        let mut rows = 0;
+        let mut cols = 0;
         for plane in &self.planes {
-            rows |= plane.iter().rev().fold(0, |rows, &row| rows << 1 | u64::from(row != 0));
-            cols |= plane.iter().fold(0, |cols, row| cols | row);
+            let mut rows_of_plane = 0;
+            for &word in plane.iter().rev() {
+                rows_of_plane = (rows_of_plane << 1) | u64::from(word != 0);
+            }
+            rows |= rows_of_plane;
+            for word in plane {
+                cols |= word;
+            }
         }
-        (rows, cols)
+        Occupancy { rows, cols }
     }
 }
 
+/// How many bit planes `state` needs: none for 0, one for 1, two for 2 and 3, and so on.
+#[inline]
+pub fn planes_for(state: u8) -> usize {
+    (u8::BITS - state.leading_zeros()) as usize
+}
+
+/// A word with `len` bits set, from bit `first` on. `len` is from 1 to 64.
+#[inline]
+pub fn mask(first: usize, len: usize) -> u64 {
+    (u64::MAX >> (SIDE - len)) << first
+}
+
+/// Does the work of [`Tile::set`], on planes that are enough for `state`.
+#[inline]
+fn set_cells(planes: &mut [BitPlane], row: usize, columns: u64, state: u8) {
+    for (bit, plane) in planes.iter_mut().enumerate() {
+        if (state >> bit) & 1 == 1 {
+            plane[row] |= columns;
+        } else {
+            plane[row] &= !columns;
+        }
+    }
+}
+
+/// The state of one cell, put together from its bit in each plane.
+#[inline]
 pub fn state(planes: &[BitPlane], row: usize, col: usize) -> u8 {
-    planes.iter().rev().fold(0, |state, plane| state << 1 | (plane[row] >> col & 1) as u8)
+    let mut state = 0;
+    for plane in planes.iter().rev() {
+        let bit = (plane[row] >> col) & 1;
+        state = (state << 1) | bit as u8;
+    }
+    state
 }
 
-/// The cells of `row` that aren't dead.
+/// A bit for each live cell of `row`.
+#[inline]
 pub fn live(planes: &[BitPlane], row: usize) -> u64 {
-    planes.iter().fold(0, |live, plane| live | plane[row])
+    let mut live = 0;
+    for plane in planes {
+        live |= plane[row];
+    }
+    live
 }
 
-/// The cells of `row` that are in `state`, which needs no more planes than these.
+/// A bit for each cell of `row` that is in `state`. The state must need no more planes than these.
+#[inline]
 pub fn in_state(planes: &[BitPlane], row: usize, state: u8) -> u64 {
-    let agreeing =
-        |(bit, plane): (usize, &BitPlane)| plane[row] ^ u64::from(state >> bit & 1).wrapping_sub(1);
-    planes.iter().enumerate().map(agreeing).fold(u64::MAX, |all, these| all & these)
+    let mut matching = u64::MAX;
+    for (bit, plane) in planes.iter().enumerate() {
+        // Where the state has a 0, the cells must have a 0 too, so that plane is inverted.
+        let inversion = if (state >> bit) & 1 == 1 { 0 } else { u64::MAX };
+        matching &= plane[row] ^ inversion;
+    }
+    matching
 }
 
-/// Tells `counted` numbers of cells with their state, which together are all the live ones in `rows`.
-pub fn count(planes: &[BitPlane], rows: Range<usize>, mut counted: impl FnMut(u8, u64)) {
-    if let [plane] = planes {
-        return counted(1, plane[rows].iter().map(|row| u64::from(row.count_ones())).sum());
+/// Counts the live cells in `rows`. It calls `add` with a state and a number of cells, and may do so many
+/// times for one state.
+#[inline]
+pub fn count(planes: &[BitPlane], rows: Range<usize>, mut add: impl FnMut(u8, u64)) {
+    if let [only_plane] = planes {
+        let cells = only_plane[rows].iter().map(|word| u64::from(word.count_ones())).sum();
+        add(1, cells);
+        return;
     }
     for row in rows {
-        let mut left = live(planes, row);
-        while left != 0 {
-            let state = state(planes, row, left.trailing_zeros() as usize);
-            let alike = in_state(planes, row, state);
-            counted(state, alike.count_ones().into());
-            left &= !alike;
+        // We take the state of the first uncounted cell, and count all cells of that state at once.
+        let mut uncounted = live(planes, row);
+        while uncounted != 0 {
+            let state = state(planes, row, uncounted.trailing_zeros() as usize);
+            let matching = in_state(planes, row, state);
+            add(state, matching.count_ones().into());
+            uncounted &= !matching;
         }
     }
 }
 
-/// The lowest bit of eight bytes.
+// The two conversions below treat a word as eight bytes, and so work on eight cells at once.
+
+/// The lowest bit of each of eight bytes.
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 
-/// Bit `bit` of each of 64 states.
+/// Makes a row of bit plane number `bit` from a row of states.
+#[inline]
 pub fn pack(states: &[u8; SIDE], bit: usize) -> u64 {
-    // The product gathers the eight bytes' low bits in its top byte.
-    let gather = |eight: [u8; 8]| {
-        (u64::from_le_bytes(eight) >> bit & LOW_BITS).wrapping_mul(0x0102_0408_1020_4080) >> 56
-    };
-    states.as_chunks().0.iter().rev().fold(0, |word, &eight| word << 8 | gather(eight))
+    /// Multiplying by this adds up eight shifted copies, which puts the low bit of byte `n` at bit `56 + n`.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let (groups_of_eight, _) = states.as_chunks::<8>();
+    let mut word = 0;
+    for &group in groups_of_eight.iter().rev() {
+        let low_bits = (u64::from_le_bytes(group) >> bit) & LOW_BITS;
+        let gathered = low_bits.wrapping_mul(GATHER) >> 56;
+        word = (word << 8) | gathered;
+    }
+    word
 }
 
-/// Sets bit `bit` in those of 64 states that `word` marks.
+/// Adds `word`, a row of bit plane number `bit`, to a row of states. This undoes [`pack`].
+#[inline]
 pub fn unpack(word: u64, bit: usize, states: &mut [u8; SIDE]) {
-    for (eight, byte) in states.as_chunks_mut().0.iter_mut().zip(word.to_le_bytes()) {
-        // Each byte keeps one bit of a copy, and the sum carries that bit to the byte's top.
-        let apart = (u64::from(byte) * LOW_BITS) & 0x8040_2010_0804_0201;
-        let spread = (apart + 0x7f * LOW_BITS) >> 7 & LOW_BITS;
-        *eight = (u64::from_le_bytes(*eight) | spread << bit).to_le_bytes();
+    /// This has bit `n` of byte `n` set.
+    const DIAGONAL: u64 = 0x8040_2010_0804_0201;
+    let (groups_of_eight, _) = states.as_chunks_mut::<8>();
+    for (group, byte) in groups_of_eight.iter_mut().zip(word.to_le_bytes()) {
+        let eight_copies = u64::from(byte) * LOW_BITS;
+        let one_bit_each = eight_copies & DIAGONAL;
+        // Adding 0x7f to a byte sets its top bit unless the byte is 0.
+        let low_bits = ((one_bit_each + 0x7f * LOW_BITS) >> 7) & LOW_BITS;
+        *group = (u64::from_le_bytes(*group) | (low_bits << bit)).to_le_bytes();
     }
 }

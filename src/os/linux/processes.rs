@@ -1,36 +1,126 @@
-//! The machine's processes, from `/proc`.
+//! Starting processes that can't outlive us, and listing the machine's processes.
+//!
+//! [`die_with`], [`adopt_orphans`] and [`close_all_but_standard_streams`] run between a fork and an `exec`,
+//! so they must stay bare system calls that allocate nothing.
+#![allow(unsafe_code)]
 
 use std::collections::HashSet;
-use std::fs;
+use std::ffi::CStr;
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
+use std::{fs, io};
 
+use nix::libc;
+use nix::sys::prctl;
+use nix::sys::signal::Signal;
 use nix::unistd::Pid;
+use procfs::FromRead;
+use procfs::process::Stat;
 
+use super::memory::own_anonymous_memory;
 use crate::listing::Process;
 
+/// A path that starts this program, even after its file has been replaced or removed.
+pub fn this_program() -> io::Result<PathBuf> {
+    Ok(PathBuf::from("/proc/self/exe"))
+}
+
+/// Names this process for `ps` and `top`. They would call it `exe` if it was started from [`this_program`].
+pub fn set_process_name(name: &CStr) {
+    let _ = prctl::set_name(name);
+}
+
+/// Whether a fork of this process would keep little memory alive.
+pub fn is_small() -> bool {
+    const LITTLE_MEMORY: u64 = 4 << 20;
+    own_anonymous_memory().is_some_and(|bytes| bytes < LITTLE_MEMORY)
+}
+
+/// Whether this process has one thread, so that a fork of it can simply run on.
+pub fn is_single_threaded() -> bool {
+    // The folder's link count is two, and one more for each thread. That is cheaper to ask than a listing.
+    fs::metadata("/proc/self/task").is_ok_and(|folder| folder.nlink() == 2 + 1)
+}
+
+/// Has this process killed when `parent` ends, however it ends. It returns false if `parent` has ended already.
+pub fn die_with(parent: Pid) -> bool {
+    // Where this is refused, a worker still ends when it finds its socket closed.
+    let _ = prctl::set_pdeathsig(Signal::SIGKILL);
+    Pid::parent() == parent
+}
+
+/// Makes this process the new parent of any descendant whose own parent ends.
 pub fn adopt_orphans() -> nix::Result<()> {
-    nix::sys::prctl::set_child_subreaper(true)
+    prctl::set_child_subreaper(true)
 }
 
-pub fn present() -> HashSet<Pid> {
-    let names = fs::read_dir("/proc").into_iter().flatten().flatten().map(|entry| entry.file_name());
-    names.filter_map(|name| name.to_str()?.parse().ok()).map(Pid::from_raw).collect()
+/// Closes every descriptor from 3 on. It returns false if the kernel is too old to do that in one call.
+///
+/// # Safety
+/// Nothing may use the closed descriptors afterwards.
+pub unsafe fn close_all_but_standard_streams() -> bool {
+    // SAFETY: the call touches no memory.
+    unsafe { libc::syscall(libc::SYS_close_range, libc::STDERR_FILENO + 1, u32::MAX, 0) == 0 }
 }
 
-pub fn processes(except: &HashSet<Pid>) -> Vec<Process> {
-    present().difference(except).filter_map(|&id| describe(id)).collect()
+/// The ids of all processes on the machine.
+///
+/// A program under test is sampled every millisecond, so this reads only the names in `/proc`.
+/// `procfs::process::all_processes` would open the folder of every process too.
+pub fn all_ids() -> HashSet<Pid> {
+    let mut ids = HashSet::new();
+    let Ok(entries) = fs::read_dir("/proc") else { return ids };
+    for entry in entries.flatten() {
+        if let Ok(number) = entry.file_name().to_string_lossy().parse() {
+            ids.insert(Pid::from_raw(number));
+        }
+    }
+    ids
 }
 
+/// Lists the live processes of the machine, but for the `skipped` ones.
+pub fn list_except(skipped: &HashSet<Pid>) -> Vec<Process> {
+    all_ids().difference(skipped).filter_map(|&id| describe(id)).collect()
+}
+
+/// Returns `None` for a process that has ended, which may have happened since it was listed.
 fn describe(id: Pid) -> Option<Process> {
-    let stat = fs::read(format!("/proc/{id}/stat")).ok()?;
-    let stat = String::from_utf8_lossy(&stat);
-    let (name, rest) = stat.split_once('(')?.1.rsplit_once(") ")?;
-    let fields: Vec<&str> = rest.split(' ').collect();
-    // By its number in proc_pid_stat(5).
-    let field = |number: usize| fields.get(number - 3)?.parse::<i64>().ok();
-    let (state, ticks, threads) = (fields[0], field(14)? + field(15)?, field(20)? as usize);
-    let (parent, group) = (Pid::from_raw(field(4)? as i32), Pid::from_raw(field(5)? as i32));
-    // A process whose first thread has ended shows as a zombie, though its others run on.
-    let is_alive = state != "Z" || threads > 1;
-    let is_busy = state == "R" && ticks >= 2;
-    is_alive.then(|| Process { id, parent, group, name: name.into(), threads, is_busy })
+    /// A process that has used fewer clock ticks of CPU time may only be starting.
+    const LEAST_BUSY_TICKS: u64 = 2;
+    let stat = Stat::from_file(format!("/proc/{id}/stat")).ok()?;
+    let threads = stat.num_threads as usize;
+    // A process whose first thread has ended shows as a zombie, though its other threads run on.
+    if stat.state == 'Z' && threads <= 1 {
+        return None;
+    }
+    Some(Process {
+        id,
+        parent: Pid::from_raw(stat.ppid),
+        group: Pid::from_raw(stat.pgrp),
+        name: stat.comm,
+        threads,
+        is_busy: stat.state == 'R' && stat.utime + stat.stime >= LEAST_BUSY_TICKS,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_may_hold_brackets_line_breaks_and_bytes_that_are_no_text() {
+        // A thread has a name and a folder in `/proc`, just as a process has.
+        let describe_oddly_named_thread = || {
+            set_process_name(c"a) Z 1 (\n\xff");
+            describe(nix::unistd::gettid()).unwrap()
+        };
+        let thread = std::thread::spawn(describe_oddly_named_thread).join().unwrap();
+        assert_eq!(thread.name, "a) Z 1 (\n\u{fffd}");
+        assert_eq!(thread.parent, Pid::parent());
+    }
+
+    #[test]
+    fn a_process_that_has_gone_is_left_out() {
+        assert!(describe(Pid::from_raw(i32::MAX)).is_none());
+    }
 }

@@ -1,10 +1,19 @@
-//! POSIX has no affinity, and no account of each CPU's time.
+//! POSIX has no affinity, no name for the processor, and no account of each CPU's time.
 
+use std::io;
 use std::time::Duration;
 
-use crate::listing::Cpu;
+use crate::listing::HardwareThread;
 
-pub fn allowed_cpus() -> Option<Vec<Cpu>> {
+pub fn cpu_name() -> String {
+    std::env::consts::ARCH.to_owned()
+}
+
+pub fn pin(_cpu: usize) -> io::Result<()> {
+    Err(io::Error::other("this system can't pin a process to a CPU"))
+}
+
+pub fn allowed_cpus() -> Option<Vec<HardwareThread>> {
     None
 }
 

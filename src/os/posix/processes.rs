@@ -1,47 +1,99 @@
-//! The machine's processes, from `ps`. An orphan is found only while it stays in its process group, and
-//! threads don't show.
+//! POSIX can't tie a process to its parent, and lists processes only through `ps`.
+//!
+//! So an orphan is found only while it stays in its process group, and threads don't show.
+#![allow(unsafe_code)]
 
 use std::collections::HashSet;
+use std::ffi::CStr;
+use std::io;
+use std::path::PathBuf;
 use std::process::Command;
 
 use nix::unistd::Pid;
 
 use crate::listing::Process;
 
+pub fn this_program() -> io::Result<PathBuf> {
+    std::env::current_exe()
+}
+
+pub fn set_process_name(_name: &CStr) {}
+
+/// There is no portable way to know, so every worker starts the program anew.
+pub fn is_small() -> bool {
+    false
+}
+
+/// There is no portable way to know this either.
+pub fn is_single_threaded() -> bool {
+    false
+}
+
+/// Only checks that `parent` is alive. A worker ends when it finds its socket closed, within half a second.
+pub fn die_with(parent: Pid) -> bool {
+    Pid::parent() == parent
+}
+
 pub fn adopt_orphans() -> nix::Result<()> {
     Ok(())
 }
 
-/// None, as `ps` lists all anyway.
-pub fn present() -> HashSet<Pid> {
+/// # Safety
+/// As on Linux, nothing may use the descriptors afterwards.
+pub unsafe fn close_all_but_standard_streams() -> bool {
+    false
+}
+
+/// Returns no ids. They only serve to skip processes in a listing, and `ps` reads them all anyway.
+pub fn all_ids() -> HashSet<Pid> {
     HashSet::new()
 }
 
-pub fn processes(except: &HashSet<Pid>) -> Vec<Process> {
-    let columns = ["pid=", "ppid=", "pgid=", "state=", "comm="].into_iter().flat_map(|name| ["-o", name]);
-    let table = Command::new("ps").arg("-A").args(columns).output().map(|ran| ran.stdout);
-    let table = String::from_utf8_lossy(&table.unwrap_or_default()).into_owned();
-    table.lines().filter_map(describe).filter(|process| !except.contains(&process.id)).collect()
+pub fn list_except(skipped: &HashSet<Pid>) -> Vec<Process> {
+    let mut ps = Command::new("ps");
+    ps.arg("-A");
+    // The `=` leaves out the column's heading.
+    for column in ["pid=", "ppid=", "pgid=", "state=", "comm="] {
+        ps.args(["-o", column]);
+    }
+    let Ok(output) = ps.output() else { return Vec::new() };
+    let table = String::from_utf8_lossy(&output.stdout);
+    table.lines().filter_map(parse_process).filter(|process| !skipped.contains(&process.id)).collect()
 }
 
-fn describe(line: &str) -> Option<Process> {
-    let mut words = line.split_whitespace();
-    let mut number = || words.next()?.parse().ok().map(Pid::from_raw);
-    let (id, parent, group, state) = (number()?, number()?, number()?, words.next()?);
-    let (name, is_busy) = (words.collect(), state.starts_with('R'));
-    (!state.starts_with('Z')).then_some(Process { id, parent, group, name, threads: 1, is_busy })
+/// Reads one line that `ps` printed. It returns `None` for a zombie.
+fn parse_process(line: &str) -> Option<Process> {
+    let words: Vec<&str> = line.split_whitespace().collect();
+    let [id, parent, group, state, name @ ..] = words.as_slice() else { return None };
+    if state.starts_with('Z') {
+        return None;
+    }
+    Some(Process {
+        id: Pid::from_raw(id.parse().ok()?),
+        parent: Pid::from_raw(parent.parse().ok()?),
+        group: Pid::from_raw(group.parse().ok()?),
+        name: name.concat(),
+        threads: 1,
+        is_busy: state.starts_with('R'),
+    })
 }
 
-#[test]
-fn a_line_of_ps_is_a_process_unless_it_is_a_zombie() {
-    let process = describe("  412     1   400 R+   /usr/bin/python3").unwrap();
-    assert_eq!([process.id, process.parent, process.group].map(Pid::as_raw), [412, 1, 400]);
-    assert!(process.is_busy && process.name == "/usr/bin/python3");
-    assert!(describe("413 412 400 Z (python3)").is_none());
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-#[test]
-fn ps_lists_this_process() {
-    let processes = processes(&HashSet::new());
-    assert!(processes.iter().any(|process| (process.id, process.parent) == (Pid::this(), Pid::parent())));
+    #[test]
+    fn a_line_of_ps_is_a_process_unless_it_is_a_zombie() {
+        let process = parse_process("  412     1   400 R+   /usr/bin/python3").unwrap();
+        assert_eq!([process.id, process.parent, process.group].map(Pid::as_raw), [412, 1, 400]);
+        assert!(process.is_busy);
+        assert_eq!(process.name, "/usr/bin/python3");
+        assert!(parse_process("413 412 400 Z (python3)").is_none());
+    }
+
+    #[test]
+    fn ps_lists_this_process() {
+        let processes = list_except(&HashSet::new());
+        assert!(processes.iter().any(|process| process.id == Pid::this() && process.parent == Pid::parent()));
+    }
 }
