@@ -62,12 +62,14 @@ impl<R: ?Sized> Exports<R> {
         self.files.is_empty()
     }
 
-    /// Whether one of the files is standard output, as with `--csv -`. Nothing else may be printed there then.
+    /// Whether one of the files is standard output, as with `--csv -`. Nothing else may be printed there
+    /// then.
     pub fn takes_stdout(&self) -> bool {
         self.files.iter().any(|file| file.output.is_stdout())
     }
 
-    /// Fills the files, and stops at the first failure. They replace nothing until they go to [`publish_all`].
+    /// Fills the files, and stops at the first failure. They replace nothing until they go to
+    /// [`publish_all`].
     pub fn finish(self, results: &R) -> Result<Vec<Finished>> {
         let mut finished = Vec::new();
         for ExportFile { output, write } in self.files {

@@ -50,6 +50,7 @@ impl TableCell {
         }
     }
 
+    /// The cell as the terminal and Markdown show it.
     fn for_people(&self) -> &str {
         match self {
             TableCell::Text(text) => text,
@@ -150,6 +151,7 @@ impl<Heading: AsRef<str>> Table<Heading> {
         text
     }
 
+    /// The table in Markdown, with a line of `---` under its headings.
     pub fn markdown(&self) -> String {
         let columns = self.shown_columns();
         let mut text = String::new();

@@ -1,4 +1,5 @@
-//! All that the command prints. Results go to standard output, and notes, warnings and errors to standard error.
+//! All that the command prints. Results go to standard output, and notes, warnings and errors to standard
+//! error.
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};

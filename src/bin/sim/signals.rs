@@ -1,8 +1,8 @@
 //! What signals do to the command.
 //!
-//! After SIGINT, SIGTERM, SIGHUP or SIGQUIT the process dies of that signal, so that the shell sees what happened.
-//! It dies at once, unless there is something to clean up, such as a temporary folder. Then the signal only
-//! cancels the work, and the process dies when the cleaning is done.
+//! After SIGINT, SIGTERM, SIGHUP or SIGQUIT the process dies of that signal, so that the shell sees what
+//! happened. It dies at once, unless there is something to clean up, such as a temporary folder. Then the
+//! signal only cancels the work, and the process dies when the cleaning is done.
 
 use std::io;
 use std::sync::Arc;
@@ -47,8 +47,8 @@ pub fn install() -> Result<Cancel> {
 impl SignalFlags {
     fn register_handlers(&self) -> io::Result<()> {
         for signal in TERMINATING {
-            // A signal that was ignored stays so, as under `nohup`. SIGINT is the exception: a shell ignores it
-            // for its background jobs, but one that is sent on purpose must still work.
+            // A signal that was ignored stays so, as under `nohup`. SIGINT is the exception: a shell ignores
+            // it for its background jobs, but one that is sent on purpose must still work.
             if signal == Signal::SIGINT || !is_ignored(signal) {
                 self.register_terminating(signal as i32)?;
             }
@@ -68,8 +68,8 @@ impl SignalFlags {
         Ok(())
     }
 
-    /// Holds back death by a signal while there is something to clean up. Afterwards, the process dies of a signal
-    /// that came meanwhile.
+    /// Holds back death by a signal while there is something to clean up. Afterwards, the process dies of a
+    /// signal that came meanwhile.
     fn set_must_clean_up(&self, must_clean_up: bool) {
         self.may_die.store(!must_clean_up, SeqCst);
         let signal = self.last_signal.load(SeqCst);

@@ -1,4 +1,5 @@
-//! Assesses several programs at a time, on a pool of threads that take the next program from a shared counter.
+//! Assesses several programs at a time, on a pool of threads that take the next program from a shared
+//! counter.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};

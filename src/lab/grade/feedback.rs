@@ -23,8 +23,8 @@ pub struct Feedback {
 }
 
 impl Feedback {
-    /// Chooses the files in `folder` for each of `programs`, whose paths are absolute. Refuses a file that can't
-    /// be written, or that `outputs` protects.
+    /// Chooses the files in `folder` for each of `programs`, whose paths are absolute. Refuses a file that
+    /// can't be written, or that `outputs` protects.
     pub fn prepare(
         folder: &Path,
         programs: &[PathBuf],
@@ -97,8 +97,8 @@ fn describe_speed(assessment: &Assessment) -> String {
     line + ".\n"
 }
 
-/// A file name for each program, such as `ann-main.py` for `class/ann/main.py`. No two are alike, even on a file
-/// system that ignores letter case.
+/// A file name for each program, such as `ann-main.py` for `class/ann/main.py`. No two are alike, even on a
+/// file system that ignores letter case.
 fn distinct_names(programs: &[PathBuf]) -> Vec<String> {
     let folder = common_folder(programs);
     let mut taken = HashSet::new();

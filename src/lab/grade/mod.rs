@@ -1,4 +1,5 @@
-//! `sim grade`: runs the programs of a whole class, and gives one table of results and feedback for each author.
+//! `sim grade`: runs the programs of a whole class, and gives one table of results and feedback for each
+//! author.
 
 mod class;
 mod feedback;

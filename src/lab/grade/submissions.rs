@@ -17,7 +17,8 @@ pub fn absolute_path(program: &Path) -> Result<PathBuf> {
     Ok(absolute.components().collect())
 }
 
-/// Those of `programs` that are files, and all the files in those that are folders. What can't be read is skipped.
+/// Those of `programs` that are files, and all the files in those that are folders. What can't be read is
+/// skipped.
 pub fn files_in(programs: &[PathBuf]) -> Vec<PathBuf> {
     let mut files = Vec::new();
     for program in programs {

@@ -244,6 +244,7 @@ impl Experiment {
         printable(&format!("{}, {}, sim {}{pinned}", self.cpu, self.describe_cpus(), self.version))
     }
 
+    /// The CPUs in words, such as "4 cores with 8 hardware threads, limited to 2 CPUs".
     fn describe_cpus(&self) -> String {
         let usable_cpus = count(self.cores, "CPU");
         let (Some(cores), Some(threads)) = (self.physical_cores, self.hardware_threads) else {

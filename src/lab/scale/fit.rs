@@ -128,7 +128,8 @@ fn conclusion(baseline: &ScaleRow, largest: &ScaleRow) -> String {
     format!("At {} workers the efficiency is {:.0}%: {limit}.{doubt}", largest.workers, 100.0 * efficiency)
 }
 
-/// Finds the part of the run that is furthest from its ideal time. `None` if the times aren't split into parts.
+/// Finds the part of the run that is furthest from its ideal time. `None` if the times aren't split into
+/// parts.
 fn largest_loss(baseline: &ScaleRow, row: &ScaleRow) -> Option<TimeLoss> {
     let baseline_split = baseline.split?;
     let split = row.split?;

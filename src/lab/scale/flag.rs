@@ -48,6 +48,7 @@ impl Flag {
         Some(meaning)
     }
 
+    /// Whether `row` deserves the flag. It reads the row's figures, and not its other flags.
     pub fn applies_to(self, row: &ScaleRow) -> bool {
         let ScaleRow { experiment, setting, workers, .. } = *row;
         let is_local = !experiment.is_placed_by_launcher(&setting.series);

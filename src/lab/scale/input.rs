@@ -25,8 +25,8 @@ pub struct InputGrid {
 enum InputCells {
     File {
         grid: Grid,
-        /// The user's file, if a run can read it as it is. It can't if the options gave the grid another size,
-        /// or if its format is one that we only read.
+        /// The user's file, if a run can read it as it is. It can't if the options gave the grid another
+        /// size, or if its format is one that we only read.
         usable_path: Option<PathBuf>,
     },
     Random {

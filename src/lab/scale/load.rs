@@ -126,7 +126,8 @@ fn check_seconds(seconds: f64) -> Result<()> {
     Ok(())
 }
 
-/// Groups the settings by series, in the order in which the series first appear, and sorts each by its workers.
+/// Groups the settings by series, in the order in which the series first appear, and sorts each by its
+/// workers.
 fn sort_by_series(settings: &mut [ScaleSetting]) {
     let order: Vec<ScaleSeries> = settings.iter().map(|setting| setting.series.clone()).collect();
     settings.sort_by_cached_key(|setting| {

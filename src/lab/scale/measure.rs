@@ -27,8 +27,8 @@ impl PreparedPlan<'_> {
         self.rounds * self.workloads.len()
     }
 
-    /// Takes the settings in turn, round after round, so that drift in the machine hits all alike. A setting that
-    /// fails is given up, and the others go on. `progress` is told how many runs are done.
+    /// Takes the settings in turn, round after round, so that drift in the machine hits all alike. A setting
+    /// that fails is given up, and the others go on. `progress` is told how many runs are done.
     pub fn measure(&mut self, progress: &mut dyn FnMut(u64)) -> Result<Correctness> {
         let mut found_wrong_result = false;
         let mut first_error = None;

@@ -1,10 +1,12 @@
 //! `sim scale`: how does the run time change with the number of workers?
 //!
-//! A [`Plan`] says what to measure. Measuring it gives an [`Experiment`], which holds the raw times and can be
-//! saved and [loaded](load). A [`Summary`] works out speed-ups and fits from those, and is printed and [drawn](svg).
+//! A [`Plan`] says what to measure. Measuring it gives an [`Experiment`], which holds the raw times and can
+//! be saved and [loaded](load()). A [`Summary`] works out speed-ups and fits from those, and is printed and
+//! [drawn](svg).
 //!
-//! A *setting* is one way to run the job, such as "pipes, 4 workers". A *series* is all the settings that differ
-//! only in their number of workers. The *baseline* is the number of workers that speed-ups are measured from.
+//! A *setting* is one way to run the job, such as "pipes, 4 workers". A *series* is all the settings that
+//! differ only in their number of workers. The *baseline* is the number of workers that speed-ups are
+//! measured from.
 
 mod csv;
 mod experiment;

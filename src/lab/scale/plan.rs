@@ -96,8 +96,8 @@ impl Plan {
         Ok(runner)
     }
 
-    /// Adds the rule's folder and the format to `read_arguments`. The folder must be named, because the rule may
-    /// lie beside the user's input, and a copy of the input in the workdir no longer does.
+    /// Adds the rule's folder and the format to `read_arguments`. The folder must be named, because the rule
+    /// may lie beside the user's input, and a copy of the input in the workdir no longer does.
     fn all_read_arguments(&self) -> Vec<OsString> {
         let metadata = &self.grids[0].metadata;
         let mut arguments = self.read_arguments.clone();

@@ -17,7 +17,8 @@ pub struct ScaleRow<'a> {
     pub setting: &'a ScaleSetting,
     /// How many workers really ran.
     pub workers: usize,
-    /// The workers as a multiple of the baseline's. It takes the place of the textbook's `p` in every formula.
+    /// The workers as a multiple of the baseline's. It takes the place of the textbook's `p` in every
+    /// formula.
     #[serde(skip)]
     pub ratio: f64,
     /// The figures of the whole run. A setting that failed, or has not run yet, has none.
@@ -82,7 +83,8 @@ impl<'a> ScaleRow<'a> {
     }
 }
 
-/// How many CPUs other work kept busy, with each run weighted by its time. `None` unless every run measured it.
+/// How many CPUs other work kept busy, with each run weighted by its time. `None` unless every run measured
+/// it.
 fn mean_other_cpus(setting: &ScaleSetting) -> Option<f64> {
     if setting.runs.is_empty() {
         return None;

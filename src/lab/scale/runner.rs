@@ -70,7 +70,8 @@ pub struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// Provides an input with `row_factor` times the rows of `grid`, and runs it once to get the right result.
+    /// Provides an input with `row_factor` times the rows of `grid`, and runs it once to get the right
+    /// result.
     pub fn prepare_workload(&self, grid: &InputGrid, row_factor: usize) -> Result<Workload> {
         let users_file = grid.users_file(row_factor);
         let input = match users_file {

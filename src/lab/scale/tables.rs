@@ -14,6 +14,7 @@ use crate::table::{Table, TableCell, TableRow, markdown_text};
 /// Below this many cell updates a second, two decimal places of Gcell/s would show too little.
 const SLOW_RATE: f64 = 1e8;
 
+/// One of the report's tables, under its title.
 struct TitledTable {
     title: &'static str,
     table: Table,
@@ -54,6 +55,7 @@ impl Summary<'_> {
         lines
     }
 
+    /// The opening lines of one experiment.
     fn describe(&self, experiment: &Experiment) -> Vec<String> {
         let mut lines = Vec::new();
         if experiment.title() != self.title() {

@@ -33,7 +33,8 @@ pub struct Timing {
     pub max: f64,
     pub stddev: Option<f64>,
     pub cell_updates_per_second: f64,
-    /// The baseline's median divided by this one. In a weak experiment, it is scaled by the growth of the job.
+    /// The baseline's median divided by this one. In a weak experiment, it is scaled by the growth of the
+    /// job.
     pub speedup: Option<f64>,
     /// The speed-up as a share of the ideal one.
     pub efficiency: Option<f64>,
@@ -41,7 +42,8 @@ pub struct Timing {
 }
 
 impl Timing {
-    /// The figures of `setting`, which has `ratio` times the baseline's workers. `None` if no run has this time.
+    /// The figures of `setting`, which has `ratio` times the baseline's workers. `None` if no run has this
+    /// time.
     pub fn of(kind: TimeKind, experiment: &Experiment, setting: &ScaleSetting, ratio: f64) -> Option<Timing> {
         let seconds = kind.seconds(setting);
         if seconds.is_empty() {

@@ -78,7 +78,8 @@ impl AnalyzeArguments {
     /// Analyzes the files in turn. One that fails is reported, and the others go on.
     pub fn run(&self, cancel: &Cancel) -> Result<Status> {
         if self.output.is_some() && self.files.len() > 1 {
-            refuse!("-o writes one grid, and there are {} files", self.files.len(); help: "analyze them one by one");
+            refuse!("-o writes one grid, and there are {} files", self.files.len();
+                help: "analyze them one by one");
         }
         let options = self.read.options(self.files.first())?;
         let mut outputs = Outputs::new(cancel);

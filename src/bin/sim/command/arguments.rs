@@ -57,7 +57,8 @@ impl RuleArguments {
     }
 }
 
-/// Where to look for a rule that is named on the command line: in `--rules-dir`, or else in the current folder.
+/// Where to look for a rule that is named on the command line: in `--rules-dir`, or else in the current
+/// folder.
 pub fn lookup(rules_dir: Option<&Path>) -> Lookup<'_> {
     let folder = rules_dir.unwrap_or(Path::new("."));
     Lookup { rules_dir: Some(folder), ..Lookup::default() }
@@ -133,7 +134,8 @@ impl KernelChoice {
     }
 }
 
-/// A parser for one of `choices`, by its name. It is for the enums of the library, which knows nothing of clap.
+/// A parser for one of `choices`, by its name. It is for the enums of the library, which knows nothing of
+/// clap.
 pub fn named<T: Copy + Send + Sync + 'static>(
     choices: impl IntoIterator<Item = T>,
     name_of: fn(T) -> &'static str,

@@ -1,4 +1,5 @@
-//! The command line: each command has a module, which holds its arguments and runs it. `cli` chooses among them.
+//! The command line: each command has a module, which holds its arguments and runs it. `cli` chooses among
+//! them.
 
 mod analyze;
 mod arguments;

@@ -106,8 +106,8 @@ impl RandomArguments {
         Ok(GridOutput { output, target, metadata })
     }
 
-    /// Without `--rule`, the grid is for `ox` if the format can hold its states, and else for Life. A soup is for
-    /// Life too.
+    /// Without `--rule`, a matrix, RLE, NumPy array or PNG is for `ox`. Any other format is for Life, and so
+    /// is a soup.
     fn new_metadata(&self, options: &ReadOptions, target: Target) -> Result<Metadata> {
         let holds_ox = match target {
             Target::Grid(format, _) => matches!(format, Format::Matrix | Format::Rle | Format::Npy),
@@ -163,6 +163,7 @@ impl RandomArguments {
         seed
     }
 
+    /// Draws a grid of this size, and writes it.
     fn save_random(&self, rows: usize, cols: usize, file: GridOutput) -> Result<()> {
         let mut rng = Rng::new(self.choose_seed());
         let odds = Odds::new(file.metadata.rule.transition.states(), self.density);

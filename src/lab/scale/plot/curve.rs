@@ -12,7 +12,8 @@ use crate::scale::timing::{TimeKind, Timing};
 
 /// The colour of the ring round a point that was measured on a busy machine.
 pub const BUSY_COLOR: Color = [0xd0, 0x10, 0x20];
-/// The colours of the series. The most alike are furthest apart, and there is no yellow, which is faint on white.
+/// The colours of the series. The most alike are furthest apart, and there is no yellow, which is faint on
+/// white.
 const SERIES_COLORS: [Color; 7] =
     [DISTINCT[1], DISTINCT[2], DISTINCT[4], DISTINCT[6], DISTINCT[5], DISTINCT[3], INK];
 /// The curve of a law is drawn as this many straight pieces.
@@ -107,7 +108,8 @@ impl Curve<'_> {
         name
     }
 
-    /// The fitted serial fraction, if the law allows it. A superlinear series has none, nor one that got slower.
+    /// The fitted serial fraction, if the law allows it. A superlinear series has none, nor one that got
+    /// slower.
     pub fn serial_fraction(&self) -> Option<f64> {
         self.series.fit.serial_fraction.filter(|fraction| (0.0..=1.0).contains(fraction))
     }

@@ -69,6 +69,7 @@ fn notes(summary: &Summary) -> Vec<String> {
     notes
 }
 
+/// One line on an experiment: its title if the figure has another, its machine, and its command or input.
 fn experiment_note(experiment: &Experiment, figure_title: &str) -> String {
     let mut parts = Vec::new();
     if experiment.title() != figure_title {
