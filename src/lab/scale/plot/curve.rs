@@ -67,13 +67,13 @@ impl ErrorBar {
 
 /// A point of a line, in the units of the axes.
 #[derive(Clone, Copy, PartialEq)]
-pub struct CurvePoint {
+pub struct ScalingPoint {
     workers: f64,
     pub value: f64,
 }
 
 /// Joins `points` by a line in `panel`.
-pub fn draw_line(canvas: &mut Canvas, panel: &Panel, points: &[CurvePoint], stroke: Stroke) {
+pub fn draw_line(canvas: &mut Canvas, panel: &Panel, points: &[ScalingPoint], stroke: Stroke) {
     canvas.line(points.iter().map(|point| panel.at((point.workers, point.value))), stroke);
 }
 
@@ -132,23 +132,23 @@ impl Curve<'_> {
     }
 
     /// The line through the medians of the stepping alone. It is empty unless the curve is detailed.
-    fn stepping_line(&self, quantity: Quantity) -> Vec<CurvePoint> {
+    fn stepping_line(&self, quantity: Quantity) -> Vec<ScalingPoint> {
         if self.is_detailed { self.median_line(quantity, TimeKind::Stepping) } else { Vec::new() }
     }
 
     /// The line through the medians of one `kind` of time.
-    fn median_line(&self, quantity: Quantity, kind: TimeKind) -> Vec<CurvePoint> {
+    fn median_line(&self, quantity: Quantity, kind: TimeKind) -> Vec<ScalingPoint> {
         let mut points = Vec::new();
         for row in self.series.rows {
             if let Some(bar) = ErrorBar::of(quantity, row.timing(kind)) {
-                points.push(CurvePoint { workers: row.workers as f64, value: bar.median });
+                points.push(ScalingPoint { workers: row.workers as f64, value: bar.median });
             }
         }
         points
     }
 
     /// The line of ideal scaling, which has no serial fraction, over all the numbers of workers.
-    pub fn ideal_line(&self, quantity: Quantity) -> Option<Vec<CurvePoint>> {
+    pub fn ideal_line(&self, quantity: Quantity) -> Option<Vec<ScalingPoint>> {
         if !self.is_detailed && quantity == Quantity::Time {
             return None;
         }
@@ -157,7 +157,7 @@ impl Curve<'_> {
     }
 
     /// The line of the fitted law, over the numbers of workers that were fitted.
-    fn fitted_line(&self, quantity: Quantity) -> Option<Vec<CurvePoint>> {
+    fn fitted_line(&self, quantity: Quantity) -> Option<Vec<ScalingPoint>> {
         if !self.is_detailed && quantity != Quantity::Speedup {
             return None;
         }
@@ -172,7 +172,7 @@ impl Curve<'_> {
         quantity: Quantity,
         serial_fraction: f64,
         worker_counts: &[usize],
-    ) -> Option<Vec<CurvePoint>> {
+    ) -> Option<Vec<ScalingPoint>> {
         let law = self.series.fit.model;
         let baseline = self.series.rows.iter().find(|row| row.is_baseline())?;
         let baseline_seconds = baseline.whole?.median;
@@ -192,7 +192,7 @@ impl Curve<'_> {
                 Quantity::Speedup => speedup,
                 Quantity::Efficiency => 100.0 * speedup / ratio,
             };
-            points.push(CurvePoint { workers, value });
+            points.push(ScalingPoint { workers, value });
         }
         Some(points)
     }

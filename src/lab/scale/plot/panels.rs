@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use sim_model::wording::count;
 
-use super::curve::{Curve, CurvePoint, IDEAL_STROKE, Quantity, draw_line};
+use super::curve::{Curve, IDEAL_STROKE, Quantity, ScalingPoint, draw_line};
 use crate::chart::axis::Axis;
 use crate::chart::canvas::{Anchor, Canvas, Font, GREY, Rect, Stroke};
 use crate::chart::panel::Panel;
@@ -19,7 +19,7 @@ const MOST_EFFICIENCY_STEPS: usize = 8;
 pub fn draw(canvas: &mut Canvas, frame: Rect, curves: &[Curve], quantity: Quantity) {
     let rows: Vec<&ScaleRow> = curves.iter().flat_map(|curve| curve.series.rows).collect();
     // Series often have the same ideal, and it is drawn only once for a run of them.
-    let ideal_lines: Vec<Vec<CurvePoint>> =
+    let ideal_lines: Vec<Vec<ScalingPoint>> =
         curves.iter().filter_map(|curve| curve.ideal_line(quantity)).dedup().collect();
 
     let worker_counts: Vec<usize> = rows.iter().map(|row| row.workers).sorted().dedup().collect();
@@ -41,7 +41,7 @@ pub fn draw(canvas: &mut Canvas, frame: Rect, curves: &[Curve], quantity: Quanti
 }
 
 /// An axis for `quantity` that holds all the measured values and the ideal lines.
-fn y_axis(quantity: Quantity, curves: &[Curve], ideal_lines: &[Vec<CurvePoint>]) -> Axis {
+fn y_axis(quantity: Quantity, curves: &[Curve], ideal_lines: &[Vec<ScalingPoint>]) -> Axis {
     let mut values: Vec<f64> = ideal_lines.iter().flatten().map(|point| point.value).collect();
     for curve in curves {
         values.extend(curve.measured_values(quantity));
