@@ -1,8 +1,15 @@
 //! The messages between the coordinator and a worker.
 //!
 //! The coordinator sends a [`Request`], and the worker answers it with one [`Reply`], after any
-//! number of [`Reply::Progress`]. A frame is two lengths, a message in bincode, and then a *payload*:
-//! whole rows as raw bytes, one state number a cell. On one machine, open descriptors may come with it.
+//! number of [`Reply::Progress`]. Each travels as a *frame*:
+//!
+//! ```text
+//! | message length | payload length | message, in bincode | payload |
+//!      4 bytes          4 bytes
+//! ```
+//!
+//! The *payload* is raw bytes, such as whole rows with one state number for each cell. On one machine, open
+//! file descriptors may come with a frame.
 
 use std::io::{self, Read, Write};
 use std::ops::Range;
@@ -13,72 +20,63 @@ use serde::{Deserialize, Serialize};
 use sim_kernel::Isa;
 use sim_model::transition::Transition;
 
-use crate::band::{FileRows, LineFormat, Shape};
+use crate::band::{BandShape, FileRows, LineFormat};
 use crate::halo::WaitPolicy;
 use crate::halo::shm::ShmPlace;
 use crate::trace::{Activity, Span};
 
-/// Room for the largest rule table.
+/// A message has room for the largest rule table.
 const LARGEST_MESSAGE: usize = 256 << 20;
-/// Room for the longest row.
+/// A payload has room for the longest row.
 const LARGEST_PAYLOAD: usize = 1 << 31;
 
+/// Each of a frame's two lengths is a little-endian `u32`.
+const LENGTH_BYTES: usize = size_of::<u32>();
+const HEADER_BYTES: usize = 2 * LENGTH_BYTES;
+
+/// What the coordinator tells a worker to do.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
-    /// Take this rule, and a band of dead cells. Without an instruction set, use the fastest at hand.
+    /// Take this rule, and make a band of dead cells.
     Prepare {
         transition: Transition,
+        /// Without an instruction set, the worker uses the fastest that it has.
         isa: Option<Isa>,
-        shape: Shape,
+        shape: BandShape,
         connection: Connection,
         /// The CPU to stay on.
         cpu: Option<usize>,
-        /// How many spans to keep for a trace, or 0.
+        /// How many spans to keep for a trace, or 0 for no trace.
         most_spans: usize,
     },
     /// Start over on a band of dead cells.
-    Reshape(Shape),
+    Reshape(BandShape),
     /// Fill the band from a file.
     Read(FileRows),
-    /// Fill rows of the band from the payload. It can't fail, and has no reply.
-    Put {
-        first: usize,
-    },
-    Step {
-        generations: u64,
-        report_progress: bool,
-        census: Option<CountSchedule>,
-    },
+    /// Fill rows of the band from the payload, from row `first` on. This can't fail, and has no reply.
+    Put { first: usize },
+    /// Step the band by so many generations, and count its cells in those that `census` picks.
+    Step { generations: u64, report_progress: bool, census: Option<CountSchedule> },
     /// Write the band into a file. After the `last` write, the worker has no band.
-    Write {
-        rows: FileRows,
-        last: bool,
-    },
-    /// Send rows of the band as payload: as text, or without a spelling as state numbers.
-    Get {
-        first: usize,
-        count: usize,
-        spelling: Option<LineFormat>,
-    },
-    /// Pack the band's text as a gzip member, and keep that. After the `last` time, the worker has no band.
-    Gzip {
-        spelling: LineFormat,
-        last: bool,
-    },
+    Write { rows: FileRows, last: bool },
+    /// Send `count` rows from row `first` on as payload: as text if a format is given, and else as state numbers.
+    Get { first: usize, count: usize, spelling: Option<LineFormat> },
+    /// Compress the band's text into a gzip member, and keep that. After the `last` time, the worker has no band.
+    Gzip { spelling: LineFormat, last: bool },
     /// Send these bytes of the gzip member as payload.
     GetGzip(Range<usize>),
     /// Send the totals.
     Statistics,
     /// Send the time on your machine's clock.
     Clock,
-    /// From now on, trace writing and sending rows as this.
+    /// From now on, trace the writing and sending of rows as this activity.
     Label(Activity),
 }
 
-/// The generations of a step after which the cells in each state are counted.
+/// The generations of a step in which the cells in each state are counted: `first`, `first + every`, and so on.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct CountSchedule {
-    /// 0 is before the step.
+    /// Generation 0 is the band as it is before the step.
     pub first: u64,
     pub every: u64,
 }
@@ -92,13 +90,16 @@ pub enum Connection {
     Shm { place: ShmPlace, policy: WaitPolicy },
     /// Four descriptors come with the request: from and to the north, then from and to the south.
     Pipes { policy: WaitPolicy },
+    /// The workers are the first so many ranks of an MPI job.
     #[cfg(feature = "mpi")]
     Mpi { workers: usize },
 }
 
+/// What a worker answers.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
     Done,
+    /// The worker is ready, and will step with this instruction set and method.
     Prepared {
         isa: Isa,
         method: String,
@@ -107,21 +108,22 @@ pub enum Reply {
     Declined,
     /// So many generations of this `Step` are done.
     Progress(u64),
-    /// The band's cells in each state, for each generation of the step's census.
+    /// The step is done. These are the band's cells in each state, for each generation that was counted.
     Stepped(Vec<u64>),
-    /// The length of the gzip member.
+    /// The gzip member is ready, and has this length.
     Gzipped(usize),
     Statistics(Totals),
     Clock(Duration),
-    /// The cause alone: the coordinator knows what it had asked for.
+    /// The request failed. This is only the cause, as the coordinator knows what it had asked for.
     Failed(String),
 }
 
 /// What a worker has done since it started.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Totals {
+    /// The time spent stepping cells.
     pub compute: Duration,
-    /// In halo exchanges.
+    /// The time spent in halo exchanges.
     pub wait: Duration,
     pub messages_sent: u64,
     pub bytes_sent: u64,
@@ -134,32 +136,37 @@ fn encoding() -> impl bincode::config::Config {
     bincode::config::standard().with_limit::<LARGEST_MESSAGE>()
 }
 
+/// Sends `message` and `payload` as one frame.
 pub fn send(to: &mut impl Write, message: &impl Serialize, payload: &[u8]) -> io::Result<()> {
-    let mut frame = vec![0; 8];
-    let len =
+    // The header is filled in once the message's length is known, so that the two go in one write.
+    let mut frame = vec![0; HEADER_BYTES];
+    let message_len =
         bincode::serde::encode_into_std_write(message, &mut frame, encoding()).map_err(io::Error::other)?;
-    frame[..4].copy_from_slice(&(len as u32).to_le_bytes());
-    frame[4..8].copy_from_slice(&(payload.len() as u32).to_le_bytes());
+    frame[..LENGTH_BYTES].copy_from_slice(&(message_len as u32).to_le_bytes());
+    frame[LENGTH_BYTES..HEADER_BYTES].copy_from_slice(&(payload.len() as u32).to_le_bytes());
     to.write_all(&frame)?;
     to.write_all(payload)
 }
 
 /// Returns the next message, and leaves its payload in `payload`.
 pub fn receive<M: DeserializeOwned>(from: &mut impl Read, payload: &mut Vec<u8>) -> io::Result<M> {
-    let mut lens = [[0; 4]; 2];
-    from.read_exact(lens.as_flattened_mut())?;
-    let [message_len, payload_len] = lens.map(|len| u32::from_le_bytes(len) as usize);
+    let mut header = [[0; LENGTH_BYTES]; 2];
+    from.read_exact(header.as_flattened_mut())?;
+    let message_len = u32::from_le_bytes(header[0]) as usize;
+    let payload_len = u32::from_le_bytes(header[1]) as usize;
     if message_len > LARGEST_MESSAGE || payload_len > LARGEST_PAYLOAD {
         return Err(io::Error::new(io::ErrorKind::InvalidData, "a message is too long"));
     }
-    let mut message = vec![0; message_len];
-    from.read_exact(&mut message)?;
+    let mut encoded = vec![0; message_len];
+    from.read_exact(&mut encoded)?;
     payload.resize(payload_len, 0);
     from.read_exact(payload)?;
-    Ok(bincode::serde::decode_from_slice(&message, encoding()).map_err(io::Error::other)?.0)
+    let (message, _bytes_read) =
+        bincode::serde::decode_from_slice(&encoded, encoding()).map_err(io::Error::other)?;
+    Ok(message)
 }
 
-/// Returns the reply to a request, after telling `progress` of any that comes first.
+/// Returns the reply to a request. Any [`Reply::Progress`] that comes first is passed to `progress`.
 pub fn receive_reply(
     from: &mut impl Read,
     payload: &mut Vec<u8>,
@@ -167,7 +174,7 @@ pub fn receive_reply(
 ) -> io::Result<Reply> {
     loop {
         match receive(from, payload)? {
-            Reply::Progress(done) => progress(done),
+            Reply::Progress(generations_done) => progress(generations_done),
             reply => return Ok(reply),
         }
     }
@@ -177,36 +184,31 @@ pub fn receive_reply(
 mod tests {
     use super::*;
 
-    fn frames(messages: &[(Reply, &[u8])]) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        messages.iter().for_each(|(reply, payload)| send(&mut bytes, reply, payload).unwrap());
-        bytes
-    }
-
     #[test]
     fn a_reply_comes_with_its_payload_after_any_progress() {
-        let bytes = frames(&[
-            (Reply::Progress(3), b""),
-            (Reply::Progress(8), b""),
-            (Reply::Done, b"rows"),
-            (Reply::Declined, b""),
-        ]);
-        let (mut from, mut payload, mut heard) = (&bytes[..], Vec::new(), Vec::new());
-        assert!(matches!(
-            receive_reply(&mut from, &mut payload, &mut |done| heard.push(done)),
-            Ok(Reply::Done)
-        ));
-        assert_eq!((&payload[..], &heard[..]), (&b"rows"[..], &[3, 8][..]));
-        assert!(
-            matches!(receive(&mut from, &mut payload), Ok(Reply::Declined))
-                && payload.is_empty()
-                && from.is_empty()
-        );
+        let mut bytes = Vec::new();
+        send(&mut bytes, &Reply::Progress(3), b"").unwrap();
+        send(&mut bytes, &Reply::Progress(8), b"").unwrap();
+        send(&mut bytes, &Reply::Done, b"rows").unwrap();
+        send(&mut bytes, &Reply::Declined, b"").unwrap();
+        let mut unread = &bytes[..];
+        let mut payload = Vec::new();
+        let mut progress = Vec::new();
+
+        let reply = receive_reply(&mut unread, &mut payload, &mut |done| progress.push(done));
+        assert!(matches!(reply, Ok(Reply::Done)));
+        assert_eq!(payload, b"rows");
+        assert_eq!(progress, [3, 8]);
+
+        assert!(matches!(receive(&mut unread, &mut payload), Ok(Reply::Declined)));
+        assert!(payload.is_empty());
+        assert!(unread.is_empty());
     }
 
     #[test]
     fn a_frame_that_is_cut_anywhere_is_an_early_end() {
-        let bytes = frames(&[(Reply::Failed("no room".into()), b"rows")]);
+        let mut bytes = Vec::new();
+        send(&mut bytes, &Reply::Failed("no room".into()), b"rows").unwrap();
         for len in 0..bytes.len() {
             let error = receive::<Reply>(&mut &bytes[..len], &mut Vec::new()).unwrap_err();
             assert_eq!(error.kind(), io::ErrorKind::UnexpectedEof);
@@ -215,8 +217,8 @@ mod tests {
 
     #[test]
     fn lengths_past_the_limits_are_refused_before_memory_is_taken() {
-        for lens in [[u32::MAX, 0], [1, u32::MAX]] {
-            let header = lens.map(u32::to_le_bytes).concat();
+        for (message_len, payload_len) in [(u32::MAX, 0_u32), (1, u32::MAX)] {
+            let header = [message_len.to_le_bytes(), payload_len.to_le_bytes()].concat();
             let error = receive::<Reply>(&mut &header[..], &mut Vec::new()).unwrap_err();
             assert_eq!(error.kind(), io::ErrorKind::InvalidData);
         }

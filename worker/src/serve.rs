@@ -9,18 +9,19 @@ use nix::poll::PollFlags;
 use sim_kernel::{Isa, Kernel};
 use sim_os::{Socket, Wakeups};
 
-use crate::band::{Band, FileRows};
-use crate::halo::Transport;
-use crate::halo::pipe::{Link, Pipes};
+use crate::band::{self, AfterWriting, Band, BandShape, FileAccess, FileRows, LineFormat};
+use crate::halo::pipe::{PipeLink, Pipes};
 use crate::halo::shm::Shm;
-use crate::protocol::{self, Connection, Reply, Request, Totals};
-use crate::step::{Heartbeat, Step};
+use crate::halo::{Alone, Transport};
+use crate::meter::{Heartbeat, Meter};
+use crate::protocol::{self, Connection, CountSchedule, Reply, Request, Totals};
 use crate::trace::{self, Activity, Recorder};
 
-/// A worker's end of its control channel.
+/// A worker's end of its channel to the coordinator.
 pub trait Control: Read + Write {
-    /// Those that came with the last request.
+    /// Takes the open file descriptors that came with the last request.
     fn descriptors(&mut self) -> Vec<OwnedFd>;
+
     /// Whether the coordinator has gone, in the middle of a request.
     fn is_closed(&self) -> bool;
 }
@@ -36,77 +37,89 @@ impl Control for Socket {
     }
 }
 
-/// Handles requests until the coordinator closes the channel.
+/// A worker's main loop. It handles requests until the coordinator closes the channel.
 pub fn serve(mut control: impl Control) -> io::Result<()> {
-    let (mut worker, mut payload) = (Worker::default(), Vec::new());
+    let mut worker = Worker::default();
+    let mut payload = Vec::new();
     loop {
         let request = match protocol::receive(&mut control, &mut payload) {
+            Ok(request) => request,
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(()),
-            request => request?,
+            Err(error) => return Err(error),
         };
         if let Request::Put { first } = request {
             worker.put(first, &payload);
             continue;
         }
+
+        let descriptors = control.descriptors();
         let reports_progress = matches!(request, Request::Step { report_progress: true, .. });
-        let reply = worker.handle(request, control.descriptors(), &mut payload, &mut |done| match () {
-            () if control.is_closed() => Err(io::ErrorKind::BrokenPipe.into()),
-            () if reports_progress => protocol::send(&mut control, &Reply::Progress(done), &[]),
-            () => Ok(()),
-        });
-        match reply {
-            // A worker whose neighbour has gone waits to be ended, so that it isn't blamed.
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-                return io::copy(&mut control, &mut io::sink()).map(drop);
+        let mut heartbeat = |generations_done| {
+            if control.is_closed() {
+                return Err(io::ErrorKind::BrokenPipe.into());
             }
-            reply => protocol::send(&mut control, &reply?, &payload)?,
+            if reports_progress {
+                protocol::send(&mut control, &Reply::Progress(generations_done), &[])?;
+            }
+            Ok(())
+        };
+        match worker.handle(request, descriptors, &mut payload, &mut heartbeat) {
+            Ok(reply) => protocol::send(&mut control, &reply, &payload)?,
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                // A worker whose neighbour has gone waits to be ended, so that it isn't blamed.
+                io::copy(&mut control, &mut io::sink())?;
+                return Ok(());
+            }
+            Err(error) => return Err(error),
         }
     }
 }
 
+/// All that a worker keeps from one request to the next.
 pub struct Worker {
-    /// `None` for a worker that is alone.
-    transport: Option<Box<dyn Transport + Send>>,
+    transport: Box<dyn Transport>,
+    /// There is no kernel before `Prepare`.
     kernel: Option<Kernel>,
+    /// There is no band before `Prepare`, or after the last write.
     band: Option<Band>,
+    /// The compressed band, from `Gzip` until the coordinator has fetched it.
     gzip_member: Vec<u8>,
     totals: Totals,
     started: Duration,
     recorder: Recorder,
-    /// What giving its rows out is traced as.
-    output: Activity,
+    /// What the trace calls giving rows out: writing the result, or taking a snapshot.
+    output_activity: Activity,
 }
 
 impl Default for Worker {
     fn default() -> Worker {
-        let (transport, kernel, band, gzip_member, totals, recorder) = Default::default();
         Worker {
-            transport,
-            kernel,
-            band,
-            gzip_member,
-            totals,
+            transport: Box::new(Alone),
+            kernel: None,
+            band: None,
+            gzip_member: Vec::new(),
+            totals: Totals::default(),
             started: trace::now(),
-            recorder,
-            output: Activity::Write,
+            recorder: Recorder::default(),
+            output_activity: Activity::Write,
         }
     }
 }
 
 impl Worker {
-    /// Carries out a `Put`.
+    /// Carries out a `Put`, the one request that has no reply.
     pub fn put(&mut self, first: usize, states: &[u8]) {
         let start = trace::now();
-        self.kernel
-            .iter()
-            .zip(&mut self.band)
-            .for_each(|(kernel, band)| band.set_states(kernel, first, states));
+        if let (Some(kernel), Some(band)) = (&self.kernel, &mut self.band) {
+            band.set_states(kernel, first, states);
+        }
         self.recorder.record(Activity::Read, start, trace::now());
     }
 
     /// Carries out any other request. `payload` holds the request's rows before, and the reply's after.
     ///
-    /// It fails only in a step. The worker must then end, as its neighbours would wait for ever.
+    /// Only a step can return an error, and the worker must then end, as its neighbours would wait for ever.
+    /// Any other failure becomes a [`Reply::Failed`].
     pub fn handle(
         &mut self,
         request: Request,
@@ -114,113 +127,192 @@ impl Worker {
         payload: &mut Vec<u8>,
         heartbeat: &mut Heartbeat,
     ) -> io::Result<Reply> {
-        let (is_step, is_get) = (
-            matches!(request, Request::Step { .. }),
-            matches!(request, Request::Get { .. } | Request::GetGzip(_)),
-        );
-        let span = match request {
-            Request::Prepare { .. } => Some((Activity::Start, self.started)),
-            Request::Read(_) | Request::Reshape(_) => Some((Activity::Read, trace::now())),
-            Request::Write { .. } | Request::Get { .. } | Request::Gzip { .. } => {
-                Some((self.output, trace::now()))
-            }
-            _ => None,
-        };
-        let reply = self.attempt(request, descriptors, payload, heartbeat);
-        if let Some((activity, start)) = span {
+        let is_step = matches!(request, Request::Step { .. });
+        let reply_has_payload = matches!(request, Request::Get { .. } | Request::GetGzip(_));
+        let activity = self.activity_of(&request);
+        let start = if activity == Some(Activity::Start) { self.started } else { trace::now() };
+
+        let result = self.carry_out(request, descriptors, payload, heartbeat);
+
+        if let Some(activity) = activity {
             self.recorder.record(activity, start, trace::now());
         }
-        if !is_get {
+        if !reply_has_payload {
             payload.clear();
         }
-        if is_step { reply } else { Ok(reply.unwrap_or_else(|error| Reply::Failed(error.to_string()))) }
+        match result {
+            Err(error) if !is_step => Ok(Reply::Failed(error.to_string())),
+            result => result,
+        }
     }
 
-    fn attempt(
+    /// What the trace calls the time spent on `request`. A step records its own spans.
+    fn activity_of(&self, request: &Request) -> Option<Activity> {
+        match request {
+            Request::Prepare { .. } => Some(Activity::Start),
+            Request::Read(_) | Request::Reshape(_) => Some(Activity::Read),
+            Request::Write { .. } | Request::Get { .. } | Request::Gzip { .. } => Some(self.output_activity),
+            _ => None,
+        }
+    }
+
+    fn carry_out(
         &mut self,
         request: Request,
         descriptors: Vec<OwnedFd>,
         payload: &mut Vec<u8>,
         heartbeat: &mut Heartbeat,
     ) -> io::Result<Reply> {
-        match (request, &self.kernel, &mut self.band) {
-            (Request::Prepare { transition, isa, shape, connection, cpu, most_spans }, ..) => {
+        match request {
+            Request::Prepare { transition, isa, shape, connection, cpu, most_spans } => {
                 // Pinning comes first, so that the band's memory is near its CPU.
-                cpu.map_or(Ok(()), sim_os::pin)?;
-                (self.totals.cpu, self.recorder) = (cpu, Recorder::new(most_spans));
+                if let Some(cpu) = cpu {
+                    sim_os::pin(cpu)?;
+                }
+                self.totals.cpu = cpu;
+                self.recorder = Recorder::new(most_spans);
                 let isa = isa.unwrap_or_else(Isa::fastest);
-                let kernel = Kernel::new(transition, isa)
-                    .ok_or_else(|| io::Error::other(format!("its CPU lacks {}", isa.name())))?;
-                let reply = Reply::Prepared { isa: kernel.isa(), method: kernel.method().to_owned() };
+                let Some(kernel) = Kernel::new(transition, isa) else {
+                    return Err(io::Error::other(format!("its CPU lacks {}", isa.name())));
+                };
                 self.transport = connect(connection, descriptors)?;
-                (self.band, self.kernel) = (Some(Band::new(&kernel, shape)?), Some(kernel));
-                return Ok(reply);
+                self.prepare(kernel, shape)
             }
-            (Request::Statistics, ..) => {
-                return Ok(Reply::Statistics(Totals { spans: self.recorder.spans.clone(), ..self.totals }));
-            }
-            (Request::Clock, ..) => return Ok(Reply::Clock(trace::now())),
-            (Request::Label(activity), ..) => self.output = activity,
-            (Request::Reshape(shape), Some(kernel), band) => {
-                // The old band goes first, so that the two never take memory together.
-                *band = None;
-                *band = Some(Band::new(kernel, shape)?);
-            }
+            Request::Reshape(shape) => self.reshape(shape),
             // Files borrow the payload's memory, which spares the page faults of a new buffer each time.
-            (Request::Read(rows), Some(kernel), Some(band)) => match open(&rows, descriptors, false) {
-                Some(file) if rows.read(&file, kernel, band, payload)? => {}
-                _ => return Ok(Reply::Declined),
-            },
-            (Request::Write { rows, last }, Some(kernel), Some(band)) => {
-                let Some(file) = open(&rows, descriptors, true) else { return Ok(Reply::Declined) };
-                rows.write(file, kernel, band, payload, last)?;
-                self.band.take_if(|_| last);
+            Request::Read(rows) => self.read(&rows, descriptors, payload),
+            Request::Write { rows, last } => self.write(&rows, descriptors, payload, after_writing(last)),
+            Request::Step { generations, census, .. } => self.step(generations, census, heartbeat),
+            Request::Get { first, count, spelling } => self.get(first, count, spelling, payload),
+            Request::Gzip { spelling, last } => self.gzip(&spelling, after_writing(last)),
+            Request::GetGzip(bytes) => {
+                self.gzip_member[bytes].clone_into(payload);
+                Ok(Reply::Done)
             }
-            (Request::Get { first, count, spelling: None }, Some(kernel), Some(band)) => {
-                payload.resize(count * band.cols(), 0);
-                band.get_states(kernel, first, payload);
+            Request::Statistics => {
+                Ok(Reply::Statistics(Totals { spans: self.recorder.spans.clone(), ..self.totals }))
             }
-            (Request::Get { first, count, spelling: Some(spelling) }, Some(kernel), Some(band)) => {
-                payload.resize(count * spelling.line_len(band.cols()), 0);
-                spelling.spell(kernel, band, first, payload);
+            Request::Clock => Ok(Reply::Clock(trace::now())),
+            Request::Label(activity) => {
+                self.output_activity = activity;
+                Ok(Reply::Done)
             }
-            (Request::Gzip { spelling, last }, Some(kernel), Some(band)) => {
-                self.gzip_member = spelling.gzip(kernel, band, last)?;
-                self.band.take_if(|_| last);
-                return Ok(Reply::Gzipped(self.gzip_member.len()));
-            }
-            (Request::GetGzip(bytes), ..) => self.gzip_member[bytes].clone_into(payload),
-            (Request::Step { generations, census, .. }, Some(kernel), Some(band)) => {
-                let step =
-                    Step::new(self.transport.as_deref_mut(), &mut self.totals, &mut self.recorder, heartbeat);
-                return step.run(kernel, band, generations, census).map(Reply::Stepped);
-            }
-            _ => return Err(io::Error::other("it has no band")),
+            Request::Put { .. } => Err(io::Error::other("rows are put without a reply")),
+        }
+    }
+
+    fn prepare(&mut self, kernel: Kernel, shape: BandShape) -> io::Result<Reply> {
+        let reply = Reply::Prepared { isa: kernel.isa(), method: kernel.method().to_owned() };
+        self.band = Some(Band::new(&kernel, shape)?);
+        self.kernel = Some(kernel);
+        Ok(reply)
+    }
+
+    fn reshape(&mut self, shape: BandShape) -> io::Result<Reply> {
+        let kernel = self.kernel.as_ref().ok_or_else(no_band)?;
+        // The old band goes first, so that the two never take memory together.
+        self.band = None;
+        self.band = Some(Band::new(kernel, shape)?);
+        Ok(Reply::Done)
+    }
+
+    fn read(&mut self, rows: &FileRows, descriptors: Vec<OwnedFd>, text: &mut Vec<u8>) -> io::Result<Reply> {
+        let (Some(kernel), Some(band)) = (&self.kernel, &mut self.band) else { return Err(no_band()) };
+        let Some(file) = open(rows, descriptors, FileAccess::Read) else { return Ok(Reply::Declined) };
+        let is_as_described = rows.read(&file, kernel, band, text)?;
+        Ok(if is_as_described { Reply::Done } else { Reply::Declined })
+    }
+
+    fn step(
+        &mut self,
+        generations: u64,
+        counting: Option<CountSchedule>,
+        heartbeat: &mut Heartbeat,
+    ) -> io::Result<Reply> {
+        let (Some(kernel), Some(band)) = (&self.kernel, &mut self.band) else { return Err(no_band()) };
+        let meter = Meter::start(&mut self.totals, &mut self.recorder, heartbeat);
+        let counts = band.step(kernel, generations, counting, &mut *self.transport, meter)?;
+        Ok(Reply::Stepped(counts))
+    }
+
+    fn write(
+        &mut self,
+        rows: &FileRows,
+        descriptors: Vec<OwnedFd>,
+        text: &mut Vec<u8>,
+        afterwards: AfterWriting,
+    ) -> io::Result<Reply> {
+        let (Some(kernel), Some(band)) = (&self.kernel, &mut self.band) else { return Err(no_band()) };
+        let Some(file) = open(rows, descriptors, FileAccess::Write) else { return Ok(Reply::Declined) };
+        rows.write(file, kernel, band, text, afterwards)?;
+        if afterwards == AfterWriting::FreeRows {
+            self.band = None;
         }
         Ok(Reply::Done)
     }
+
+    fn get(
+        &self,
+        first: usize,
+        count: usize,
+        format: Option<LineFormat>,
+        payload: &mut Vec<u8>,
+    ) -> io::Result<Reply> {
+        let (Some(kernel), Some(band)) = (&self.kernel, &self.band) else { return Err(no_band()) };
+        if let Some(format) = format {
+            payload.resize(count * format.line_len(band.cols()), 0);
+            format.write_lines(kernel, band, first, payload);
+        } else {
+            payload.resize(count * band.cols(), 0);
+            band.get_states(kernel, first, payload);
+        }
+        Ok(Reply::Done)
+    }
+
+    fn gzip(&mut self, format: &LineFormat, afterwards: AfterWriting) -> io::Result<Reply> {
+        let (Some(kernel), Some(band)) = (&self.kernel, &mut self.band) else { return Err(no_band()) };
+        self.gzip_member = band::compress(format, kernel, band, afterwards)?;
+        if afterwards == AfterWriting::FreeRows {
+            self.band = None;
+        }
+        Ok(Reply::Gzipped(self.gzip_member.len()))
+    }
 }
 
-fn connect(
-    connection: Connection,
-    descriptors: Vec<OwnedFd>,
-) -> io::Result<Option<Box<dyn Transport + Send>>> {
+fn no_band() -> io::Error {
+    io::Error::other("it has no band")
+}
+
+fn after_writing(is_last_write: bool) -> AfterWriting {
+    if is_last_write { AfterWriting::FreeRows } else { AfterWriting::KeepRows }
+}
+
+/// Makes the transport that `connection` describes, out of the descriptors that came with it.
+fn connect(connection: Connection, descriptors: Vec<OwnedFd>) -> io::Result<Box<dyn Transport>> {
     let mut descriptors = descriptors.into_iter();
-    let mut next = || descriptors.next().ok_or_else(|| io::Error::other("a descriptor is missing"));
-    Ok(Some(match connection {
-        Connection::Alone => return Ok(None),
+    let mut next_descriptor =
+        || descriptors.next().ok_or_else(|| io::Error::other("a descriptor is missing"));
+    match connection {
+        Connection::Alone => Ok(Box::new(Alone)),
         Connection::Shm { place, policy } => {
-            Box::new(Shm::join(&next()?, place, Wakeups::new(descriptors.collect())?, policy)?)
+            let memory = next_descriptor()?;
+            let wakeups = Wakeups::new(descriptors.collect())?;
+            Ok(Box::new(Shm::join(&memory, place, wakeups, policy)?))
         }
         Connection::Pipes { policy } => {
-            let mut link = || io::Result::Ok(Link { incoming: next()?, outgoing: next()? });
-            Box::new(Pipes::new([link()?, link()?], policy))
+            let north = PipeLink { incoming: next_descriptor()?, outgoing: next_descriptor()? };
+            let south = PipeLink { incoming: next_descriptor()?, outgoing: next_descriptor()? };
+            Ok(Box::new(Pipes::new([north, south], policy)))
         }
         #[cfg(feature = "mpi")]
-        Connection::Mpi { workers } => Box::new(crate::halo::mpi::Mpi::new(workers)),
-    }))
+        Connection::Mpi { workers } => Ok(Box::new(crate::halo::mpi::Mpi::new(workers))),
+    }
 }
 
-fn open(rows: &FileRows, mut descriptors: Vec<OwnedFd>, to_write: bool) -> Option<File> {
-    rows.name.as_ref().map_or_else(|| descriptors.pop().map(File::from), |name| name.open(to_write))
+/// The file that holds `rows`: the one that they name, or else the one that came with the request.
+fn open(rows: &FileRows, mut descriptors: Vec<OwnedFd>, access: FileAccess) -> Option<File> {
+    match &rows.name {
+        Some(name) => name.open(access),
+        None => descriptors.pop().map(File::from),
+    }
 }

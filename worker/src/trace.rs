@@ -1,15 +1,19 @@
-//! What a process did, and when.
+//! A record of what a process did, and when. `--trace` draws its timeline from these.
 
 use std::time::Duration;
 
 use nix::time::{ClockId, clock_gettime};
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// What a process spends its time on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Activity {
     Start,
     Read,
     Compute,
+    #[strum(serialize = "halo wait")]
     HaloWait,
     Snapshot,
     Write,
@@ -17,36 +21,33 @@ pub enum Activity {
 
 impl Activity {
     pub fn name(self) -> &'static str {
-        match self {
-            Activity::Start => "start",
-            Activity::Read => "read",
-            Activity::Compute => "compute",
-            Activity::HaloWait => "halo wait",
-            Activity::Snapshot => "snapshot",
-            Activity::Write => "write",
-        }
+        self.into()
     }
 }
 
+/// A period of time spent on one activity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span {
     pub activity: Activity,
     pub start: Duration,
     pub end: Duration,
-    /// If it stands for many short stretches of computing, the halo waits between them.
+    /// If it stands for many short spans of computing, this is the sum of the halo waits between them.
     pub waited: Duration,
 }
 
 /// The time on a clock that all processes of one machine share.
 pub fn now() -> Duration {
-    clock_gettime(ClockId::CLOCK_MONOTONIC).map_or(Duration::ZERO, Duration::from)
+    match clock_gettime(ClockId::CLOCK_MONOTONIC) {
+        Ok(time) => time.into(),
+        Err(_) => Duration::ZERO,
+    }
 }
 
-/// One process's spans, in order. However long the run, there are never more than `limit`.
+/// One process's spans, in order. However long the run, there are never more than a limit.
 #[derive(Clone, Debug, Default)]
 pub struct Recorder {
     pub spans: Vec<Span>,
-    /// 0 records nothing.
+    /// With a limit of 0, nothing is recorded.
     limit: usize,
 }
 
@@ -58,39 +59,63 @@ impl Recorder {
     pub fn record(&mut self, activity: Activity, start: Duration, end: Duration) {
         if self.limit == 0 {
             return;
-        } else if self.spans.len() == self.limit {
+        }
+        if self.spans.len() == self.limit {
             self.coarsen();
         }
         self.spans.push(Span { activity, start, end, waited: Duration::ZERO });
     }
 
-    /// Cuts the time so far into equal slices, and leaves one span for each activity in a slice.
+    /// Makes room: it cuts the time so far into equal slices, and leaves one span for each activity in a slice.
     fn coarsen(&mut self) {
-        let (first, last) = (self.spans[0].start, self.spans[self.spans.len() - 1].start);
-        let slice_len = (last - first).as_nanos() / (self.limit / 8).max(1) as u128 + 1;
-        let slice = |span: &Span| (span.start - first).as_nanos() / slice_len;
-        self.spans = self.spans.chunk_by(|a, b| slice(a) == slice(b)).flat_map(add_up).collect();
+        /// This is more than there are activities, so that the spans that are left don't reach the limit.
+        const ROOM_PER_SLICE: usize = 8;
+        let slices = (self.limit / ROOM_PER_SLICE).max(1);
+        let first_start = self.spans[0].start;
+        let last_start = self.spans[self.spans.len() - 1].start;
+        let slice_nanos = (last_start - first_start).as_nanos() / slices as u128 + 1;
+        let slice_of = |span: &Span| (span.start - first_start).as_nanos() / slice_nanos;
+
+        let mut merged = Vec::new();
+        for slice in self.spans.chunk_by(|earlier, later| slice_of(earlier) == slice_of(later)) {
+            merged.extend(merge_by_activity(slice));
+        }
+        self.spans = merged;
     }
 }
 
-fn add_up(spans: &[Span]) -> Vec<Span> {
-    let (mut totals, zero): (Vec<Span>, _) = (Vec::new(), Duration::ZERO);
+/// All the time that some spans give to one activity.
+struct ActivityTotal {
+    activity: Activity,
+    time: Duration,
+    waited: Duration,
+}
+
+/// Replaces `spans` by one for each activity, laid end to end. Halo waits become a part of the computing.
+fn merge_by_activity(spans: &[Span]) -> Vec<Span> {
+    let mut totals: Vec<ActivityTotal> = Vec::new();
     for span in spans {
-        let (len, is_wait) = (span.end - span.start, span.activity == Activity::HaloWait);
-        let activity = if is_wait { Activity::Compute } else { span.activity };
-        let at = totals.iter().position(|total| total.activity == activity).unwrap_or(totals.len());
-        if at == totals.len() {
-            totals.push(Span { activity, start: zero, end: zero, waited: zero });
+        let mut part =
+            ActivityTotal { activity: span.activity, time: span.end - span.start, waited: span.waited };
+        if span.activity == Activity::HaloWait {
+            part.activity = Activity::Compute;
+            part.waited = part.time;
         }
-        totals[at].end += len;
-        totals[at].waited += if is_wait { len } else { span.waited };
+        if let Some(total) = totals.iter_mut().find(|total| total.activity == part.activity) {
+            total.time += part.time;
+            total.waited += part.waited;
+        } else {
+            totals.push(part);
+        }
     }
+
+    let mut merged = Vec::new();
     let mut start = spans[0].start;
-    for total in &mut totals {
-        (total.start, total.end) = (start, start + total.end);
-        start = total.end;
+    for ActivityTotal { activity, time, waited } in totals {
+        merged.push(Span { activity, start, end: start + time, waited });
+        start += time;
     }
-    totals
+    merged
 }
 
 #[cfg(test)]
@@ -99,21 +124,24 @@ mod tests {
 
     #[test]
     fn a_long_run_keeps_its_totals_within_the_limit() {
-        let (mut recorder, at) = (Recorder::new(200), Duration::from_micros);
-        for start in (0..100_000).map(|generation| 10 * generation) {
-            recorder.record(Activity::Compute, at(start), at(start + 6));
-            recorder.record(Activity::HaloWait, at(start + 6), at(start + 7));
-            recorder.record(Activity::Write, at(start + 7), at(start + 9));
+        let micros = Duration::from_micros;
+        let mut recorder = Recorder::new(200);
+        for generation in 0..100_000 {
+            let start = 10 * generation;
+            recorder.record(Activity::Compute, micros(start), micros(start + 6));
+            recorder.record(Activity::HaloWait, micros(start + 6), micros(start + 7));
+            recorder.record(Activity::Write, micros(start + 7), micros(start + 9));
         }
+
         let spans = &recorder.spans;
-        assert!(spans.len() <= 200 && spans.windows(2).all(|pair| pair[0].end <= pair[1].start));
+        assert!(spans.len() <= 200);
+        assert!(spans.windows(2).all(|pair| pair[0].end <= pair[1].start));
         let total = |activity| -> Duration {
             spans.iter().filter(|span| span.activity == activity).map(|span| span.end - span.start).sum()
         };
         let waited: Duration = spans.iter().map(|span| span.waited).sum();
-        assert_eq!(
-            [total(Activity::Compute) - waited, total(Activity::HaloWait) + waited, total(Activity::Write)],
-            [600_000, 100_000, 200_000].map(at)
-        );
+        assert_eq!(total(Activity::Compute) - waited, micros(600_000));
+        assert_eq!(total(Activity::HaloWait) + waited, micros(100_000));
+        assert_eq!(total(Activity::Write), micros(200_000));
     }
 }

@@ -1,88 +1,274 @@
-//! Temporal blocking: the band goes through many generations in one pass over its memory, a *sweep*.
+//! The default schedule, *temporal blocking*: the band goes through many generations in one pass over its
+//! memory. Such a pass is a *sweep*.
 //!
-//! Halo rows still travel every generation. The strips at the band's two ends run ahead and exchange
-//! them, and the sweep computes what they leave.
+//! The band's edge rows still need the neighbour's rows in every generation. So the outermost rows at each end,
+//! a *strip*, go first, one generation at a time, exchanging halo rows with the neighbour's strip. A strip
+//! loses one radius of rows a generation at its inner end, where the band is still behind, so it starts as
+//! deep as the sweep is long. The sweep then computes the rest:
+//!
+//! ```text
+//! generation     0   1   2   3
+//! halo row       h   h   h         received
+//! band row 0     s   s   s   .     sent
+//! band row 1     s   s   .   .
+//! band row 2     s   .   .   .     `.` is left to the sweep
+//! ```
+//!
+//! A strip's even generations live in the band, and its odd ones in a buffer of its own. Each is shorter than
+//! the last that was there, so the innermost rows of all generations remain for the sweep to start from.
+//!
+//! With a halo depth of `d`, `d` generations' worth of rows travel at once, and the halo shrinks
+//! too until the next exchange.
 
 use std::io;
+use std::ops::Range;
 
-use sim_kernel::{Border, Kernel, Layout, Populations, RowBuffer, RowPool, RowSize, Sweeper};
+use sim_kernel::{Border, Kernel, Layout, PopulationCounter, RowBuffer, RowPool, RowSize, Sweeper};
 
-use super::shape::Shape;
-use super::strip::{End, Strip};
-use super::time_blocking::TimeBlocking;
-use crate::halo::{HaloMessage, Transport};
+use super::schedule::TimeBlocking;
+use super::shape::BandShape;
+use crate::halo::Side::{self, North, South};
+use crate::halo::{BySide, BytesMoved, HaloMessage, Neighbours};
 
+/// A band on the blocked schedule. It is stepped in place.
 pub struct Blocked {
-    /// With a halo at each end that has a neighbour.
+    /// The current generation, with a halo on each side that has a neighbour.
     pub cells: RowBuffer,
-    /// The first row that is the band's own.
-    pub first: usize,
+    /// The rows of `cells` that are the band's own, and not halo.
+    pub band_rows: Range<usize>,
     blocking: TimeBlocking,
-    /// North and south, where there is a neighbour.
-    strips: [Option<Strip>; 2],
+    /// There is a strip on each side that has a neighbour.
+    strips: BySide<Option<Strip>>,
     sweeper: Sweeper,
 }
 
 impl Blocked {
-    /// The band's rows and its working rows.
-    pub fn rows_needed(shape: Shape, size: RowSize, radius: usize) -> usize {
-        let strips = shape.neighbours.into_iter().filter(|&is_there| is_there).count();
-        shape.rows
-            + strips * (shape.blocking.halo_depth * radius + Strip::working_rows(shape.blocking, radius))
-            + Sweeper::working_rows(shape.rows, size, radius, shape.blocking.sweep)
-    }
-
-    pub fn new(shape: Shape, size: RowSize, radius: usize) -> io::Result<Blocked> {
-        /// The band's, one for each strip, and the sweeper's two.
-        const BUFFERS: usize = 5;
-        let Shape { rows, neighbours, blocking, .. } = shape;
-        let pool = &mut RowPool::new(Blocked::rows_needed(shape, size, radius), BUFFERS, size)?;
-        assert!(neighbours == [false; 2] || blocking.sweep <= TimeBlocking::longest_sweep(rows, radius));
-        let [first, below] = neighbours.map(|is_there| usize::from(is_there) * blocking.halo_depth * radius);
-        let cells = pool.take(first + rows + below);
-        let mut strip = |end, needed: bool| needed.then(|| Strip::new(pool, end, blocking, radius));
-        let strips = [strip(End::North, neighbours[0]), strip(End::South, neighbours[1])];
-        Ok(Blocked {
-            cells,
-            first,
-            blocking,
-            strips,
-            sweeper: Sweeper::new(pool, rows, size, radius, blocking.sweep),
-        })
-    }
-
-    /// Runs one sweep of the `remaining` generations, and returns how many it was.
+    /// Runs one sweep of the `remaining` generations, and returns how many generations it took.
     pub fn advance(
         &mut self,
         kernel: &Kernel,
         layout: &Layout,
-        transport: &mut dyn Transport,
+        neighbours: &mut Neighbours,
         remaining: u64,
-        mut populations: Option<&mut Populations>,
+        mut counter: Option<&mut PopulationCounter>,
     ) -> io::Result<u64> {
         let generations = self.blocking.next_sweep(remaining);
-        self.strips.iter_mut().flatten().for_each(|strip| strip.begin(generations));
+        for strip in self.strips.iter_mut().flatten() {
+            strip.begin(generations);
+        }
+
         // Neither strip waits for the other, or a slow worker would hold up more than its neighbours.
-        loop {
-            let rows = self.strips.each_ref().map(|strip| strip.as_ref()?.rows_in(&self.cells));
-            let [first_rows, last_rows] = self.cells.pairs_of_runs(rows);
-            let [north, south] = &mut self.strips;
-            let mut messages =
-                [(north, first_rows), (south, last_rows)].map(|(strip, rows)| strip.as_mut()?.message(rows));
-            if messages.iter().all(Option::is_none) {
-                break;
-            }
-            transport.exchange(&mut messages)?;
-            let through =
-                messages.each_ref().map(|message| message.as_ref().is_some_and(HaloMessage::is_through));
-            for (strip, is_through) in self.strips.iter_mut().zip(through) {
-                if let Some(strip) = strip.as_mut().filter(|_| is_through) {
-                    strip.advance(kernel, layout, &mut self.cells, populations.as_deref_mut());
+        while self.strips.iter().flatten().any(|strip| !strip.is_done()) {
+            let has_arrived = self.exchange_halos(neighbours)?;
+            for strip in self.strips.iter_mut().flatten() {
+                if has_arrived[strip.place.side] {
+                    strip.compute(kernel, layout, &mut self.cells, counter.as_deref_mut());
                 }
             }
         }
-        let borders = self.strips.each_mut().map(|strip| strip.as_mut().map_or(Border::Dead, Strip::border));
-        self.sweeper.sweep_counting(kernel, layout, &mut self.cells, borders, generations, populations);
+
+        let borders = self.strips.each_mut().map(|strip| match strip {
+            Some(strip) => strip.border(),
+            None => Border::Dead,
+        });
+        self.sweeper.sweep_counting(kernel, layout, &mut self.cells, borders, generations, counter);
         Ok(generations as u64)
+    }
+
+    /// Moves the strips' messages on, and says for each side whether its message is now complete.
+    fn exchange_halos(&mut self, neighbours: &mut Neighbours) -> io::Result<BySide<bool>> {
+        let band = self.cells.split(self.band_rows.clone());
+        let mut messages = [None, None];
+        let [north_strip, south_strip] = &mut self.strips;
+        if let Some(strip) = north_strip {
+            messages[North] = strip.message(band.middle, band.above);
+        }
+        if let Some(strip) = south_strip {
+            messages[South] = strip.message(band.middle, band.below);
+        }
+        neighbours.exchange(&mut messages)?;
+        Ok(messages.map(|message| message.is_some_and(|message| message.is_complete())))
+    }
+
+    /// A band of dead cells.
+    pub fn new(shape: BandShape, size: RowSize, radius: usize) -> io::Result<Blocked> {
+        /// The band has one buffer, each strip has one, and the sweeper has two.
+        const BUFFERS: usize = 5;
+        let BandShape { rows, neighbours, blocking, .. } = shape;
+        let mut pool = RowPool::new(Blocked::rows_needed(shape, size, radius), BUFFERS, size)?;
+        let has_strips = neighbours.contains(&true);
+        assert!(!has_strips || blocking.sweep <= TimeBlocking::longest_sweep(rows, radius));
+
+        let halo_rows = |side: Side| if neighbours[side] { blocking.halo_depth * radius } else { 0 };
+        let band_rows = halo_rows(North)..halo_rows(North) + rows;
+        let cells = pool.take(band_rows.end + halo_rows(South));
+        let mut strips = [None, None];
+        for side in Side::BOTH {
+            if neighbours[side] {
+                strips[side] = Some(Strip::new(&mut pool, side, blocking, radius));
+            }
+        }
+        let sweeper = Sweeper::new(&mut pool, rows, size, radius, blocking.sweep);
+        Ok(Blocked { cells, band_rows, blocking, strips, sweeper })
+    }
+
+    /// How many rows of memory it takes: the band, a halo and a strip for each neighbour, and the sweeper's rows.
+    pub fn rows_needed(shape: BandShape, size: RowSize, radius: usize) -> usize {
+        let neighbours = shape.neighbours.into_iter().filter(|&is_present| is_present).count();
+        let halo_rows = shape.blocking.halo_depth * radius;
+        let strip_rows = Strip::working_rows(shape.blocking, radius);
+        let sweeper_rows = Sweeper::working_rows(shape.rows, size, radius, shape.blocking.sweep);
+        shape.rows + neighbours * (halo_rows + strip_rows) + sweeper_rows
+    }
+}
+
+/// One end of a band, which runs ahead of the sweep.
+struct Strip {
+    place: StripPlace,
+    /// The odd generations. Like the band's buffer, it has the halo at its outer end.
+    odd_cells: RowBuffer,
+    /// The generation that the strip is in, counted from the start of the sweep.
+    generation: usize,
+    /// How many more generations the sweep has.
+    generations_left: usize,
+    /// How many bytes of the current message have been sent and received.
+    moved: BytesMoved,
+}
+
+impl Strip {
+    /// How many rows its own buffer has.
+    fn working_rows(blocking: TimeBlocking, radius: usize) -> usize {
+        (blocking.sweep + blocking.halo_depth) * radius
+    }
+
+    fn new(pool: &mut RowPool, side: Side, blocking: TimeBlocking, radius: usize) -> Strip {
+        Strip {
+            place: StripPlace { side, radius, halo_depth: blocking.halo_depth },
+            odd_cells: pool.take(Strip::working_rows(blocking, radius)),
+            generation: 0,
+            generations_left: 0,
+            moved: BytesMoved::default(),
+        }
+    }
+
+    /// Starts on a sweep of so many `generations`.
+    fn begin(&mut self, generations: usize) {
+        self.generation = 0;
+        self.generations_left = generations;
+    }
+
+    fn is_done(&self) -> bool {
+        self.generations_left == 0
+    }
+
+    /// How many generations' worth of rows the current message carries.
+    fn generations_in_message(&self) -> usize {
+        self.place.halo_depth.min(self.generations_left)
+    }
+
+    /// The current message, or `None` once the strip is done. Rows travel from and to where they lie, without a
+    /// copy. In an even generation, that is among the band's own rows and in its halo on this side.
+    fn message<'a>(&'a mut self, band_rows: &'a [u8], band_halo: &'a mut [u8]) -> Option<HaloMessage<'a>> {
+        if self.is_done() {
+            return None;
+        }
+        let size = self.odd_cells.size();
+        let count = self.generations_in_message() * self.place.radius;
+        let (rows, halo) = if self.generation.is_multiple_of(2) {
+            (band_rows, band_halo)
+        } else {
+            self.place.split_off_halo(&mut self.odd_cells)
+        };
+
+        // The message is the `count` rows on either side of the band's edge.
+        let start_of_last_rows = |bytes: &[u8]| bytes.len() - count * size.stride();
+        let (outgoing_start, incoming_start) = match self.place.side {
+            North => (0, start_of_last_rows(halo)),
+            South => (start_of_last_rows(rows), 0),
+        };
+        let len = size.span(count);
+        Some(HaloMessage {
+            outgoing: &rows[outgoing_start..][..len],
+            incoming: &mut halo[incoming_start..][..len],
+            moved: &mut self.moved,
+        })
+    }
+
+    /// Steps the strip by as many generations as the message that has just arrived allows.
+    fn compute(
+        &mut self,
+        kernel: &Kernel,
+        layout: &Layout,
+        band: &mut RowBuffer,
+        mut counter: Option<&mut PopulationCounter>,
+    ) {
+        self.moved = BytesMoved::default();
+        for halo_left in (0..self.generations_in_message()).rev() {
+            let (from, to) = if self.generation.is_multiple_of(2) {
+                (&mut *band, &mut self.odd_cells)
+            } else {
+                (&mut self.odd_cells, &mut *band)
+            };
+            self.generation += 1;
+            self.generations_left -= 1;
+
+            let from_rows = self.place.rows_near_edge(from, self.generations_left, halo_left);
+            let to_rows = self.place.rows_near_edge(to, self.generations_left, halo_left);
+            kernel.step_rows_to(layout, from, from_rows, to, to_rows.start);
+            if let Some(counter) = &mut counter {
+                let without_halo = self.place.rows_near_edge(to, self.generations_left, 0);
+                counter.count_rows(kernel, layout, self.generation, to, without_halo);
+            }
+        }
+    }
+
+    /// What the sweep must know of a strip that is done.
+    fn border(&mut self) -> Border<'_> {
+        Border::Strip { odd_cells: &mut self.odd_cells, halo_rows: self.place.halo_rows() }
+    }
+}
+
+/// Where a strip's rows lie. Both the band's buffer and the strip's have the halo at their end on `side`.
+#[derive(Clone, Copy)]
+struct StripPlace {
+    side: Side,
+    radius: usize,
+    halo_depth: usize,
+}
+
+impl StripPlace {
+    fn halo_rows(self) -> usize {
+        self.halo_depth * self.radius
+    }
+
+    /// The rows of `buffer` from so many radii `outside` the band's edge to so many `inside` it.
+    fn rows_near_edge(self, buffer: &RowBuffer, inside: usize, outside: usize) -> Range<usize> {
+        let inside = inside * self.radius;
+        let outside = outside * self.radius;
+        match self.side {
+            North => {
+                let edge = self.halo_rows();
+                edge - outside..edge + inside
+            }
+            South => {
+                let edge = buffer.rows() - self.halo_rows();
+                edge - inside..edge + outside
+            }
+        }
+    }
+
+    /// Splits a strip's own buffer into the bytes of its rows and those of its halo.
+    fn split_off_halo(self, buffer: &mut RowBuffer) -> (&[u8], &mut [u8]) {
+        let rows = buffer.rows();
+        match self.side {
+            North => {
+                let parts = buffer.split(self.halo_rows()..rows);
+                (parts.middle, parts.above)
+            }
+            South => {
+                let parts = buffer.split(0..rows - self.halo_rows());
+                (parts.middle, parts.below)
+            }
+        }
     }
 }

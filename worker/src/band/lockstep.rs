@@ -1,4 +1,4 @@
-//! The textbook schedule: exchange halo rows, step the whole band, repeat.
+//! The textbook schedule: send the edge rows, receive the halos, compute the next generation, and repeat.
 //!
 //! A cell's next state depends on the rows above and below it, and for the band's first and last row
 //! those belong to the neighbouring workers. So the band keeps a copy of them, its *halo*, and
@@ -20,87 +20,96 @@ use std::ops::Range;
 
 use sim_kernel::{Kernel, Layout, RowBuffer, RowSize};
 
-use super::shape::Shape;
-use crate::halo::{HaloMessage, Moved, Transport};
+use super::shape::BandShape;
+use crate::halo::Neighbours;
+use crate::halo::Side::{North, South};
 
+/// A band on the lockstep schedule. It has two buffers, and each generation is computed from one into the other.
 pub struct Lockstep {
-    /// This generation, halos included.
-    pub now: RowBuffer,
+    /// The current generation, with a halo above and below it.
+    pub cells: RowBuffer,
     next: RowBuffer,
-    /// The rows of the buffers that are the band's own.
-    pub own: Range<usize>,
-    shape: Shape,
+    /// The rows of each buffer that are the band's own, and not halo.
+    pub band_rows: Range<usize>,
+    shape: BandShape,
 }
 
 impl Lockstep {
-    /// Two buffers, each with a halo at both ends, and two messages each way.
-    pub fn rows_needed(shape: Shape, radius: usize) -> usize {
-        let halo = shape.blocking.sweep * radius;
-        2 * (halo + shape.rows + halo) + 4 * halo
-    }
-
-    pub fn new(shape: Shape, size: RowSize, radius: usize) -> io::Result<Lockstep> {
-        let halo = shape.blocking.sweep * radius;
-        let buffer = || RowBuffer::new(halo + shape.rows + halo, size);
-        Ok(Lockstep { now: buffer()?, next: buffer()?, own: halo..halo + shape.rows, shape })
-    }
-
-    /// Exchanges once, steps as many of the `remaining` generations as that allows, and returns how many.
+    /// Exchanges halos once, steps as many of the `remaining` generations as they allow, and returns how many.
     pub fn advance(
         &mut self,
         kernel: &Kernel,
         layout: &Layout,
-        transport: &mut dyn Transport,
+        neighbours: &mut Neighbours,
         remaining: u64,
     ) -> io::Result<u64> {
+        // With the usual halo depth and a 3x3 rule, this is one generation and one row.
         let generations = remaining.min(self.shape.blocking.sweep as u64) as usize;
-        self.exchange(transport, generations * kernel.radius())?;
+        let count = generations * kernel.radius();
+        let Range { start, end } = self.band_rows;
+
+        // Send.
+        neighbours.send(North, &self.cells, self.first_rows(count));
+        neighbours.send(South, &self.cells, self.last_rows(count));
+
+        // Receive.
+        neighbours.receive(North, &mut self.cells, start - count..start)?;
+        neighbours.receive(South, &mut self.cells, end..end + count)?;
+
+        // Compute.
         for generations_left in (0..generations).rev() {
-            let halo_left = generations_left * kernel.radius();
-            let [north, south] = self.shape.neighbours.map(|is_there| if is_there { halo_left } else { 0 });
-            self.step(kernel, layout, self.own.start - north..self.own.end + south);
+            let rows = self.rows_with_halo(generations_left * kernel.radius());
+            self.compute(kernel, layout, rows);
         }
         Ok(generations as u64)
     }
 
-    /// Steps `rows` by one generation, into the other buffer, which then becomes this generation's.
-    pub fn step(&mut self, kernel: &Kernel, layout: &Layout, rows: Range<usize>) {
-        kernel.step_rows(layout, &mut self.now, &mut self.next, rows.clone());
-        rows.for_each(|row| layout.mend_ghosts(self.next.row_mut(row)));
-        std::mem::swap(&mut self.now, &mut self.next);
+    /// Steps `rows` by one generation into the other buffer, which then becomes the current one.
+    pub fn compute(&mut self, kernel: &Kernel, layout: &Layout, rows: Range<usize>) {
+        kernel.step_rows(layout, &mut self.cells, &mut self.next, rows.clone());
+        for row in rows {
+            layout.refresh_ghosts(self.next.row_mut(row));
+        }
+        std::mem::swap(&mut self.cells, &mut self.next);
     }
 
-    /// Sends the `count` rows at each end to the neighbour there, and takes theirs into the halo.
-    pub fn exchange(&mut self, transport: &mut dyn Transport, count: usize) -> io::Result<()> {
-        // A torus can be thinner than its halo, and then its rows repeat.
-        let first_rows = self.own.clone().cycle().take(count);
-        let last_rows =
-            self.own.clone().cycle().skip(count.next_multiple_of(self.own.len()) - count).take(count);
-        let outgoing = [self.copy_of(first_rows), self.copy_of(last_rows)];
-        let (mut incoming, mut moved) = (outgoing.clone(), [Moved::default(); 2]);
-
-        loop {
-            let mut messages = [None, None];
-            for (side, (incoming, moved)) in incoming.iter_mut().zip(&mut moved).enumerate() {
-                let message = HaloMessage { outgoing: &outgoing[side], incoming, moved };
-                messages[side] = (self.shape.neighbours[side] && !message.is_through()).then_some(message);
-            }
-            if messages.iter().all(Option::is_none) {
-                break;
-            }
-            transport.exchange(&mut messages)?;
-        }
-
-        let halos = [self.own.start - count..self.own.start, self.own.end..self.own.end + count];
-        for (side, halo) in halos.into_iter().enumerate().filter(|&(side, _)| self.shape.neighbours[side]) {
-            for (row, cells) in halo.zip(incoming[side].chunks(incoming[side].len() / count)) {
-                self.now.row_mut(row).copy_from_slice(cells);
-            }
-        }
-        Ok(())
+    /// The band's first `count` rows. A torus can be thinner than that, and then its rows repeat.
+    fn first_rows(&self, count: usize) -> impl ExactSizeIterator<Item = usize> {
+        (0..count).map(|from_top| self.band_rows.start + from_top % self.shape.rows)
     }
 
-    fn copy_of(&self, rows: impl Iterator<Item = usize>) -> Vec<u8> {
-        rows.map(|row| self.now.row(row)).collect::<Vec<_>>().concat()
+    /// The band's last `count` rows, from top to bottom. They repeat in the same way.
+    fn last_rows(&self, count: usize) -> impl ExactSizeIterator<Item = usize> {
+        (0..count).rev().map(|from_bottom| self.band_rows.end - 1 - from_bottom % self.shape.rows)
+    }
+
+    /// The band's rows, and `count` rows of the halo on each side that has a neighbour.
+    fn rows_with_halo(&self, count: usize) -> Range<usize> {
+        let mut rows = self.band_rows.clone();
+        if self.shape.neighbours[North] {
+            rows.start -= count;
+        }
+        if self.shape.neighbours[South] {
+            rows.end += count;
+        }
+        rows
+    }
+
+    /// A band of dead cells.
+    pub fn new(shape: BandShape, size: RowSize, radius: usize) -> io::Result<Lockstep> {
+        let halo = shape.blocking.sweep * radius;
+        let rows = halo + shape.rows + halo;
+        Ok(Lockstep {
+            cells: RowBuffer::new(rows, size)?,
+            next: RowBuffer::new(rows, size)?,
+            band_rows: halo..halo + shape.rows,
+            shape,
+        })
+    }
+
+    /// How many rows of memory it takes: two buffers, and a message to and from each side.
+    pub fn rows_needed(shape: BandShape, radius: usize) -> usize {
+        let halo = shape.blocking.sweep * radius;
+        2 * (halo + shape.rows + halo) + 4 * halo
     }
 }

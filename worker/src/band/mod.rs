@@ -1,17 +1,21 @@
-//! A horizontal band of the grid, and the two schedules that step it. Read `lockstep` first.
+//! A horizontal band of the grid, the two schedules that step it, and its rows as text.
+//!
+//! Read `lockstep.rs` first. The default schedule is in `blocked.rs`.
 
 mod blocked;
 mod cells;
-mod file_rows;
+mod gzip;
 mod lockstep;
+mod schedule;
 mod shape;
-mod spelling;
-mod strip;
-mod time_blocking;
+mod text;
 mod twisted;
 
 pub use cells::Band;
-pub use file_rows::{FileName, FileRows, Stamp};
-pub use shape::Shape;
-pub use spelling::LineFormat;
-pub use time_blocking::{Schedule, TimeBlocking};
+pub(crate) use gzip::compress;
+pub use schedule::{Schedule, TimeBlocking};
+pub use shape::BandShape;
+pub(crate) use text::{AfterWriting, FileAccess};
+pub use text::{FileName, FileRows, FileStamp, LineFormat};
+
+pub use {shape::BandShape as Shape, text::FileStamp as Stamp};

@@ -1,12 +1,16 @@
-//! How halo rows travel between neighbouring workers.
+//! How halo rows travel between neighbouring workers: through shared memory, pipes or MPI.
+//!
+//! `transport.rs` has what a band calls, and what the three transports have in common.
 
 #[cfg(feature = "mpi")]
 pub mod mpi;
 pub mod pipe;
-mod ring;
 pub mod shm;
+mod side;
 mod transport;
 mod wait;
 
-pub use transport::{Alone, HaloMessage, HaloMessages, Moved, Transport};
+pub use side::{BySide, Side};
+pub(crate) use transport::Neighbours;
+pub use transport::{Alone, BytesMoved, HaloMessage, HaloMessages, Transport};
 pub use wait::WaitPolicy;

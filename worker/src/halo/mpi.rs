@@ -6,55 +6,68 @@ use mpi::request::{WaitGuard, scope};
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, Destination, Source};
 
-use super::transport::{HaloMessage, HaloMessages, Transport};
+use super::side::{BySide, Side};
+use super::transport::{HaloMessage, HaloMessages, Transport, is_any_complete};
 
-/// The tags of rows that travel north and south. They tell the two apart when a worker has the same
-/// neighbour on both sides. Control messages use higher tags.
-const HEADING: [i32; 2] = [0, 1];
-/// MPI counts in 32 bits.
+/// The most bytes in one MPI message, as MPI counts in 32 bits. Anything longer goes in pieces.
 pub const LARGEST_SEND: usize = 1 << 30;
 
-/// Worker `n` is rank `n`. MPI must stay initialised while this lives.
+/// The tag of rows that travel towards `side`. It tells the two messages apart when a worker has the same
+/// neighbour on both sides. Control messages use higher tags.
+fn tag_heading(side: Side) -> i32 {
+    side as i32
+}
+
+/// The MPI transport. Worker `n` is rank `n`, and MPI must stay initialised while this lives.
 pub struct Mpi {
-    neighbours: [i32; 2],
+    neighbour_ranks: BySide<i32>,
 }
 
 impl Mpi {
     /// Only the first `workers` ranks own a band.
     pub fn new(workers: usize) -> Mpi {
-        let (world, workers) = (SimpleCommunicator::world(), workers as i32);
-        let neighbours = [(world.rank() + workers - 1) % workers, (world.rank() + 1) % workers];
-        Mpi { neighbours }
+        let rank = SimpleCommunicator::world().rank();
+        let workers = workers as i32;
+        let north = (rank + workers - 1) % workers;
+        let south = (rank + 1) % workers;
+        Mpi { neighbour_ranks: [north, south] }
+    }
+
+    /// Sends and receives the next piece of each message: `MPI_Irecv` and `MPI_Isend` for each side, and then
+    /// `MPI_Wait` for all four. Every transfer starts before any is waited for, so none can deadlock.
+    fn exchange_next_pieces(&self, messages: &mut HaloMessages) {
+        let world = SimpleCommunicator::world();
+        scope(|scope| {
+            // Dropping a guard waits for its transfer, and these are dropped at the end of the scope.
+            let mut receives = [None, None];
+            let mut sends = [None, None];
+            for (side, message) in Side::BOTH.into_iter().zip(messages) {
+                let Some(HaloMessage { outgoing, incoming, moved }) = message else { continue };
+                let neighbour = world.process_at_rank(self.neighbour_ranks[side]);
+
+                let end = incoming.len().min(moved.received + LARGEST_SEND);
+                let piece = &mut incoming[moved.received..end];
+                let request =
+                    neighbour.immediate_receive_into_with_tag(scope, piece, tag_heading(side.opposite()));
+                receives[side] = Some(WaitGuard::from(request));
+                moved.received = end;
+
+                let end = outgoing.len().min(moved.sent + LARGEST_SEND);
+                let piece = &outgoing[moved.sent..end];
+                let request = neighbour.immediate_send_with_tag(scope, piece, tag_heading(side));
+                sends[side] = Some(WaitGuard::from(request));
+                moved.sent = end;
+            }
+        });
     }
 }
 
 impl Transport for Mpi {
-    /// It sees both messages through, as a request can't outlive the loan of its rows.
+    /// This waits for both neighbours, as an MPI request can't outlive the borrow of its rows.
     fn exchange(&mut self, messages: &mut HaloMessages) -> io::Result<()> {
-        let world = SimpleCommunicator::world();
-        scope(|scope| {
-            // Every transfer starts before any is waited for, which happens as the guards drop.
-            let (mut receipts, mut dispatches) = (Vec::new(), Vec::new());
-            for (side, message) in messages.iter_mut().enumerate() {
-                let Some(HaloMessage { outgoing, incoming, .. }) = message else { continue };
-                let neighbour = world.process_at_rank(self.neighbours[side]);
-                for piece in incoming.chunks_mut(LARGEST_SEND) {
-                    receipts.push(WaitGuard::from(neighbour.immediate_receive_into_with_tag(
-                        scope,
-                        piece,
-                        HEADING[1 - side],
-                    )));
-                }
-                for piece in outgoing.chunks(LARGEST_SEND) {
-                    dispatches.push(WaitGuard::from(neighbour.immediate_send_with_tag(
-                        scope,
-                        piece,
-                        HEADING[side],
-                    )));
-                }
-            }
-        });
-        messages.iter_mut().flatten().for_each(HaloMessage::mark_through);
+        while !is_any_complete(messages) {
+            self.exchange_next_pieces(messages);
+        }
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Halo rows through pipes, one each way between two neighbours.
 //!
-//! The pipes never block: two neighbours that both wrote a long row first would wait on each other.
+//! The pipes are non-blocking. Otherwise two neighbours that both wrote a long row first would wait on each other.
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
@@ -9,114 +9,160 @@ use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, poll};
 use nix::unistd::{read, write};
 
-use super::transport::{HaloMessage, HaloMessages, Transport, is_any_through};
+use super::side::{BySide, Side};
+use super::transport::{HaloMessage, HaloMessages, Transport, is_any_complete};
 use super::wait::{LONGEST_SLEEP, WaitPolicy, Waiter};
 
-/// Each turn is a system call or two, so this is about 50 microseconds.
+/// How often a spinning worker tries before it sleeps. A try is a system call or two, so this is about 50
+/// microseconds.
 const SPINS: u32 = 200;
 
+/// The pipe transport.
+pub struct Pipes {
+    links: BySide<PipeLink>,
+    waiter: Waiter,
+}
+
+impl Pipes {
+    pub fn new(links: BySide<PipeLink>, policy: WaitPolicy) -> Pipes {
+        Pipes { links, waiter: Waiter::new(policy, SPINS) }
+    }
+
+    /// Moves what can move now, and says whether anything did.
+    fn move_bytes(&self, messages: &mut HaloMessages) -> io::Result<bool> {
+        let mut has_moved = false;
+        for side in Side::BOTH {
+            if let Some(message) = &mut messages[side] {
+                has_moved |= self.links[side].move_bytes(message)?;
+            }
+        }
+        Ok(has_moved)
+    }
+
+    /// Sleeps until one of the pipes that `messages` need is ready, or for [`LONGEST_SLEEP`].
+    fn sleep(&self, messages: &HaloMessages) -> io::Result<()> {
+        // An array with a count, unlike a `Vec`, allocates nothing. Entries past the count are placeholders.
+        let placeholder = || PollFd::new(self.links[Side::North].incoming.as_fd(), PollFlags::empty());
+        let mut awaited = [placeholder(), placeholder(), placeholder(), placeholder()];
+        let mut count = 0;
+        for side in Side::BOTH {
+            let Some(message) = &messages[side] else { continue };
+            if message.is_sending() {
+                awaited[count] = PollFd::new(self.links[side].outgoing.as_fd(), PollFlags::POLLOUT);
+                count += 1;
+            }
+            if message.is_receiving() {
+                awaited[count] = PollFd::new(self.links[side].incoming.as_fd(), PollFlags::POLLIN);
+                count += 1;
+            }
+        }
+        match poll(&mut awaited[..count], LONGEST_SLEEP.as_millis() as u16) {
+            Ok(_) | Err(Errno::EINTR) => Ok(()),
+            Err(error) => Err(error.into()),
+        }
+    }
+}
+
+impl Transport for Pipes {
+    fn exchange(&mut self, messages: &mut HaloMessages) -> io::Result<()> {
+        let mut idle_turns = 0;
+        loop {
+            if self.move_bytes(messages)? {
+                idle_turns = 0;
+            }
+            if is_any_complete(messages) {
+                return Ok(());
+            }
+            if !self.waiter.linger(idle_turns) {
+                return self.sleep(messages);
+            }
+            idle_turns += 1;
+        }
+    }
+}
+
 /// One worker's ends of the two pipes that it shares with a neighbour.
-pub struct Link {
+pub struct PipeLink {
     pub incoming: OwnedFd,
     pub outgoing: OwnedFd,
 }
 
-impl Link {
-    /// Both workers' ends, for messages of `message_len` bytes.
-    fn pair(message_len: usize) -> io::Result<(Link, Link)> {
-        let (there, back) = (sim_os::halo_pipe(message_len)?, sim_os::halo_pipe(message_len)?);
-        Ok((Link { incoming: back.0, outgoing: there.1 }, Link { incoming: there.0, outgoing: back.1 }))
+impl PipeLink {
+    /// Makes two pipes for messages of `message_len` bytes, and returns the links of the workers at their ends.
+    fn pair(message_len: usize) -> io::Result<(PipeLink, PipeLink)> {
+        let (second_reads, first_writes) = sim_os::halo_pipe(message_len)?;
+        let (first_reads, second_writes) = sim_os::halo_pipe(message_len)?;
+        let first = PipeLink { incoming: first_reads, outgoing: first_writes };
+        let second = PipeLink { incoming: second_reads, outgoing: second_writes };
+        Ok((first, second))
     }
 
-    /// Moves what can move now, and says whether anything did.
-    fn advance(&self, message: &mut HaloMessage) -> io::Result<bool> {
-        let sent = if message.is_sending() { moved(write(&self.outgoing, message.unsent()))? } else { 0 };
-        let received =
-            if message.is_receiving() { moved(read(&self.incoming, message.unfilled()))? } else { 0 };
+    /// Writes and reads as much of `message` as the pipes allow now, and says whether that was anything.
+    fn move_bytes(&self, message: &mut HaloMessage) -> io::Result<bool> {
+        let mut sent = 0;
+        if message.is_sending() {
+            sent = bytes_moved(write(&self.outgoing, message.unsent()))?;
+        }
+        let mut received = 0;
+        if message.is_receiving() {
+            received = bytes_moved(read(&self.incoming, message.unfilled()))?;
+        }
         message.moved.sent += sent;
         message.moved.received += received;
         Ok(sent + received > 0)
     }
 }
 
-/// Each worker's links to the north and the south. Pipes are made as they are needed, so that the
-/// coordinator holds few at a time.
+/// How many bytes a `read` or `write` moved. A pipe that is full or empty is no error, but a closed one is.
+fn bytes_moved(result: nix::Result<usize>) -> io::Result<usize> {
+    match result {
+        Ok(0) => Err(io::ErrorKind::BrokenPipe.into()),
+        Ok(bytes) => Ok(bytes),
+        Err(Errno::EAGAIN | Errno::EINTR) => Ok(0),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// Joins workers in a ring, and yields the two links of each in turn.
+///
+/// Pipes are made as they are needed, so that the coordinator holds few at a time.
 pub struct Chain {
-    /// The next worker's northern link, and the last worker's southern one.
-    loose_ends: Option<(Link, Link)>,
+    /// This is `None` once all the workers have their links.
+    loose_ends: Option<LooseEnds>,
     workers_left: usize,
     message_len: usize,
 }
 
+/// The links whose other ends have been handed out already.
+struct LooseEnds {
+    north_of_next: PipeLink,
+    south_of_last: PipeLink,
+}
+
 impl Chain {
     pub fn new(workers: usize, message_len: usize) -> io::Result<Chain> {
-        Ok(Chain { loose_ends: Some(Link::pair(message_len)?), workers_left: workers, message_len })
+        let (north_of_next, south_of_last) = PipeLink::pair(message_len)?;
+        let loose_ends = Some(LooseEnds { north_of_next, south_of_last });
+        Ok(Chain { loose_ends, workers_left: workers, message_len })
+    }
+
+    fn next_links(&mut self, loose_ends: LooseEnds) -> io::Result<BySide<PipeLink>> {
+        let LooseEnds { north_of_next: north, south_of_last } = loose_ends;
+        self.workers_left -= 1;
+        if self.workers_left == 0 {
+            return Ok([north, south_of_last]);
+        }
+        let (south, north_of_next) = PipeLink::pair(self.message_len)?;
+        self.loose_ends = Some(LooseEnds { north_of_next, south_of_last });
+        Ok([north, south])
     }
 }
 
 impl Iterator for Chain {
-    type Item = io::Result<[Link; 2]>;
+    type Item = io::Result<BySide<PipeLink>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (north, last_south) = self.loose_ends.take()?;
-        self.workers_left -= 1;
-        if self.workers_left == 0 {
-            return Some(Ok([north, last_south]));
-        }
-        Some(Link::pair(self.message_len).map(|(south, next_north)| {
-            self.loose_ends = Some((next_north, last_south));
-            [north, south]
-        }))
-    }
-}
-
-fn moved(result: nix::Result<usize>) -> io::Result<usize> {
-    match result {
-        Ok(0) => Err(io::ErrorKind::BrokenPipe.into()),
-        Err(Errno::EAGAIN | Errno::EINTR) => Ok(0),
-        other => Ok(other?),
-    }
-}
-
-pub struct Pipes {
-    /// North and south.
-    links: [Link; 2],
-    waiter: Waiter,
-}
-
-impl Pipes {
-    pub fn new(links: [Link; 2], policy: WaitPolicy) -> Pipes {
-        Pipes { links, waiter: Waiter::new(policy, SPINS) }
-    }
-}
-
-impl Transport for Pipes {
-    fn exchange(&mut self, messages: &mut HaloMessages) -> io::Result<()> {
-        let (mut idle_turns, mut awaited) = (0, Vec::new());
-        loop {
-            awaited.clear();
-            for (link, message) in self.links.iter().zip(&mut *messages) {
-                let Some(message) = message else { continue };
-                if link.advance(message)? {
-                    idle_turns = 0;
-                }
-                if message.is_sending() {
-                    awaited.push(PollFd::new(link.outgoing.as_fd(), PollFlags::POLLOUT));
-                }
-                if message.is_receiving() {
-                    awaited.push(PollFd::new(link.incoming.as_fd(), PollFlags::POLLIN));
-                }
-            }
-            if is_any_through(messages) {
-                return Ok(());
-            } else if self.waiter.linger(idle_turns) {
-                idle_turns += 1;
-            } else {
-                return match poll(&mut awaited, LONGEST_SLEEP.as_millis() as u16) {
-                    Ok(_) | Err(Errno::EINTR) => Ok(()),
-                    Err(error) => Err(error.into()),
-                };
-            }
-        }
+        let loose_ends = self.loose_ends.take()?;
+        Some(self.next_links(loose_ends))
     }
 }

@@ -1,10 +1,22 @@
-//! What every transport does, and the messages that it carries.
+//! The exchange of halo rows: the calls that a band makes, and the trait that carries them out.
+//!
+//! Suppose that two neighbours each wrote a row to the other before they read. If the row is larger than the
+//! pipe between them, both would wait for room for ever: a *deadlock*. So a [`Transport`] never waits for one
+//! transfer alone. It is given all that is to be sent and received, and moves whatever can move.
+//!
+//! [`Neighbours`] builds the textbook's `send` and `receive` on that.
 
 use std::io;
+use std::ops::Range;
 
-/// How many bytes of a message have gone, and how many have come.
+use sim_kernel::RowBuffer;
+
+use super::side::{BySide, Side};
+use crate::meter::Meter;
+
+/// How far a message has got in each direction.
 #[derive(Clone, Copy, Default)]
-pub struct Moved {
+pub struct BytesMoved {
     pub(super) sent: usize,
     pub(super) received: usize,
 }
@@ -13,11 +25,13 @@ pub struct Moved {
 pub struct HaloMessage<'a> {
     pub outgoing: &'a [u8],
     pub incoming: &'a mut [u8],
-    pub moved: &'a mut Moved,
+    /// The caller keeps this from one call of the transport to the next, until the message is complete.
+    pub moved: &'a mut BytesMoved,
 }
 
 impl HaloMessage<'_> {
-    pub fn is_through(&self) -> bool {
+    /// Whether all of our rows have left, and all of the neighbour's have arrived.
+    pub fn is_complete(&self) -> bool {
         !self.is_sending() && !self.is_receiving()
     }
 
@@ -29,37 +43,44 @@ impl HaloMessage<'_> {
         self.moved.received < self.incoming.len()
     }
 
+    /// The bytes that are still to be sent.
     pub(super) fn unsent(&self) -> &[u8] {
         &self.outgoing[self.moved.sent..]
     }
 
+    /// The room for the bytes that are still to arrive.
     pub(super) fn unfilled(&mut self) -> &mut [u8] {
         &mut self.incoming[self.moved.received..]
     }
 
-    pub(super) fn mark_through(&mut self) {
-        *self.moved = Moved { sent: self.outgoing.len(), received: self.incoming.len() };
+    pub(super) fn mark_complete(&mut self) {
+        *self.moved = BytesMoved { sent: self.outgoing.len(), received: self.incoming.len() };
     }
 }
 
-/// For the northern and the southern neighbour, where there is anything to trade.
-pub type HaloMessages<'a> = [Option<HaloMessage<'a>>; 2];
+/// The message for each side, or `None` where there is nothing to exchange.
+pub type HaloMessages<'a> = BySide<Option<HaloMessage<'a>>>;
 
-pub(super) fn is_any_through(messages: &HaloMessages) -> bool {
-    messages.iter().flatten().any(HaloMessage::is_through)
+pub(super) fn is_any_complete(messages: &HaloMessages) -> bool {
+    messages.iter().flatten().any(HaloMessage::is_complete)
 }
 
 /// A way for halo rows to travel.
-pub trait Transport {
-    /// Moves one or two messages on. It returns once either is through, or after it has slept, so that
-    /// the worker can see whether it is still wanted. What isn't through must be offered again.
+pub trait Transport: Send {
+    /// Moves one or two messages on. It returns once either is complete, or after it has slept, so that
+    /// the worker can see whether it is still wanted. An incomplete message must be offered again.
     ///
     /// All four transfers advance together, so rows of any length pass without deadlock. If a
     /// neighbour has gone, this may fail with `BrokenPipe`.
     fn exchange(&mut self, messages: &mut HaloMessages) -> io::Result<()>;
+
+    /// Whether the rows go to other workers. If they don't, the report counts no messages and no waiting.
+    fn reaches_other_workers(&self) -> bool {
+        true
+    }
 }
 
-/// The transport of a band that is the whole grid: on a torus, it is its own neighbour.
+/// The transport of a band that is the whole grid. On a torus, such a band is its own neighbour.
 pub struct Alone;
 
 impl Transport for Alone {
@@ -68,7 +89,107 @@ impl Transport for Alone {
             north.incoming.copy_from_slice(south.outgoing);
             south.incoming.copy_from_slice(north.outgoing);
         }
-        messages.iter_mut().flatten().for_each(HaloMessage::mark_through);
+        for message in messages.iter_mut().flatten() {
+            message.mark_complete();
+        }
         Ok(())
+    }
+
+    fn reaches_other_workers(&self) -> bool {
+        false
+    }
+}
+
+/// A band's two neighbours, for the length of one step.
+pub struct Neighbours<'a> {
+    /// Beyond a dead edge there is no neighbour.
+    is_present: BySide<bool>,
+    transport: &'a mut dyn Transport,
+    pub meter: Meter<'a>,
+    buffers: BySide<MessageBuffer>,
+}
+
+impl<'a> Neighbours<'a> {
+    pub fn new(is_present: BySide<bool>, transport: &'a mut dyn Transport, meter: Meter<'a>) -> Self {
+        Neighbours { is_present, transport, meter, buffers: Default::default() }
+    }
+
+    /// Sends `rows` of `cells` to the neighbour on `side`, if there is one.
+    ///
+    /// This is a *buffered* send, like `MPI_Bsend`: it copies the rows and returns, and they travel while
+    /// the worker waits in [`Neighbours::receive`]. Each send must be followed by a receive on its side.
+    pub fn send(&mut self, side: Side, cells: &RowBuffer, rows: impl ExactSizeIterator<Item = usize>) {
+        if !self.is_present[side] {
+            return;
+        }
+        let len = rows.len() * cells.size().used();
+        let buffer = &mut self.buffers[side];
+        buffer.outgoing.clear();
+        buffer.outgoing.reserve_exact(len);
+        for row in rows {
+            buffer.outgoing.extend_from_slice(cells.row(row));
+        }
+        buffer.incoming.resize(len, 0);
+        buffer.moved = BytesMoved::default();
+    }
+
+    /// Waits for the rows of the neighbour on `side`, if there is one, and puts them into `rows` of `cells`.
+    /// There are as many as were sent to it.
+    pub fn receive(&mut self, side: Side, cells: &mut RowBuffer, rows: Range<usize>) -> io::Result<()> {
+        if !self.is_present[side] {
+            return Ok(());
+        }
+        // The other side's rows move too, so that no neighbour is kept waiting by this one.
+        while self.buffers[side].unfinished_message().is_some() {
+            let mut messages = self.buffers.each_mut().map(MessageBuffer::unfinished_message);
+            exchange_and_measure(self.transport, &mut self.meter, &mut messages)?;
+        }
+        let arrived = self.buffers[side].incoming.chunks(cells.size().used());
+        for (row, bytes) in rows.zip(arrived) {
+            cells.row_mut(row).copy_from_slice(bytes);
+        }
+        Ok(())
+    }
+
+    /// Moves `messages` on until either is complete, as [`Transport::exchange`] does. This is for a caller
+    /// that has work to do as soon as either side has arrived, like one of `MPI_Waitany`. It needs no buffers.
+    pub fn exchange(&mut self, messages: &mut HaloMessages) -> io::Result<()> {
+        exchange_and_measure(self.transport, &mut self.meter, messages)
+    }
+}
+
+/// Calls the transport once, and tells the meter how long that took and what was sent.
+fn exchange_and_measure(
+    transport: &mut dyn Transport,
+    meter: &mut Meter,
+    messages: &mut HaloMessages,
+) -> io::Result<()> {
+    if !transport.reaches_other_workers() {
+        return transport.exchange(messages);
+    }
+    meter.start_waiting();
+    transport.exchange(messages)?;
+    for message in messages.iter().flatten() {
+        if message.is_complete() {
+            meter.count_message(message.outgoing.len());
+        }
+    }
+    meter.stop_waiting()
+}
+
+/// The memory of a buffered message. The first send allocates it, and all later ones use it again.
+#[derive(Default)]
+struct MessageBuffer {
+    outgoing: Vec<u8>,
+    incoming: Vec<u8>,
+    moved: BytesMoved,
+}
+
+impl MessageBuffer {
+    /// The message that it holds, unless that is complete.
+    fn unfinished_message(&mut self) -> Option<HaloMessage<'_>> {
+        let message =
+            HaloMessage { outgoing: &self.outgoing, incoming: &mut self.incoming, moved: &mut self.moved };
+        if message.is_complete() { None } else { Some(message) }
     }
 }

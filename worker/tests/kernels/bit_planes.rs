@@ -1,57 +1,99 @@
-//! Eight grids of bits in the bits of one grid of bytes.
+//! Eight grids of bits go into the bits of one grid of bytes, are stepped there, and come back.
 
-use sim_kernel::{BitPlanes, Isa, Kernel, LINE, Layout, Packing, RowBuffer};
+use sim_kernel::{BitPlanes, Kernel, LINE, Layout, Packing, RowBuffer};
 use sim_model::{Reference, Topology};
+use sim_test_support::Rng;
 
-use crate::rules::{Rng, random_rule};
+use crate::harness::every_kernel;
+use crate::rules::Family;
 
 fn random_words(count: usize, rng: &mut Rng) -> Vec<u64> {
-    rng.states(256, 8 * count).as_chunks().0.iter().copied().map(u64::from_le_bytes).collect()
+    let random_word = |_| u64::from_le_bytes(std::array::from_fn(|_| rng.below(256) as u8));
+    (0..count).map(random_word).collect()
+}
+
+fn bit(word: u64, position: usize) -> u8 {
+    ((word >> position) & 1) as u8
 }
 
 #[test]
 fn each_bit_goes_to_its_place_and_back_and_nothing_else_changes() {
     let mut rng = Rng::new(1);
-    let size = Layout::new(3 * LINE, Packing::Bytes, Topology::Dead, 1).size();
-    for (isa, count) in Isa::available().flat_map(|isa| (1..=8).map(move |count| (isa, count))) {
-        let kernel = Kernel::new(random_rule(0, &mut rng), isa).unwrap();
-        let (planes, words, line) =
-            (BitPlanes { count, stride: 5 }, random_words(8 * 5, &mut rng), count % 3);
-        let mut buffer = RowBuffer::new(4, size).unwrap();
-        (0..4).for_each(|row| buffer.row_mut(row).fill(0xa5));
-        kernel.interleave(&words, planes, &mut buffer, 1..4, line);
-        for (row, at) in (0..4).flat_map(|row| (0..3 * LINE).map(move |at| (row, at))) {
-            let bit = |plane: usize| (words[plane * 5 + row - 1] >> (at % LINE) & 1) << plane;
-            let expected = if row > 0 && at / LINE == line { (0..count).map(bit).sum() } else { 0xa5 };
-            assert_eq!(u64::from(buffer.row(row)[at]), expected, "{isa:?} {count} {row} {at}");
+    for kernel in every_kernel(&Family::Life.example()) {
+        for count in 1..=8 {
+            let planes = BitPlanes { count, stride: 5 };
+            check_round_trip(&kernel, planes, &random_words(8 * planes.stride, &mut rng));
         }
-        let mut back = vec![7; words.len()];
-        kernel.deinterleave(&buffer, 1..4, line, &mut back, planes);
-        let expected =
-            (0..).zip(&words).map(|(at, &word)| if at / 5 < count && at % 5 < 3 { word } else { 7 });
-        assert_eq!(back, expected.collect::<Vec<_>>(), "{isa:?} {count}");
+    }
+}
+
+/// Interleaves the first three rows of `planes` into one cache line of rows 1 to 3 of a buffer, and takes them back.
+fn check_round_trip(kernel: &Kernel, planes: BitPlanes, words: &[u64]) {
+    const UNTOUCHED_BYTE: u8 = 0xa5;
+    const UNTOUCHED_WORD: u64 = 7;
+    const LINES: usize = 3;
+    let rows = 1..4;
+    let line = planes.count % LINES;
+    let size = Layout::new(LINES * LINE, Packing::Bytes, Topology::Dead, 1).size();
+    let mut buffer = RowBuffer::new(rows.end, size).unwrap();
+    for row in 0..buffer.rows() {
+        buffer.row_mut(row).fill(UNTOUCHED_BYTE);
+    }
+
+    kernel.interleave(words, planes, &mut buffer, rows.clone(), line);
+    for row in 0..buffer.rows() {
+        let mut expected = [UNTOUCHED_BYTE; LINES * LINE];
+        if rows.contains(&row) {
+            let word_of = |plane: usize| words[plane * planes.stride + row - rows.start];
+            for col in 0..LINE {
+                expected[line * LINE + col] =
+                    (0..planes.count).map(|plane| bit(word_of(plane), col) << plane).sum();
+            }
+        }
+        assert_eq!(buffer.row(row), expected, "{:?} {planes:?} row {row}", kernel.isa());
+    }
+
+    let mut returned = vec![UNTOUCHED_WORD; words.len()];
+    kernel.deinterleave(&buffer, rows.clone(), line, &mut returned, planes);
+    for (index, &word) in words.iter().enumerate() {
+        let has_travelled = index / planes.stride < planes.count && index % planes.stride < rows.len();
+        let expected = if has_travelled { word } else { UNTOUCHED_WORD };
+        assert_eq!(returned[index], expected, "{:?} {planes:?} word {index}", kernel.isa());
     }
 }
 
 #[test]
 fn a_kernel_of_bits_steps_eight_planes_apart_on_a_layout_of_bytes() {
     const ROWS: usize = 6;
-    let cells = |words: &[u64]| -> Vec<u8> {
-        words.iter().flat_map(|word| (0..LINE).map(move |col| (word >> col & 1) as u8)).collect()
-    };
-    let (mut rng, planes) = (Rng::new(2), BitPlanes { count: 8, stride: ROWS });
+    let mut rng = Rng::new(2);
+    let planes = BitPlanes { count: 8, stride: ROWS };
     let layout = Layout::new(LINE, Packing::Bytes, Topology::Dead, 1);
-    for (isa, family) in Isa::available().flat_map(|isa| [(isa, 0), (isa, 1)]) {
-        let kernel = Kernel::new(random_rule(family, &mut rng), isa).unwrap();
-        let (before, mut after) = (random_words(8 * ROWS, &mut rng), [0; 8 * ROWS]);
-        let [mut now, mut next] = [(); 2].map(|()| RowBuffer::new(ROWS + 2, layout.size()).unwrap());
-        kernel.interleave(&before, planes, &mut now, 1..ROWS + 1, 0);
-        kernel.step_rows(&layout, &mut now, &mut next, 1..ROWS + 1);
-        kernel.deinterleave(&next, 1..ROWS + 1, 0, &mut after, planes);
-        let reference =
-            Reference { transition: kernel.transition(), edges: Topology::Dead, rows: ROWS, cols: LINE };
-        for (before, after) in before.chunks(ROWS).zip(after.chunks(ROWS)) {
-            assert_eq!(cells(after), reference.update(&cells(before)), "{isa:?} {}", kernel.method());
+    for family in [Family::Life, Family::TwoStates] {
+        let transition = &family.random_rule(&mut rng);
+        let reference = Reference { transition, edges: Topology::Dead, rows: ROWS, cols: LINE };
+        for kernel in every_kernel(transition) {
+            let before = random_words(planes.count * ROWS, &mut rng);
+            let mut after = vec![0; before.len()];
+            // A dead row lies above the planes, and another below.
+            let mut cells = RowBuffer::new(ROWS + 2, layout.size()).unwrap();
+            let mut next = RowBuffer::new(ROWS + 2, layout.size()).unwrap();
+            kernel.interleave(&before, planes, &mut cells, 1..ROWS + 1, 0);
+            kernel.step_rows(&layout, &mut cells, &mut next, 1..ROWS + 1);
+            kernel.deinterleave(&next, 1..ROWS + 1, 0, &mut after, planes);
+
+            for (before, after) in before.chunks(ROWS).zip(after.chunks(ROWS)) {
+                let expected = reference.update(&cells_of_plane(before));
+                assert_eq!(cells_of_plane(after), expected, "{:?} {}", kernel.isa(), kernel.method());
+            }
         }
     }
+}
+
+/// The plane's cells row by row, with a byte for each.
+fn cells_of_plane(words: &[u64]) -> Vec<u8> {
+    let mut cells = Vec::new();
+    for &word in words {
+        cells.extend((0..LINE).map(|col| bit(word, col)));
+    }
+    cells
 }

@@ -1,109 +1,257 @@
 //! Steps a grid in bands, on every instruction set and schedule, and compares it with the reference.
 
+use std::io;
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use proptest::test_runner::{Config, RngSeed};
 use sim_kernel::{Isa, Kernel};
 use sim_model::transition::Transition;
 use sim_model::{Reference, Topology};
-use sim_os::halo_pipe;
-use sim_worker::band::{Band, Schedule, Shape, TimeBlocking};
-use sim_worker::halo::pipe::{Link, Pipes};
+use sim_os::Wakeups;
+use sim_test_support::Rng;
+use sim_worker::band::{Band, BandShape, Schedule, TimeBlocking};
+use sim_worker::halo::pipe::{Chain, Pipes};
+use sim_worker::halo::shm::{self, Shm, ShmPlace};
 use sim_worker::halo::{Alone, Transport, WaitPolicy};
+use sim_worker::meter::Meter;
+use sim_worker::protocol::{CountSchedule, Totals};
+use sim_worker::trace::Recorder;
 
-use crate::rules::Rng;
+/// Property tests try the same cases in every run. `PROPTEST_CASES` sets how many.
+pub fn same_cases_each_time() -> Config {
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
 
+/// A kernel for `transition` on each instruction set that this CPU has.
+pub fn every_kernel(transition: &Transition) -> Vec<Kernel> {
+    Isa::available().map(|isa| Kernel::new(transition.clone(), isa).unwrap()).collect()
+}
+
+pub fn fastest_kernel(transition: Transition) -> Kernel {
+    Kernel::new(transition, Isa::fastest()).unwrap()
+}
+
+/// Steps `band`, and returns its populations in the generations that `counting` picks.
+pub fn step_and_count(
+    band: &mut Band,
+    kernel: &Kernel,
+    transport: &mut dyn Transport,
+    generations: u64,
+    counting: Option<CountSchedule>,
+) -> Vec<u64> {
+    // A deadlock fails the test in the end, rather than hanging it.
+    let deadline = Instant::now() + Duration::from_secs(300);
+    let mut heartbeat =
+        |_| if Instant::now() < deadline { Ok(()) } else { Err(io::Error::other("deadlock")) };
+    let mut totals = Totals::default();
+    let mut recorder = Recorder::default();
+    let meter = Meter::start(&mut totals, &mut recorder, &mut heartbeat);
+    band.step(kernel, generations, counting, transport, meter).unwrap()
+}
+
+pub fn step(band: &mut Band, kernel: &Kernel, transport: &mut dyn Transport, generations: u64) {
+    step_and_count(band, kernel, transport, generations, None);
+}
+
+/// What the halo rows of a test travel through. Its pipes and rings are the smallest that there are.
 #[derive(Clone, Copy, Debug)]
-pub struct Run<'a> {
+pub enum Medium {
+    Pipes,
+    SharedMemory,
+}
+
+impl Medium {
+    /// The transports of so many `bands` in a ring.
+    pub fn connect(self, bands: usize, policy: WaitPolicy) -> Vec<Box<dyn Transport>> {
+        const MESSAGE_LEN: usize = 0;
+        if bands == 1 {
+            return vec![Box::new(Alone)];
+        }
+        let memory = shm::create(bands, MESSAGE_LEN).unwrap();
+        let mut transports: Vec<Box<dyn Transport>> = Vec::new();
+        for (index, links) in Chain::new(bands, MESSAGE_LEN).unwrap().enumerate() {
+            let [north, south] = links.unwrap();
+            match self {
+                Medium::Pipes => transports.push(Box::new(Pipes::new([north, south], policy))),
+                Medium::SharedMemory => {
+                    // Some systems wake a sleeper through pipes, and the others ignore these.
+                    let pipes = vec![north.incoming, north.outgoing, south.incoming, south.outgoing];
+                    let place = ShmPlace { index, workers: bands, message_len: MESSAGE_LEN };
+                    let wakeups = Wakeups::new(pipes).unwrap();
+                    transports.push(Box::new(Shm::join(&memory, place, wakeups, policy).unwrap()));
+                }
+            }
+        }
+        transports
+    }
+}
+
+/// A grid's size and edges, and how it is cut into bands.
+#[derive(Clone, Copy, Debug)]
+pub struct BandedGrid {
     pub rows: usize,
     pub cols: usize,
     pub edges: Topology,
-    /// It is lowered to what the rule and the edges allow.
+    /// This is lowered to what the rule and the edges allow, and so is the halo depth.
     pub bands: usize,
     pub halo_depth: usize,
-    /// Generations, for each call of `step`.
-    pub stretches: &'a [u64],
 }
 
-impl<'a> Run<'a> {
-    pub fn in_one_band((rows, cols): (usize, usize), edges: Topology, stretches: &'a [u64]) -> Run<'a> {
-        Run { rows, cols, edges, bands: 1, halo_depth: 1, stretches }
+impl BandedGrid {
+    pub fn in_one_band(rows: usize, cols: usize, edges: Topology) -> BandedGrid {
+        BandedGrid { rows, cols, edges, bands: 1, halo_depth: 1 }
     }
 
-    pub fn check(self, transition: &Transition, rng: &mut Rng) {
-        let Run { rows, cols, edges, .. } = self;
-        let start = soup(transition, rows, cols, rng);
+    /// Steps random cells by each of the numbers of generations in `steps`, and compares them with the reference.
+    pub fn check(self, transition: &Transition, steps: &[u64], rng: &mut Rng) {
+        let BandedGrid { rows, cols, edges, .. } = self;
+        let start = random_cells(transition, rows, cols, rng);
         let reference = Reference { transition, edges, rows, cols };
-        let generations: u64 = self.stretches.iter().sum();
-        let expected = (0..generations).fold(start.clone(), |cells, _| reference.update(&cells));
-        for (isa, schedule) in Isa::available().flat_map(|isa| Schedule::ALL.map(|schedule| (isa, schedule)))
-        {
-            let kernel = Kernel::new(transition.clone(), isa).unwrap();
-            let actual = self.step(&kernel, schedule, start.clone());
-            let wrong = actual.iter().zip(&expected).position(|(actual, expected)| actual != expected);
-            let place = wrong.map(|at| (at / cols, at % cols));
-            assert_eq!(place, None, "{isa:?} {} {schedule:?} {self:?}", kernel.method());
+        let mut expected = start.clone();
+        for _ in 0..steps.iter().sum() {
+            expected = reference.update(&expected);
+        }
+        self.check_every_kernel(transition, &start, steps, &expected);
+    }
+
+    /// Does the same as `check` on a grid so large that the reference would take seconds.
+    ///
+    /// The reference checks only the first generations. After that, lockstep stands in for it, as lockstep does
+    /// the very same in every generation, and all the other kernels and the sweeps must agree with it.
+    pub fn check_large(self, transition: &Transition, steps: &[u64], rng: &mut Rng) {
+        self.check(transition, &[2], rng);
+        let start = random_cells(transition, self.rows, self.cols, rng);
+        let kernel = fastest_kernel(transition.clone());
+        let expected = self.step(&kernel, Schedule::Lockstep, Medium::Pipes, &start, steps);
+        self.check_every_kernel(transition, &start, steps, &expected);
+    }
+
+    fn check_every_kernel(self, transition: &Transition, start: &[u8], steps: &[u64], expected: &[u8]) {
+        let BandedGrid { rows, cols, .. } = self;
+        for kernel in every_kernel(transition) {
+            for schedule in Schedule::ALL {
+                let actual = self.step(&kernel, schedule, Medium::Pipes, start, steps);
+                if actual != expected {
+                    let cell = (0..rows * cols).find(|&cell| actual[cell] != expected[cell]).unwrap();
+                    panic!(
+                        "row {}, column {} is wrong: {:?} {} {schedule:?} {self:?} {steps:?}",
+                        cell / cols,
+                        cell % cols,
+                        kernel.isa(),
+                        kernel.method(),
+                    );
+                }
+            }
         }
     }
 
-    /// Each band has a thread, and they exchange halos through pipes.
-    pub fn step(self, kernel: &Kernel, schedule: Schedule, mut cells: Vec<u8>) -> Vec<u8> {
-        let Run { rows, cols, edges, halo_depth, .. } = self;
-        let most = if edges.joins_distant_rows() { 1 } else { rows / kernel.radius() };
-        let (bands, is_ring) = (self.bands.min(most).max(1), edges.makes_a_ring());
-        let blocking = TimeBlocking::choose(
-            kernel.transition(),
-            schedule,
-            rows / bands,
-            cols,
-            bands > 1 || is_ring,
-            halo_depth,
-        )
-        .for_edges(edges);
-        let mut rest = &mut cells[..];
-        std::thread::scope(|scope| {
-            for (index, mut transport) in ring(bands).into_iter().enumerate() {
-                let rows = rows / bands + usize::from(index < rows % bands);
-                let own = rest.split_off_mut(..rows * cols).unwrap();
-                let edges = if index > 0 && edges.is_twisted() { Topology::Wrap } else { edges };
-                let neighbours = [is_ring || index > 0, is_ring || index + 1 < bands];
-                scope.spawn(move || {
-                    let mut band =
-                        Band::new(kernel, Shape { rows, cols, edges, neighbours, blocking }).unwrap();
-                    band.set_states(kernel, 0, own);
-                    for &generations in self.stretches {
-                        band.step(kernel, &mut *transport, generations).unwrap();
-                    }
-                    band.get_states(kernel, 0, own);
-                });
-            }
-        });
+    /// Returns the cells after all of `steps`. Each band has a thread.
+    pub fn step(
+        self,
+        kernel: &Kernel,
+        schedule: Schedule,
+        medium: Medium,
+        start: &[u8],
+        steps: &[u64],
+    ) -> Vec<u8> {
+        let step_band = |index: usize, transport: &mut dyn Transport| {
+            self.step_band(kernel, schedule, index, transport, start, steps)
+        };
+        let transports = medium.connect(self.allowed_bands(kernel), WaitPolicy::Yield);
+        on_threads(transports, step_band).concat()
+    }
+
+    /// Returns the cells of band `index` after all of `steps`. `start` is the whole grid.
+    pub fn step_band(
+        self,
+        kernel: &Kernel,
+        schedule: Schedule,
+        index: usize,
+        transport: &mut dyn Transport,
+        start: &[u8],
+        steps: &[u64],
+    ) -> Vec<u8> {
+        let mut cells = start[self.cells_of_band(kernel, index)].to_vec();
+        let mut band = Band::new(kernel, self.shape(kernel, schedule, index)).unwrap();
+        band.set_states(kernel, 0, &cells);
+        for &generations in steps {
+            step(&mut band, kernel, transport, generations);
+        }
+        band.get_states(kernel, 0, &mut cells);
         cells
     }
+
+    /// The shape that the coordinator would give band `index`.
+    pub fn shape(self, kernel: &Kernel, schedule: Schedule, index: usize) -> BandShape {
+        let BandedGrid { cols, edges, halo_depth, .. } = self;
+        let bands = self.allowed_bands(kernel);
+        let is_ring = edges.makes_a_ring();
+        let has_neighbours = bands > 1 || is_ring;
+        let thinnest = self.rows / bands;
+        let blocking =
+            TimeBlocking::choose(kernel.transition(), schedule, thinnest, cols, has_neighbours, halo_depth);
+        BandShape {
+            rows: self.cells_of_band(kernel, index).len() / cols,
+            cols,
+            // The first band does all the twisting.
+            edges: if index > 0 && edges.is_twisted() { Topology::Wrap } else { edges },
+            neighbours: [is_ring || index > 0, is_ring || index + 1 < bands],
+            blocking: blocking.for_edges(edges),
+        }
+    }
+
+    /// Where band `index` lies among the grid's cells. The first bands take the spare rows, one each.
+    pub fn cells_of_band(self, kernel: &Kernel, index: usize) -> Range<usize> {
+        let bands = self.allowed_bands(kernel);
+        let first_row = |band: usize| band * (self.rows / bands) + band.min(self.rows % bands);
+        first_row(index) * self.cols..first_row(index + 1) * self.cols
+    }
+
+    fn allowed_bands(self, kernel: &Kernel) -> usize {
+        let most = if self.edges.joins_distant_rows() { 1 } else { self.rows / kernel.radius() };
+        self.bands.min(most).max(1)
+    }
 }
 
-fn ring(bands: usize) -> Vec<Box<dyn Transport + Send>> {
-    if bands == 1 {
-        return vec![Box::new(Alone)];
+/// Calls `work` with the index and the transport of each band, all at the same time, and returns the results.
+pub fn on_threads<T: Send>(
+    mut transports: Vec<Box<dyn Transport>>,
+    work: impl Fn(usize, &mut dyn Transport) -> T + Sync,
+) -> Vec<T> {
+    if let [only] = &mut transports[..] {
+        return vec![work(0, &mut **only)];
     }
-    let (mut norths, mut souths) = (Vec::new(), Vec::new());
-    for _ in 0..bands {
-        let (down, up) = (halo_pipe(0).unwrap(), halo_pipe(0).unwrap());
-        souths.push(Link { incoming: up.0, outgoing: down.1 });
-        norths.push(Link { incoming: down.0, outgoing: up.1 });
-    }
-    norths.rotate_right(1);
-    let join = |(north, south)| Box::new(Pipes::new([north, south], WaitPolicy::Yield)) as _;
-    norths.into_iter().zip(souths).map(join).collect()
+    std::thread::scope(|scope| {
+        let work = &work;
+        let mut threads = Vec::new();
+        for (index, mut transport) in transports.into_iter().enumerate() {
+            threads.push(scope.spawn(move || work(index, &mut *transport)));
+        }
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+    })
 }
 
-fn soup(transition: &Transition, rows: usize, cols: usize, rng: &mut Rng) -> Vec<u8> {
-    let mut start = rng.states(transition.states(), rows * cols);
+/// Random cells that bring out the rare cases of a rule as well as the common ones.
+fn random_cells(transition: &Transition, rows: usize, cols: usize, rng: &mut Rng) -> Vec<u8> {
+    let mut cells = rng.states(transition.states(), rows * cols);
     if transition.states() > 16 {
-        // Otherwise a Generations rule would have next to no live cells.
-        start.iter_mut().filter(|state| **state % 3 > 0).for_each(|state| *state %= 2);
+        // Two thirds become dead or alive. Otherwise a Generations rule would have next to no live cells.
+        for state in &mut cells {
+            if *state % 3 > 0 {
+                *state %= 2;
+            }
+        }
     }
-    // The extreme sums arise only where one state fills a whole window.
-    for rows in start.chunks_mut(5 * cols).skip(1).step_by(2) {
+    // The extreme sums arise only where one state fills a whole window. So in every other stripe of five
+    // rows, most cells are alike.
+    for stripe in cells.chunks_mut(5 * cols).skip(1).step_by(2) {
         let common = rng.below(transition.states()) as u8;
-        rows.iter_mut().filter(|_| rng.below(8) > 0).for_each(|state| *state = common);
+        for state in stripe {
+            if rng.below(8) > 0 {
+                *state = common;
+            }
+        }
     }
-    start
+    cells
 }

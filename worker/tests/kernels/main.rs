@@ -1,10 +1,14 @@
-//! The kernels and the bands that they step, and the model that they are held to.
+//! Tests of the kernels and the bands that they step, and of the model that they are held to.
+
+// These two are what the tests share.
+mod harness;
+mod rules;
 
 mod bit_planes;
-mod harness;
+mod exchange;
 mod misuse;
 mod model;
 mod populations;
-mod rules;
+mod ranges;
+mod schedules;
 mod stepping;
-mod time_blocking;

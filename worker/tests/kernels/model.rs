@@ -1,16 +1,18 @@
-//! The model, against examples worked by hand.
+//! The model gives the answers that small examples are known to have.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use sim_model::EdgePair::{LeftAndRight, TopAndBottom};
 use sim_model::transition::{Cell, Diagram, DiagramTooLarge, RangeRule, RangeShape, Transition};
 use sim_model::{Reference, Topology};
-use sim_worker::band::{Schedule, Shape, TimeBlocking};
+use sim_test_support::Rng;
+use sim_worker::band::{BandShape, Schedule, TimeBlocking};
 use sim_worker::protocol::{receive, send};
+use strum::VariantArray;
 
-use crate::rules::{FAMILIES, Rng, random_rule};
+use crate::rules::Family;
 
-/// Each surface, as a grid of letters in the frame of cells that show around it.
+/// Each surface, drawn as three rows of letters inside the frame of cells that show around them. A space ends a row.
 const SURFACES: [(Topology, &str); 10] = [
     (Topology::Dead, "...... .abcd. .efgh. .ijkl. ......"),
     (Topology::Wrap, "lijkli dabcda hefghe lijkli dabcda"),
@@ -26,15 +28,18 @@ const SURFACES: [(Topology, &str); 10] = [
 
 #[test]
 fn each_surface_shows_the_right_cells_around_the_grid() {
+    const ROWS: usize = 3;
     for (edges, drawing) in SURFACES {
         let cols = drawing.find(' ').unwrap() - 2;
-        let letter = |row, col| match edges.locate(3, cols, row, col) {
+        let letter_at = |row, col| match edges.locate(ROWS, cols, row, col) {
             Some((row, col)) => char::from(b'a' + (row * cols + col) as u8),
             None => '.',
         };
-        let rows: Vec<String> =
-            (-1..=3).map(|row| (-1..=cols as isize).map(|col| letter(row, col)).collect()).collect();
-        assert_eq!(rows.join(" "), drawing, "{edges:?}");
+        let mut lines: Vec<String> = Vec::new();
+        for row in -1..=ROWS as isize {
+            lines.push((-1..=cols as isize).map(|col| letter_at(row, col)).collect());
+        }
+        assert_eq!(lines.join(" "), drawing, "{edges:?}");
     }
 }
 
@@ -42,9 +47,11 @@ fn each_surface_shows_the_right_cells_around_the_grid() {
 fn every_surface_reaches_a_worker() {
     for (edges, _) in SURFACES {
         let blocking = TimeBlocking { schedule: Schedule::Lockstep, halo_depth: 1, sweep: 1 };
+        let shape = BandShape { rows: 3, cols: 3, edges, neighbours: [true, true], blocking };
         let mut frame = Vec::new();
-        send(&mut frame, &Shape { rows: 3, cols: 3, edges, neighbours: [true; 2], blocking }, &[]).unwrap();
-        assert_eq!(receive::<Shape>(&mut &frame[..], &mut Vec::new()).unwrap().edges, edges);
+        send(&mut frame, &shape, &[]).unwrap();
+        let received: BandShape = receive(&mut &frame[..], &mut Vec::new()).unwrap();
+        assert_eq!(received.edges, edges);
     }
 }
 
@@ -55,72 +62,93 @@ fn no_two_surfaces_are_described_alike() {
     assert_eq!(BTreeSet::from(descriptions).len(), SURFACES.len());
 }
 
+/// Life, from an automaton that remembers how many live neighbours it has seen.
 fn life_by_count() -> Diagram {
     let read = |&count: &u8, cell, state| match cell {
-        Cell::Centre => u8::from(count == 3 || count == 2 && state == 1),
+        Cell::Centre => u8::from(count == 3 || (count == 2 && state == 1)),
         _ => count + state,
     };
     Diagram::from_automaton(2, 0, read, |&next| next).unwrap()
 }
 
+/// Life, from an automaton that remembers every cell as a bit. The centre comes last.
+fn life_by_bits() -> Diagram {
+    let read = |&bits: &u16, _, state| 2 * bits + u16::from(state);
+    let result = |&bits: &u16| {
+        let is_alive = bits % 2 == 1;
+        let count = (bits / 2).count_ones();
+        u8::from(count == 3 || (count == 2 && is_alive))
+    };
+    Diagram::from_automaton(2, 0, read, result).unwrap()
+}
+
 #[test]
 fn equal_functions_have_equal_diagrams() {
-    let result = |&bits: &u16| u8::from((bits >> 1).count_ones() | u32::from(bits & 1) == 3);
-    let by_bits = Diagram::from_automaton(2, 0, |&bits, _, state| 2 * bits + u16::from(state), result);
-    assert_eq!(by_bits, Ok(life_by_count()));
+    assert_eq!(life_by_bits(), life_by_count());
     // Before the centre, all that matters is whether there were two neighbours, three, or neither.
     assert_eq!(life_by_count().level(Cell::Centre).len(), 3 * 2);
 }
 
 #[test]
 fn life_is_the_same_as_a_sum_an_arrangement_and_a_range() {
-    let mut rng = Rng::new(1);
     let moore = RangeShape::new(1, |_, _| true).unwrap();
-    let kinds = [
-        random_rule(0, &mut rng),
-        Transition::Arrangement(life_by_count()),
-        Transition::Range(RangeRule::new(moore, 2, true, &[3..=3], &[3..=4])),
-    ];
-    let cells = rng.states(2, 900);
+    let counts_centre = true;
+    let sum = Family::Life.example();
+    let arrangement = Transition::Arrangement(life_by_count());
+    let range = Transition::Range(RangeRule::new(moore, 2, counts_centre, &[3..=3], &[3..=4]));
+
+    let cells = Rng::new(1).states(2, 30 * 30);
     let next =
         |transition| Reference { transition, edges: Topology::Dead, rows: 30, cols: 30 }.update(&cells);
-    assert_eq!(BTreeSet::from(kinds.each_ref().map(next)).len(), 1);
-    assert_eq!(std::collections::HashSet::from(kinds.each_ref()).len(), 3);
+    assert_eq!(next(&sum), next(&arrangement));
+    assert_eq!(next(&sum), next(&range));
+    // They act alike, but are not equal.
+    assert_eq!(HashSet::from([&sum, &arrangement, &range]).len(), 3);
 }
 
 #[test]
 fn a_diagram_reads_its_cells_in_the_order_of_a_rule_tree() {
-    for (cell, expected) in Cell::ORDER.into_iter().zip([0, 2, 6, 8, 1, 3, 5, 7, 4]) {
-        let copy = |&kept: &u8, read, state| if read == cell { state } else { kept };
-        let transition = &Transition::Arrangement(Diagram::from_automaton(9, 0, copy, |&kept| kept).unwrap());
+    let window = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+    for (wanted, expected) in Cell::ORDER.into_iter().zip([0, 2, 6, 8, 1, 3, 5, 7, 4]) {
+        // In this rule, a cell becomes a copy of one cell of its window.
+        let read = |&kept: &u8, cell, state| if cell == wanted { state } else { kept };
+        let transition = &Transition::Arrangement(Diagram::from_automaton(9, 0, read, |&kept| kept).unwrap());
         let reference = Reference { transition, edges: Topology::Dead, rows: 3, cols: 3 };
-        assert_eq!(reference.next_state(&[0, 1, 2, 3, 4, 5, 6, 7, 8], 1, 1), expected);
+        assert_eq!(reference.next_state(&window, 1, 1), expected);
     }
 }
 
 #[test]
 fn an_automaton_that_remembers_too_much_is_an_error() {
-    let start = (0u64, vec![0u128; 1 << 12]);
-    let read = |(seen, ballast): &(u64, Vec<u128>), _, state| (3 * seen + u64::from(state), ballast.clone());
+    // It remembers every cell that it has read, and the ballast makes each memory large.
+    let start = (0_u64, vec![0_u128; 1 << 12]);
+    let read =
+        |(cells, ballast): &(u64, Vec<u128>), _, state| (3 * cells + u64::from(state), ballast.clone());
     assert_eq!(Diagram::from_automaton(3, start, read, |_| 0), Err(DiagramTooLarge));
 }
 
 #[test]
 fn ranges_that_mean_the_same_are_equal() {
     let circle = RangeShape::new(2, |y, x| x * x + y * y <= 6).unwrap();
-    assert_eq!((circle.half_widths(), circle.cells()), (&[1, 2, 2, 2, 1][..], 21));
+    assert_eq!(circle.half_widths(), [1, 2, 2, 2, 1]);
+    assert_eq!(circle.cells(), 21);
     assert_eq!(
         RangeRule::new(circle.clone(), 2, true, &[5..=9, 0..=4, 6..=7, 21..=21], &[0..=0, 4..=u32::MAX]),
         RangeRule::new(circle, 2, false, &[0..=9], &[3..=20]),
     );
-    assert_eq!([0, 501].map(|range| RangeShape::new(range, |_, _| true)), [None, None]);
 }
 
 #[test]
-fn the_next_of_a_uniform_grid_is_the_reference_s() {
+fn a_range_is_from_1_to_500() {
+    assert_eq!(RangeShape::new(0, |_, _| true), None);
+    assert_eq!(RangeShape::new(501, |_, _| true), None);
+}
+
+#[test]
+fn a_uniform_grid_becomes_what_the_reference_says() {
     let mut rng = Rng::new(2);
-    for family in (0..FAMILIES).cycle().take(3 * FAMILIES) {
-        let transition = &random_rule(family, &mut rng);
+    for family in Family::VARIANTS.repeat(3) {
+        let transition = &family.random_rule(&mut rng);
         let reference = Reference { transition, edges: Topology::Wrap, rows: 1, cols: 1 };
         for state in transition.each_state() {
             assert_eq!(reference.update(&[state]), [transition.next_of_uniform(state)]);

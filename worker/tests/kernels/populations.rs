@@ -1,88 +1,107 @@
-//! The counts that a band takes while it steps, against those of the reference's grids.
+//! The counts that a band takes while it steps equal those of the reference's grids.
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
-use sim_kernel::{Isa, Kernel};
 use sim_model::transition::Transition;
 use sim_model::{EdgePair, Reference, Topology};
-use sim_worker::band::{Band, Schedule, Shape, TimeBlocking};
+use sim_test_support::Rng;
+use sim_worker::band::{Band, Schedule};
 use sim_worker::halo::Alone;
+use sim_worker::protocol::CountSchedule;
+use strum::VariantArray;
 
-use crate::rules::{FAMILIES, Rng, random_rule};
+use crate::harness::{BandedGrid, every_kernel, same_cases_each_time, step_and_count};
+use crate::rules::Family;
 
+const KLEIN_BOTTLE: Topology = Topology::KleinBottle { twisted: EdgePair::LeftAndRight, shift: false };
+
+/// One step of a single band, with counts on the way.
 #[derive(Clone, Copy, Debug)]
-struct CountSchedule {
-    edges: Topology,
-    halo_depth: usize,
-    first: u64,
-    every: u64,
+struct CountedStep {
+    grid: BandedGrid,
     generations: u64,
+    counting: CountSchedule,
 }
 
-impl CountSchedule {
-    fn check(self, transition: &Transition, start: &[u8], cols: usize) {
-        let (CountSchedule { edges, halo_depth, first, every, generations }, rows) =
-            (self, start.len() / cols);
-        let reference = Reference { transition, edges, rows, cols };
-        let grids = std::iter::successors(Some(start.to_vec()), |cells| Some(reference.update(cells)));
-        let count = |cells: Vec<u8>| {
-            let mut counts = vec![0; transition.states()];
-            cells.into_iter().for_each(|state| counts[usize::from(state)] += 1);
-            counts
-        };
-        let due = grids.take(generations as usize + 1).skip(first as usize).step_by(every as usize);
-        let expected: Vec<u64> = due.flat_map(count).collect();
-        for (isa, schedule) in Isa::available().flat_map(|isa| Schedule::ALL.map(|schedule| (isa, schedule)))
-        {
-            let (kernel, is_ring) = (&Kernel::new(transition.clone(), isa).unwrap(), edges.makes_a_ring());
-            let blocking = TimeBlocking::choose(transition, schedule, rows, cols, is_ring, halo_depth);
-            let mut band =
-                Band::new(kernel, Shape { rows, cols, edges, neighbours: [is_ring; 2], blocking }).unwrap();
-            band.set_states(kernel, 0, start);
-            let (mut populations, mut remaining) = (band.populations(kernel, first, every), generations);
-            while remaining > 0 {
-                remaining -= band.advance(kernel, &mut Alone, remaining, Some(&mut populations)).unwrap();
+impl CountedStep {
+    fn check(self, transition: &Transition, start: &[u8]) {
+        let expected = self.counts_of_the_reference(transition, start);
+        for kernel in every_kernel(transition) {
+            for schedule in Schedule::ALL {
+                let mut band = Band::new(&kernel, self.grid.shape(&kernel, schedule, 0)).unwrap();
+                band.set_states(&kernel, 0, start);
+                let counts =
+                    step_and_count(&mut band, &kernel, &mut Alone, self.generations, Some(self.counting));
+                assert_eq!(counts, expected, "{:?} {} {schedule:?} {self:?}", kernel.isa(), kernel.method());
             }
-            assert_eq!(
-                populations.into_counts(),
-                expected,
-                "{isa:?} {} {schedule:?} {self:?}",
-                kernel.method()
-            );
         }
+    }
+
+    fn counts_of_the_reference(self, transition: &Transition, start: &[u8]) -> Vec<u64> {
+        let BandedGrid { rows, cols, edges, .. } = self.grid;
+        let CountSchedule { first, every } = self.counting;
+        let reference = Reference { transition, edges, rows, cols };
+        let mut cells = start.to_vec();
+        let mut all_counts = Vec::new();
+        for generation in 0..=self.generations {
+            if generation > 0 {
+                cells = reference.update(&cells);
+            }
+            if generation >= first && (generation - first).is_multiple_of(every) {
+                let mut counts = vec![0; transition.states()];
+                for &state in &cells {
+                    counts[usize::from(state)] += 1;
+                }
+                all_counts.extend(counts);
+            }
+        }
+        all_counts
     }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(same_cases_each_time())]
 
     #[test]
     fn small_grids_are_counted_exactly(
-        family in prop_oneof![0..2usize, 0..FAMILIES],
+        // Bits are counted in a way of their own, so half of the cases have them.
+        family in prop_oneof![select(&[Family::Life, Family::TwoStates]), select(Family::VARIANTS)],
         seed: u64,
-        (rows, cols) in (1..30usize, prop_oneof![1..20usize, 1..140usize]),
-        edges in select(&[Topology::Dead, Topology::Wrap, Topology::KleinBottle { twisted: EdgePair::LeftAndRight, shift: false }][..]),
-        (halo_depth, first, every, generations) in (1..4usize, 0..5u64, 1..5u64, 0..12u64),
+        rows in 1..30_usize,
+        cols in prop_oneof![1..20_usize, 1..140_usize],
+        edges in select(&[Topology::Dead, Topology::Wrap, KLEIN_BOTTLE]),
+        halo_depth in 1..4_usize,
+        first in 0..5_u64,
+        every in 1..5_u64,
+        generations in 0..12_u64,
     ) {
         let mut rng = Rng::new(seed);
-        let transition = random_rule(family, &mut rng);
+        let transition = family.random_rule(&mut rng);
         let edges = if edges.allows_radius(transition.radius()) { edges } else { Topology::Wrap };
-        CountSchedule { edges, halo_depth, first, every, generations }
-            .check(&transition, &rng.states(transition.states(), rows * cols), cols);
+        let grid = BandedGrid { rows, cols, edges, bands: 1, halo_depth };
+        let start = rng.states(transition.states(), rows * cols);
+        CountedStep { grid, generations, counting: CountSchedule { first, every } }.check(&transition, &start);
     }
 }
 
 #[test]
 fn tiles_are_counted_once_and_full_ones_overflow_nothing() {
     let mut rng = Rng::new(4);
-    for (family, rows, cols) in [(1, 30, 11_003), (2, 60, 2_500), (2, 9, 9_000), (6, 60, 1_400), (0, 400, 9)]
-    {
-        let transition = random_rule(family, &mut rng);
+    let counting = CountSchedule { first: 0, every: 1 };
+    for (family, rows, cols) in [
+        (Family::TwoStates, 30, 11_003),
+        (Family::LikeOx, 60, 2_500),
+        (Family::LikeOx, 9, 9_000),
+        (Family::Layered, 60, 1_400),
+        (Family::Life, 400, 9),
+    ] {
+        let transition = family.random_rule(&mut rng);
         for edges in [Topology::Dead, Topology::Wrap] {
-            let census = CountSchedule { edges, halo_depth: 1, first: 0, every: 1, generations: 5 };
-            census.check(&transition, &rng.states(transition.states(), rows * cols), cols);
-            CountSchedule { generations: 1, ..census }.check(&transition, &vec![1; rows * cols], cols);
+            let grid = BandedGrid::in_one_band(rows, cols, edges);
+            let random_cells = rng.states(transition.states(), rows * cols);
+            CountedStep { grid, generations: 5, counting }.check(&transition, &random_cells);
+            let all_alike = vec![1; rows * cols];
+            CountedStep { grid, generations: 1, counting }.check(&transition, &all_alike);
         }
     }
 }

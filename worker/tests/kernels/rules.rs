@@ -1,199 +1,336 @@
 //! Seeded random rules of every kind.
 
 use std::convert::Infallible;
+use std::ops::RangeInclusive;
 
+use sim_model::transition::Neighborhood::{self, FiveByFive, Hexagonal, Moore, VonNeumann};
 use sim_model::transition::{
-    Case, CaseTable, Cell, Diagram, Neighborhood, RangeRule, RangeShape, StateSet, SumTable, Transition,
+    Case, CaseTable, Cell, Diagram, RangeRule, RangeShape, StateSet, SumTable, Transition,
 };
+use sim_test_support::Rng;
+use strum::VariantArray;
 
-pub use sim_test_support::Rng;
+/// The kinds of rule that the methods tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
+pub enum Family {
+    /// Conway's Life itself.
+    Life,
+    /// Any sum of two states.
+    TwoStates,
+    /// The B/S rules that are compiled in.
+    BuiltInCounts,
+    /// Five states with the weights of `ox`.
+    LikeOx,
+    /// Five states with heavier weights, whose tables are longer.
+    HeavierThanOx,
+    /// A few states of small weights, which may be equal.
+    SmallWeights,
+    /// Up to 40 states of any weights, whose tables fit no register.
+    LargeWeights,
+    /// Dying cells age, as in Brian's Brain.
+    Generations,
+    /// Each state dies or picks one of two outcomes, by questions that the states share.
+    SharedQuestions,
+    /// A 5x5 rule that tests `sum`, `outer` and one blend of them.
+    Layered,
+    /// A 5x5 rule in which each state tests two conditions.
+    TwoConditions,
+    /// A 5x5 rule with no pattern at all.
+    AnyFiveByFive,
+    /// A MAP rule, with or without ageing.
+    WindowTable,
+    /// A decision diagram that fits in registers.
+    SmallDiagram,
+    /// A narrow diagram, with anything from one state to 256.
+    DiagramOfManyStates,
+    /// A diagram that is too wide for registers.
+    LargeDiagram,
+    /// A list of cases.
+    Cases,
+    /// A count over a range, as in Larger than Life.
+    Range,
+}
 
-fn random_weights(rng: &mut Rng, states: usize, heaviest: usize) -> Vec<i8> {
+impl Family {
+    /// All but [`Family::Range`], which is much slower in the reference and has tests of its own.
+    pub fn all_but_range() -> Vec<Family> {
+        Family::VARIANTS.iter().copied().filter(|&family| family != Family::Range).collect()
+    }
+
+    pub fn random_rule(self, rng: &mut Rng) -> Transition {
+        let small_window = rng.pick(&[Moore, VonNeumann, Hexagonal]);
+        match self {
+            Family::Life => births_and_survivals(&[3], &[2, 3]),
+            Family::TwoStates => any_answers(small_window, &[0, rng.pick(&[1, 1, -2, 0])], rng),
+            Family::BuiltInCounts => match rng.below(4) {
+                0 => births_and_survivals(&[2, 4, 6, 8], &[2, 3, 4]),
+                1 => births_and_survivals(&[2, 3, 5, 7], &[2, 4, 6]),
+                2 => births_and_survivals(&[1, 3, 5, 7], &[2, 3, 5, 7]),
+                _ => births_and_survivals(&[2, 4, 6, 8], &[2, 3, 5, 7]),
+            },
+            Family::LikeOx => answers_that_repeat(&[0, 1, 2, -1, -2], rng),
+            Family::HeavierThanOx => answers_that_repeat(&[0, 1, 3, -1, -3], rng),
+            Family::SmallWeights => any_answers(Moore, &random_weights(3..=8, 3, rng), rng),
+            Family::LargeWeights => any_answers(small_window, &random_weights(1..=40, 127, rng), rng),
+            Family::Generations => generations(small_window, rng),
+            Family::SharedQuestions => shared_questions(rng),
+            Family::Layered => layered(rng),
+            Family::TwoConditions => two_conditions(rng),
+            Family::AnyFiveByFive => any_answers(FiveByFive, &random_weights(2..=3, 2, rng), rng),
+            Family::WindowTable => window_table(rng),
+            Family::SmallDiagram => diagram(between(3..=8, rng), between(2..=6, rng), rng),
+            Family::DiagramOfManyStates => diagram(rng.pick(&[1, 2, 17, 70, 256]), between(1..=3, rng), rng),
+            Family::LargeDiagram => diagram(between(3..=32, rng), 40, rng),
+            Family::Cases => cases(rng.pick(&[2, 5, 256]), rng.pick(&[0, 3, 64, 150]), rng),
+            Family::Range => range_rule(rng.pick(&[1, 2, 3, 5, 8]), rng),
+        }
+    }
+
+    /// One rule of the family, for a test to which any will do.
+    pub fn example(self) -> Transition {
+        self.random_rule(&mut Rng::new(1))
+    }
+}
+
+fn between(choices: RangeInclusive<usize>, rng: &mut Rng) -> usize {
+    choices.start() + rng.below(choices.end() - choices.start() + 1)
+}
+
+/// Weights from `-heaviest` to `heaviest`, for a number of `states` in the range. The background weighs 0.
+fn random_weights(states: RangeInclusive<usize>, heaviest: usize, rng: &mut Rng) -> Vec<i8> {
     let mut weights = vec![0];
-    for _ in 1..states {
-        weights.push((rng.below(2 * heaviest + 1) as i32 - heaviest as i32) as i8);
+    for _ in 1..between(states, rng) {
+        let weight = rng.below(2 * heaviest + 1) as i32 - heaviest as i32;
+        weights.push(weight as i8);
     }
     weights
 }
 
-fn table(window: Neighborhood, weights: &[i8], mut next: impl FnMut(u8, i32, i32) -> u8) -> Transition {
+/// The rule in which `next` gives a cell's next state from its state, its `sum` and its `outer` sum.
+fn sum_rule(window: Neighborhood, weights: &[i8], mut next: impl FnMut(u8, i32, i32) -> u8) -> Transition {
     let decide = |state, sum, outer| Ok::<_, Infallible>(next(state, sum, outer));
     Transition::Sum(SumTable::build(window, weights.to_vec(), decide).unwrap())
 }
 
-pub const FAMILIES: usize = 18;
-pub const SHARED_QUESTIONS: usize = 8;
-pub const TWO_CONDITIONS: usize = 14;
-pub const BUILT_IN_COUNTS: usize = 15;
-pub const RANGE: usize = 17;
+fn births_and_survivals(born: &[i32], survives: &[i32]) -> Transition {
+    sum_rule(Moore, &[0, 1], |state, sum, _| {
+        let counts = if state == 0 { born } else { survives };
+        u8::from(counts.contains(&sum))
+    })
+}
 
-/// A random rule from one of the families that the methods tell apart.
-pub fn random_rule(family: usize, rng: &mut Rng) -> Transition {
-    let small_window = [Neighborhood::Moore, Neighborhood::VonNeumann, Neighborhood::Hexagonal][rng.below(3)];
-    let arbitrary = |window, weights: Vec<i8>, rng: &mut Rng| {
-        table(window, &weights, |_, _, _| rng.below(weights.len()) as u8)
-    };
-    match family {
-        0 => {
-            table(Neighborhood::Moore, &[0, 1], |state, sum, _| u8::from(sum == 3 || state == 1 && sum == 2))
+/// A rule in which every entry of the table is random.
+fn any_answers(window: Neighborhood, weights: &[i8], rng: &mut Rng) -> Transition {
+    sum_rule(window, weights, |_, _, _| rng.below(weights.len()) as u8)
+}
+
+/// A rule whose answers depend on the sum modulo 16, so that the sums fall into few classes.
+fn answers_that_repeat(weights: &[i8], rng: &mut Rng) -> Transition {
+    const PERIOD: usize = 16;
+    let answers = rng.states(weights.len(), weights.len() * PERIOD);
+    sum_rule(Moore, weights, |state, sum, _| {
+        answers[usize::from(state) * PERIOD + sum.rem_euclid(PERIOD as i32) as usize]
+    })
+}
+
+fn generations(window: Neighborhood, rng: &mut Rng) -> Transition {
+    let states = rng.pick(&[3, 4, 17, 129, 256]);
+    let weights: Vec<i8> = (0..states).map(|state| i8::from(state == 1)).collect();
+    sum_rule(window, &weights, |state, _, _| match state {
+        0 | 1 => state + rng.below(2) as u8,
+        _ => ((usize::from(state) + 1) % states) as u8,
+    })
+}
+
+fn shared_questions(rng: &mut Rng) -> Transition {
+    const WEIGHTS: [&[i8]; 7] = [
+        &[0, 1, 2, -1, -2],
+        &[0, 2, 1],
+        &[0, -2, 1],
+        &[0, 3, -3],
+        &[0, 4, -4, 1, 3, -1],
+        &[0, 8, 1],
+        &[0, -8, -1],
+    ];
+    const LARGEST_SUM: i32 = 64;
+    let weights = rng.pick(&WEIGHTS);
+    let states = weights.len();
+    // There are eight questions, and each sum has a bit with its answer to each.
+    let answers_by_sum = rng.states(256, 2 * LARGEST_SUM as usize + 1);
+    let dying_questions = rng.states(8, states);
+    let picking_questions = rng.states(4, states);
+    let first_outcomes = rng.states(states, states);
+    let second_outcomes = rng.states(states, states);
+    sum_rule(Moore, weights, |state, sum, _| {
+        let state = usize::from(state);
+        let answers = answers_by_sum[(sum + LARGEST_SUM) as usize];
+        let is_yes = |question: u8| (answers >> question) & 1 == 1;
+        // Half of the states die on a yes, and half on a no.
+        if is_yes(dying_questions[state]) == (state % 2 == 1) {
+            0
+        } else if is_yes(picking_questions[state]) {
+            second_outcomes[state]
+        } else {
+            first_outcomes[state]
         }
-        1 => arbitrary(small_window, vec![0, [1, 1, -2, 0][rng.below(4)]], rng),
-        2 | 3 => {
-            let weights = if family == 2 { [0, 1, 2, -1, -2] } else { [0, 1, 3, -1, -3] };
-            let answers = rng.states(5, 5 * 16);
-            table(Neighborhood::Moore, &weights, |state, sum, _| {
-                answers[usize::from(state) * 16 + sum.rem_euclid(16) as usize]
-            })
+    })
+}
+
+fn layered(rng: &mut Rng) -> Transition {
+    const LAYERS: usize = 4;
+    let (sum_factor, outer_factor, heaviest) =
+        rng.pick(&[(2, 1, 3), (2, 1, 2), (1, 1, 5), (1, -2, 2), (4, 3, 1)]);
+    let weights = [0, 1, -1, heaviest, -heaviest];
+    let answers = rng.states(weights.len(), weights.len() * LAYERS);
+    sum_rule(FiveByFive, &weights, |state, sum, outer| {
+        let blend = sum_factor * sum + outer_factor * outer;
+        let layer = if sum % 3 == 0 {
+            0
+        } else if blend % 4 == 1 {
+            1
+        } else if outer > 1 {
+            2
+        } else {
+            3
+        };
+        answers[usize::from(state) * LAYERS + layer]
+    })
+}
+
+/// A test of one quantity: `sum`, a blend, or `outer`.
+struct QuantityTest {
+    /// Which of the three it tests, from 0 to 2.
+    quantity: usize,
+    accepted: AcceptedValues,
+}
+
+enum AcceptedValues {
+    Below(i32),
+    RemainderModuloEight(i32),
+    Among(Vec<i32>),
+}
+
+impl QuantityTest {
+    fn random(rng: &mut Rng) -> QuantityTest {
+        let accepted = match rng.below(3) {
+            0 => AcceptedValues::Below(rng.below(21) as i32 - 10),
+            1 => AcceptedValues::RemainderModuloEight(rng.below(8) as i32),
+            _ => AcceptedValues::Among((-20..=20).filter(|_| rng.below(3) == 0).collect()),
+        };
+        QuantityTest { quantity: rng.below(3), accepted }
+    }
+
+    fn holds(&self, quantities: [i32; 3]) -> bool {
+        let value = quantities[self.quantity];
+        match &self.accepted {
+            AcceptedValues::Below(bound) => value < *bound,
+            AcceptedValues::RemainderModuloEight(remainder) => value.rem_euclid(8) == *remainder,
+            AcceptedValues::Among(values) => values.contains(&value),
         }
-        4 => arbitrary(
-            Neighborhood::Moore,
-            {
-                let states = 3 + rng.below(6);
-                random_weights(rng, states, 3)
-            },
-            rng,
-        ),
-        5 => {
-            let states = [3, 4, 17, 129, 256][rng.below(5)];
-            let weights: Vec<i8> = (0..states).map(|state| i8::from(state == 1)).collect();
-            table(small_window, &weights, |state, _, _| match state {
-                0 | 1 => state + rng.below(2) as u8,
-                _ => ((usize::from(state) + 1) % states) as u8,
-            })
-        }
-        6 => {
-            let (a, b, heaviest) = [(2, 1, 3), (2, 1, 2), (1, 1, 5), (1, -2, 2), (4, 3, 1)][rng.below(5)];
-            let (weights, answers) = ([0, 1, -1, heaviest, -heaviest], rng.states(5, 20));
-            table(Neighborhood::FiveByFive, &weights, |state, sum, outer| {
-                let tests = [sum % 3 == 0, (a * sum + b * outer) % 4 == 1, outer > 1, true];
-                answers[usize::from(state) * 4 + tests.iter().position(|&holds| holds).unwrap()]
-            })
-        }
-        7 => arbitrary(
-            Neighborhood::FiveByFive,
-            {
-                let states = 2 + rng.below(2);
-                random_weights(rng, states, 2)
-            },
-            rng,
-        ),
-        SHARED_QUESTIONS => {
-            // Each state dies or picks one of two outcomes, by questions that the states share.
-            let weights: [&[i8]; 7] = [
-                &[0, 1, 2, -1, -2],
-                &[0, 2, 1],
-                &[0, -2, 1],
-                &[0, 3, -3],
-                &[0, 4, -4, 1, 3, -1],
-                &[0, 8, 1],
-                &[0, -8, -1],
-            ];
-            let weights = weights[rng.below(weights.len())];
-            let (answers, outcomes) = (rng.states(256, 129), rng.states(weights.len(), 12));
-            let asks = rng.states(8, 12);
-            table(Neighborhood::Moore, weights, |state, sum, _| {
-                let (answers, at) = (answers[(sum + 64) as usize], 2 * usize::from(state));
-                let (dies, second) =
-                    (answers >> asks[at] & 1 == state % 2, answers >> (asks[at + 1] % 4) & 1);
-                if dies { 0 } else { outcomes[at + usize::from(second)] }
-            })
-        }
-        10 => window_table(rng),
-        11 => diagram(3 + rng.below(6), 2 + rng.below(5), rng),
-        12 => diagram([1, 2, 17, 70, 256][rng.below(5)], 1 + rng.below(3), rng),
-        13 => diagram(3 + rng.below(30), 40, rng),
-        TWO_CONDITIONS => two_conditions(rng),
-        BUILT_IN_COUNTS => {
-            let lists = [["2468", "234"], ["2357", "246"], ["1357", "2357"], ["2468", "2357"]][rng.below(4)];
-            table(Neighborhood::Moore, &[0, 1], |state, sum, _| {
-                lists[usize::from(state)].contains(&sum.to_string()).into()
-            })
-        }
-        16 => cases([2, 5, 256][rng.below(3)], [0, 3, 64, 150][rng.below(4)], rng),
-        RANGE => range_rule([1, 2, 3, 5, 8][rng.below(5)], rng),
-        _ => arbitrary(
-            small_window,
-            {
-                let states = 1 + rng.below(40);
-                random_weights(rng, states, 127)
-            },
-            rng,
-        ),
     }
 }
 
-/// A 5x5 rule in which each state tests two thresholds or sets, each on `sum`, `outer` or one blend.
 fn two_conditions(rng: &mut Rng) -> Transition {
-    let (a, b, weights) = [
-        (2, 1, &[0, 1, 3, -1, -3][..]),
+    const BLENDS_AND_WEIGHTS: [(i32, i32, &[i8]); 5] = [
+        (2, 1, &[0, 1, 3, -1, -3]),
         (1, 1, &[0, 5, -5]),
         (1, -2, &[0, 2, 1, -2]),
         (4, 3, &[0, -1]),
         (1, 1, &[0, 9, 2]),
-    ][rng.below(5)];
-    let (kinds, bounds) = (rng.states(9, 10), rng.states(21, 10));
-    let (members, outcomes) = (rng.states(3, 10 * 41), rng.states(weights.len(), 15));
-    table(Neighborhood::FiveByFive, weights, |state, sum, outer| {
-        let holds = |&test: &usize| {
-            let value = [sum, a * sum + b * outer, outer][usize::from(kinds[test] % 3)];
-            match kinds[test] / 3 {
-                0 => value < i32::from(bounds[test]) - 10,
-                1 => value.rem_euclid(8) == i32::from(bounds[test] % 8),
-                _ => value.abs() <= 20 && members[41 * test + (value + 20) as usize] == 0,
-            }
-        };
+    ];
+    let (sum_factor, outer_factor, weights) = rng.pick(&BLENDS_AND_WEIGHTS);
+    let states = weights.len();
+    let first_tests: Vec<_> = (0..states).map(|_| QuantityTest::random(rng)).collect();
+    let second_tests: Vec<_> = (0..states).map(|_| QuantityTest::random(rng)).collect();
+    let outcomes: Vec<_> = (0..states).map(|_| rng.states(states, 3)).collect();
+    sum_rule(FiveByFive, weights, |state, sum, outer| {
         let state = usize::from(state);
-        outcomes[3 * state + [2 * state, 2 * state + 1].iter().position(holds).unwrap_or(2)]
+        let quantities = [sum, sum_factor * sum + outer_factor * outer, outer];
+        if first_tests[state].holds(quantities) {
+            outcomes[state][0]
+        } else if second_tests[state].holds(quantities) {
+            outcomes[state][1]
+        } else {
+            outcomes[state][2]
+        }
     })
 }
 
-/// A MAP rule, with or without ageing.
 fn window_table(rng: &mut Rng) -> Transition {
-    let (states, lives) = ([2, 2, 3, 20, 256][rng.below(5)], rng.states(2, 512));
-    let read = |&bits: &usize, cell, state: u8| match (cell, 2 * bits + usize::from(state == 1)) {
-        (Cell::Centre, bits) if state <= 1 && lives[bits] == 1 => 1,
-        (Cell::Centre, _) => (usize::from(state) + usize::from(state > 0)) % states,
-        (_, bits) => bits,
+    let states = rng.pick(&[2, 2, 3, 20, 256]);
+    let lives_by_window = rng.states(2, 512);
+    // The automaton collects a bit for each cell. After the centre, which comes last, it holds the next state.
+    let read = |&earlier_bits: &usize, cell, state: u8| {
+        let bits = 2 * earlier_bits + usize::from(state == 1);
+        if cell != Cell::Centre {
+            bits
+        } else if state <= 1 && lives_by_window[bits] == 1 {
+            1
+        } else if state == 0 {
+            0
+        } else {
+            (usize::from(state) + 1) % states
+        }
     };
     Transition::Arrangement(Diagram::from_automaton(states, 0, read, |&next| next as u8).unwrap())
 }
 
-/// A random automaton with so many `memories`. It ignores some cells, and confuses some states.
+/// A random automaton that can remember so many different things. It ignores some cells, and confuses some states.
 fn diagram(states: usize, memories: usize, rng: &mut Rng) -> Transition {
-    let classes = 1 + rng.below(states.min(12));
-    let (class, ignored) = (rng.states(classes, states), rng.states(4, 8));
-    let (moves, results) =
-        (rng.states(memories, 8 * memories * classes), rng.states(states, memories * states));
-    let read = |&memory: &u8, cell, state: u8| match (usize::from(memory), usize::from(state)) {
-        (memory, state) if cell == Cell::Centre => results[memory * states + state],
-        _ if ignored[cell as usize] == 0 => memory,
-        (memory, state) => moves[(cell as usize * memories + memory) * classes + usize::from(class[state])],
+    const NEIGHBOURS: usize = 8;
+    let classes = between(1..=states.min(12), rng);
+    let class_of_state = rng.states(classes, states);
+    let is_ignored: Vec<bool> = (0..NEIGHBOURS).map(|_| rng.below(4) == 0).collect();
+    let moves = rng.states(memories, NEIGHBOURS * memories * classes);
+    let results = rng.states(states, memories * states);
+    let read = |&memory: &u8, cell, state: u8| {
+        if cell == Cell::Centre {
+            results[usize::from(memory) * states + usize::from(state)]
+        } else if is_ignored[cell as usize] {
+            memory
+        } else {
+            let class = usize::from(class_of_state[usize::from(state)]);
+            moves[(cell as usize * memories + usize::from(memory)) * classes + class]
+        }
     };
     Transition::Arrangement(Diagram::from_automaton(states, 0, read, |&next| next).unwrap())
 }
 
-/// Each case fits about one window in fifty.
+/// A list of so many cases, each of which fits about one window in fifty.
 fn cases(states: usize, count: usize, rng: &mut Rng) -> Transition {
-    let case = |_| {
-        let allowed = [(); 9].map(|()| StateSet::of((0..=255).filter(|_| rng.below(3) > 0)));
-        Case { allowed, next: rng.below(states) as u8 }
-    };
-    Transition::Cases(CaseTable::new(states, (0..count).map(case).collect()))
+    let mut cases = Vec::new();
+    for _ in 0..count {
+        let allowed = std::array::from_fn(|_| StateSet::of((0..=255).filter(|_| rng.below(3) > 0)));
+        cases.push(Case { allowed, next: rng.below(states) as u8 });
+    }
+    Transition::Cases(CaseTable::new(states, cases))
 }
 
-/// A square, a diamond, a circle or a ragged shape, with short runs of counts all over.
+/// A rule that counts over a square, a diamond, a circle or a ragged shape.
 pub fn range_rule(range: usize, rng: &mut Rng) -> Transition {
-    let (r, kind) = (range as isize, rng.below(4));
-    let ragged: Vec<isize> = (0..=2 * range).map(|_| rng.below(range + 1) as isize).collect();
-    let holds = |y: isize, x: isize| {
-        [true, x + y.abs() <= r, x * x + y * y <= r * r + r, x <= ragged[(y + r) as usize]][kind]
+    let radius = range as isize;
+    let kind = rng.below(4);
+    let ragged_widths: Vec<isize> = (0..=2 * range).map(|_| rng.below(range + 1) as isize).collect();
+    let holds = |y: isize, x: isize| match kind {
+        0 => true,
+        1 => x + y.abs() <= radius,
+        2 => x * x + y * y <= radius * radius + radius,
+        _ => x <= ragged_widths[(y + radius) as usize],
     };
     let shape = RangeShape::new(range, holds).unwrap();
-    let cells = shape.cells() as usize;
-    let [born, survives] = [(); 2].map(|()| {
-        let starts = (0..1 + cells.min(60) / 4).map(|_| rng.below(cells + 1) as u32);
-        starts.map(|start| start..=start + start % 2 + cells as u32 / 40).collect::<Vec<_>>()
-    });
-    let (states, counts_centre) = ([2, 2, 3, 256][rng.below(4)], rng.below(2) == 0);
+    let born = scattered_counts(shape.cells(), rng);
+    let survives = scattered_counts(shape.cells(), rng);
+    let states = rng.pick(&[2, 2, 3, 256]);
+    let counts_centre = rng.below(2) == 0;
     Transition::Range(RangeRule::new(shape, states, counts_centre, &born, &survives))
+}
+
+/// Short ranges of counts, all over those that a shape of so many `cells` can have.
+fn scattered_counts(cells: u32, rng: &mut Rng) -> Vec<RangeInclusive<u32>> {
+    let mut ranges = Vec::new();
+    for _ in 0..=cells.min(60) / 4 {
+        let start = rng.below(cells as usize + 1) as u32;
+        ranges.push(start..=start + start % 2 + cells / 40);
+    }
+    ranges
 }

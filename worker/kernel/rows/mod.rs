@@ -1,0 +1,7 @@
+//! Rows of cells in memory, and what is done to them apart from stepping. Read `layout.rs` first.
+
+pub mod bit_planes;
+pub mod buffer;
+pub mod convert;
+pub mod layout;
+pub mod populations;

@@ -1,0 +1,152 @@
+//! The choice of a schedule: how many generations a sweep takes, and how often halo rows travel.
+//!
+//! A sweep's *reach* is how many cells a change can travel during it: its generations times the rule's radius.
+
+use serde::{Deserialize, Serialize};
+use sim_kernel::{LINE, Packing, RowSize};
+use sim_model::Topology;
+use sim_model::transition::Transition;
+use strum::{IntoStaticStr, VariantArray};
+
+/// The order in which a band's rows and generations are computed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Schedule {
+    /// Temporal blocking takes the band through many generations in one pass.
+    #[default]
+    Blocked,
+    /// Lockstep exchanges halos, steps the whole band, and repeats.
+    Lockstep,
+}
+
+impl Schedule {
+    pub const ALL: [Schedule; 2] = [Schedule::Blocked, Schedule::Lockstep];
+
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+/// The schedule and its sizes, on which all the workers of a run must agree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TimeBlocking {
+    pub schedule: Schedule,
+    /// How many generations pass between exchanges.
+    pub halo_depth: usize,
+    /// The most generations in a sweep, which is a multiple of the halo depth. In lockstep, it is the halo depth.
+    pub sweep: usize,
+}
+
+impl TimeBlocking {
+    /// The choice for bands of at least `rows` rows. It lowers a `halo_depth` that they can't supply.
+    ///
+    /// A rule that counts over a range always runs in lockstep: its sums run down the whole band, and
+    /// would have to start anew for each block of a sweep. So does a band that is too thin for two strips.
+    pub fn choose(
+        transition: &Transition,
+        schedule: Schedule,
+        rows: usize,
+        cols: usize,
+        has_neighbours: bool,
+        mut halo_depth: usize,
+    ) -> TimeBlocking {
+        let radius = transition.radius();
+        if has_neighbours {
+            halo_depth = halo_depth.min(rows / radius).max(1);
+        }
+        let longest_sweep = TimeBlocking::longest_sweep(rows, radius);
+        let is_too_thin = has_neighbours && halo_depth > longest_sweep;
+        if schedule == Schedule::Lockstep || is_too_thin || matches!(transition, Transition::Range(_)) {
+            let sweep = if has_neighbours { halo_depth } else { 1 };
+            return TimeBlocking { schedule: Schedule::Lockstep, halo_depth, sweep };
+        }
+
+        let row_bytes = cols.div_ceil(Packing::of(transition).cells_a_byte());
+        let reach = best_reach(row_bytes);
+        if !has_neighbours {
+            return TimeBlocking { schedule, halo_depth, sweep: round_down_to_even(reach / radius) };
+        }
+        let reach = limit_for_strips(reach, rows, row_bytes);
+        let generations = round_down_to_even(longest_sweep.min(reach / radius));
+        let exchanges = (generations / halo_depth).max(1);
+        TimeBlocking { schedule, halo_depth, sweep: exchanges * halo_depth }
+    }
+
+    /// The most generations for which the strips at the two ends of a band stay apart.
+    pub(super) fn longest_sweep(rows: usize, radius: usize) -> usize {
+        let radii = rows / radius;
+        radii.min(radii / 2 + 1)
+    }
+
+    /// This choice, if `edges` allow it. Twisted ones are joined anew in each generation: a halo that was
+    /// stepped in a mirror would follow the mirror image of the rule.
+    pub fn for_edges(self, edges: Topology) -> TimeBlocking {
+        if edges.is_twisted() {
+            TimeBlocking { schedule: Schedule::Lockstep, halo_depth: 1, sweep: 1 }
+        } else {
+            self
+        }
+    }
+
+    /// How many cells a change can travel before a row's ghosts are refreshed.
+    pub(super) fn reach(self, transition: &Transition) -> usize {
+        match self.schedule {
+            Schedule::Blocked => self.sweep * transition.radius(),
+            Schedule::Lockstep => transition.radius(),
+        }
+    }
+
+    /// The size in memory of a row of `cols` cells on this schedule.
+    pub fn row_size(self, transition: &Transition, cols: usize, edges: Topology) -> RowSize {
+        let reach = self.for_edges(edges).reach(transition);
+        RowSize::new(cols, Packing::of(transition), edges, reach)
+    }
+
+    /// How many of the `remaining` generations the next sweep takes.
+    ///
+    /// Sweeps of about one length are quicker than long ones and a short one. For example, 33 generations go as
+    /// 18 and 15, and not as 32 and 1.
+    pub fn next_sweep(self, remaining: u64) -> usize {
+        let sweeps_left = remaining.div_ceil(self.sweep as u64);
+        let equal_share = remaining.div_ceil(sweeps_left) as usize;
+        // A sweep ends on an exchange. It should also be even, as an odd one costs a copy of the band.
+        let unit = if self.halo_depth.is_multiple_of(2) { self.halo_depth } else { 2 * self.halo_depth };
+        let generations = equal_share.next_multiple_of(unit).min(self.sweep);
+        remaining.min(generations as u64) as usize
+    }
+}
+
+/// The reach at which a sweep over rows of `row_bytes` is fastest.
+fn best_reach(row_bytes: usize) -> usize {
+    /// What the rows in flight may take. The working memory is about seven times this.
+    const BYTES_IN_FLIGHT: usize = 800 << 10;
+    const LEAST_REACH: usize = 8;
+    /// A row of this length is too long to notice a second cache line of ghosts.
+    const LONG_ROW: usize = 128 * LINE;
+
+    // A row has `reach` ghost bytes at each end. Together they fill one cache line, or two on a long row.
+    let most_reach = if row_bytes < LONG_ROW { LINE / 2 } else { LINE };
+    let reach = (BYTES_IN_FLIGHT / row_bytes).clamp(LEAST_REACH, most_reach);
+    if row_bytes + 2 * LEAST_REACH <= LINE {
+        // A narrow row can share one line with its ghosts.
+        return reach.min((LINE - row_bytes) / 2);
+    }
+    reach
+}
+
+/// Shortens `reach` for a thin band. Strips take `reach` rows a generation, and step them more slowly than the sweep.
+fn limit_for_strips(reach: usize, rows: usize, row_bytes: usize) -> usize {
+    /// A band should have this many rows for each that the strips take, which keeps their share small.
+    const ROWS_PER_STRIP_ROW: usize = 12;
+    /// A strip this small stays in the first-level cache, and is as fast as the sweep.
+    const CACHED_STRIP_BYTES: usize = 16 << 10;
+    /// A shorter sweep runs at the speed of memory.
+    const SHORTEST_USEFUL_REACH: usize = 4;
+
+    let affordable = (rows / ROWS_PER_STRIP_ROW).max(CACHED_STRIP_BYTES / row_bytes);
+    reach.min(affordable).max(SHORTEST_USEFUL_REACH)
+}
+
+fn round_down_to_even(number: usize) -> usize {
+    number - number % 2
+}
