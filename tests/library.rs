@@ -2,16 +2,18 @@
 
 use std::error::Error as _;
 use std::fs;
+use std::path::Path;
 use std::time::Duration;
 
 use sim::{Cancel, Edges, ErrorKind, Grid, Options, Simulation};
+use sim_test_support::Rng;
 
 const OX: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/released/inputs/matrix.txt");
 const OX_AFTER_9: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/released/outputs/matrix.txt");
 
+/// A grid of random cells.
 fn noise(rows: usize, cols: usize, states: usize) -> Grid {
-    let state = |at: usize| (at.wrapping_mul(at + 7).wrapping_mul(0x9e37_79b9) >> 13) % states;
-    Grid::from_cells(rows, cols, (0..rows * cols).map(|at| state(at) as u8).collect()).unwrap()
+    Grid::from_cells(rows, cols, Rng::new(1).states(states, rows * cols)).unwrap()
 }
 
 #[test]
@@ -19,7 +21,9 @@ fn a_file_goes_through_any_number_of_workers_and_comes_out_as_the_command_writes
     let folder = tempfile::tempdir().unwrap();
     for workers in [1, 2, 4, 40] {
         let mut simulation = Simulation::open(OX, &Options::new().workers(workers)).unwrap();
-        [4, 0, 5].into_iter().for_each(|generations| simulation.step(generations).unwrap());
+        for generations in [4, 0, 5] {
+            simulation.step(generations).unwrap();
+        }
         simulation.save(folder.path().join("out.txt")).unwrap();
         assert_eq!(simulation.generation(), 9);
         assert_eq!(fs::read(folder.path().join("out.txt")).unwrap(), fs::read(OX_AFTER_9).unwrap());
@@ -28,10 +32,13 @@ fn a_file_goes_through_any_number_of_workers_and_comes_out_as_the_command_writes
 
 #[test]
 fn a_large_grid_is_saved_and_opened_by_its_workers_in_each_kind_of_file() {
-    let (folder, options) = (tempfile::tempdir().unwrap(), Options::new().rule("ox").edges(Edges::Wrap));
-    let mut alone = Simulation::new(&noise(1500, 1501, 5), &options).unwrap();
-    let mut shared = Simulation::new(&noise(1500, 1501, 5), &options.clone().workers(2)).unwrap();
-    [&mut alone, &mut shared].into_iter().for_each(|simulation| simulation.step(3).unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let options = Options::new().rule("ox").edges(Edges::Wrap);
+    let start = noise(1500, 1501, 5);
+    let mut alone = Simulation::new(&start, &options).unwrap();
+    let mut shared = Simulation::new(&start, &options.clone().workers(2)).unwrap();
+    alone.step(3).unwrap();
+    shared.step(3).unwrap();
     let expected = alone.grid().unwrap();
     let count = |state| expected.cells().iter().filter(|&&cell| cell == state).count() as u64;
     assert_eq!(shared.populations().unwrap(), [0, 1, 2, 3, 4].map(count));
@@ -48,10 +55,12 @@ fn a_step_under_way_in_another_thread_is_cancelled_and_the_grid_is_not_offered_a
         let cancel = Cancel::new();
         let mut simulation =
             Simulation::new(&noise(50, 60, 5), &Options::new().workers(workers).cancel(&cancel)).unwrap();
-        let stepping = std::thread::spawn(move || (simulation.step(u64::MAX), simulation));
-        std::thread::sleep(Duration::from_millis(30));
-        cancel.cancel();
-        let (stepped, mut simulation) = stepping.join().unwrap();
+        let stepped = std::thread::scope(|scope| {
+            let stepping = scope.spawn(|| simulation.step(u64::MAX));
+            std::thread::sleep(Duration::from_millis(30));
+            cancel.cancel();
+            stepping.join().unwrap()
+        });
         assert_eq!(stepped.unwrap_err().kind(), ErrorKind::Cancelled);
         assert!(simulation.grid().is_err());
     }
@@ -63,86 +72,89 @@ fn errors_carry_their_path_place_help_and_cause() {
     let path = folder.path().join("bad.txt");
     let missing = Simulation::open(&path, &Options::new()).unwrap_err();
     let cause = missing.source().unwrap().downcast_ref::<std::io::Error>().unwrap();
-    assert_eq!((missing.path(), cause.kind()), (Some(&*path), std::io::ErrorKind::NotFound));
+    assert_eq!(missing.path(), Some(path.as_path()));
+    assert_eq!(cause.kind(), std::io::ErrorKind::NotFound);
 
     fs::write(&path, ".o.\n.oq\n").unwrap();
     let bad = Simulation::open(&path, &Options::new()).unwrap_err();
-    assert_eq!(
-        (bad.kind(), bad.path(), bad.line(), bad.column()),
-        (ErrorKind::Refused, Some(&*path), Some(2), Some(3))
-    );
-    assert!(
-        bad.to_string().ends_with("line 2, column 3: unknown symbol `q`")
-            && bad.help().unwrap().contains("ox")
-    );
+    assert_eq!(bad.kind(), ErrorKind::Refused);
+    assert_eq!(bad.path(), Some(path.as_path()));
+    assert_eq!(bad.line(), Some(2));
+    assert_eq!(bad.column(), Some(3));
+    assert!(bad.to_string().ends_with("line 2, column 3: unknown symbol `q`"));
+    assert!(bad.help().unwrap().contains("ox"));
 }
 
 #[test]
 fn bad_arguments_are_refused() {
-    let start = |grid, options| Simulation::new(&grid, &options).map(drop);
-    for (refused, phrase) in [
-        (Grid::from_cells(2, 2, vec![0; 3]).map(drop), "4 cells, not 3"),
-        (Grid::from_cells(usize::MAX, 2, Vec::new()).map(drop), "limit"),
-        (start(Grid::from_cells(0, 3, Vec::new()).unwrap(), Options::new()), "no cells"),
-        (start(Grid::from_cells(1, 2, vec![0, 2]).unwrap(), Options::new().rule("life")), "column 1"),
-        (start(noise(3, 3, 2), Options::new().rule("B3/S23:T4,4")), "suffix"),
-        (start(noise(3, 3, 2), Options::new().rule("nonsense")), "nonsense"),
-        (start(noise(3, 3, 2), Options::new().workers(0)), "workers"),
+    let start_error = |grid, options| Simulation::new(&grid, &options).unwrap_err();
+    for (error, phrase) in [
+        (Grid::from_cells(2, 2, vec![0; 3]).unwrap_err(), "4 cells, not 3"),
+        (Grid::from_cells(usize::MAX, 2, Vec::new()).unwrap_err(), "limit"),
+        (start_error(Grid::from_cells(0, 3, Vec::new()).unwrap(), Options::new()), "no cells"),
+        (start_error(Grid::from_cells(1, 2, vec![0, 2]).unwrap(), Options::new().rule("life")), "column 1"),
+        (start_error(noise(3, 3, 2), Options::new().rule("B3/S23:T4,4")), "suffix"),
+        (start_error(noise(3, 3, 2), Options::new().rule("nonsense")), "nonsense"),
+        (start_error(noise(3, 3, 2), Options::new().workers(0)), "workers"),
     ] {
-        let error = refused.unwrap_err();
         assert!(error.kind() == ErrorKind::Refused && error.to_string().contains(phrase), "{error}");
     }
 }
 
+/// What Linux says about the signals that this process catches or ignores.
+fn signal_settings() -> String {
+    let status = fs::read_to_string("/proc/self/status").unwrap();
+    status.lines().filter(|line| line.starts_with("SigCgt") || line.starts_with("SigIgn")).collect()
+}
+
 #[test]
 fn the_library_leaves_signals_to_its_host() {
-    let handled = || {
-        let status = fs::read_to_string("/proc/self/status").unwrap();
-        status
-            .lines()
-            .filter(|line| line.starts_with("SigCgt") || line.starts_with("SigIgn"))
-            .collect::<String>()
-    };
-    let before = handled();
+    let before = signal_settings();
     let mut simulation = Simulation::new(&noise(20, 20, 5), &Options::new().workers(3)).unwrap();
     simulation.step(5).unwrap();
-    assert_eq!(handled(), before);
+    assert_eq!(signal_settings(), before);
+}
+
+fn grid_after(mut simulation: Simulation, generations: u64) -> Grid {
+    simulation.step(generations).unwrap();
+    simulation.grid().unwrap()
 }
 
 #[test]
 fn a_suffix_gives_cells_in_memory_the_same_grid_as_a_file() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, grid) = (folder.path().join("in.txt"), noise(6, 6, 2));
+    let path = folder.path().join("in.txt");
+    let grid = noise(6, 6, 2);
     Simulation::new(&grid, &Options::new().rule("life")).unwrap().save(&path).unwrap();
     for suffix in ["T0,6", "P6,0", "T0,0", "K6*,6"] {
         let options = Options::new().rule(format!("B2/S:{suffix}"));
-        let [made, read] =
-            [Simulation::new(&grid, &options), Simulation::open(&path, &options)].map(|started| {
-                let mut simulation = started.unwrap();
-                simulation.step(5).and_then(|()| simulation.grid()).unwrap()
-            });
-        assert_eq!((made.cols(), made.cells()), (read.cols(), read.cells()), "{suffix}");
+        let from_memory = grid_after(Simulation::new(&grid, &options).unwrap(), 5);
+        let from_file = grid_after(Simulation::open(&path, &options).unwrap(), 5);
+        assert_eq!(from_memory.cols(), from_file.cols(), "{suffix}");
+        assert_eq!(from_memory.cells(), from_file.cells(), "{suffix}");
     }
     let twisted = Simulation::new(&grid, &Options::new().rule("R2,C0,M1,S3..5,B3..4,NM:K6*,6"));
     assert_eq!(twisted.unwrap_err().kind(), ErrorKind::Refused);
 }
 
+/// The text of the file that `simulation` saves at `path` after so many more `generations`.
+fn saved_after(mut simulation: Simulation, generations: u64, path: &Path) -> String {
+    simulation.step(generations).unwrap();
+    simulation.save(path).unwrap();
+    fs::read_to_string(path).unwrap()
+}
+
 #[test]
 fn a_grid_keeps_its_rule_edges_and_position() {
     let folder = tempfile::tempdir().unwrap();
-    let [start, direct, by_grid] =
-        ["in.rle", "direct.rle", "by-grid.rle"].map(|name| folder.path().join(name));
+    let input = folder.path().join("in.rle");
+    let output = folder.path().join("out.rle");
     for rule in ["B36/S23", "B36/S23:T9,8", "B3/S23:T0,9", "B013/S12"] {
-        std::fs::write(&start, format!("#CXRLE Pos=-3,-2\nx = 3, y = 3, rule = {rule}\nbo$2bo$3o!\n"))
-            .unwrap();
-        let mut first = Simulation::open(&start, &Options::new()).unwrap();
-        first.step(3).unwrap();
-        let mut second = Simulation::new(&first.grid().unwrap(), &Options::new()).unwrap();
-        for (simulation, path) in [(&mut first, &direct), (&mut second, &by_grid)] {
-            simulation.step(30).unwrap();
-            simulation.save(path).unwrap();
-        }
-        assert_eq!(std::fs::read_to_string(&by_grid).unwrap(), std::fs::read_to_string(&direct).unwrap());
+        fs::write(&input, format!("#CXRLE Pos=-3,-2\nx = 3, y = 3, rule = {rule}\nbo$2bo$3o!\n")).unwrap();
+        let mut original = Simulation::open(&input, &Options::new()).unwrap();
+        original.step(3).unwrap();
+        let copy = Simulation::new(&original.grid().unwrap(), &Options::new()).unwrap();
+        assert_eq!(saved_after(copy, 30, &output), saved_after(original, 30, &output));
     }
 }
 

@@ -1,28 +1,34 @@
 //! `sim analyze`: known fates, traps, and a plain search as the oracle.
 
-use std::collections::HashSet;
-
-use serde_json::{Value, json};
+use itertools::Itertools;
+use serde_json::Value;
 use sim_test_support::Rng;
 
 use crate::support::Sandbox;
 use crate::support::patterns::{ACORN, DIEHARD, GLIDER, GUN, R_PENTOMINO, pattern};
 
+/// What `sim analyze --json` says about one file.
 fn verdict(sandbox: &Sandbox, arguments: &str) -> Value {
-    serde_json::from_str::<Value>(&sandbox.sim(&format!("analyze {arguments} --json -")).ok()).unwrap()[0]
-        .take()
+    let printed = sandbox.sim(&format!("analyze {arguments} --json -")).ok();
+    let verdicts: Value = serde_json::from_str(&printed).unwrap();
+    verdicts[0].clone()
 }
 
-/// The outcome, generation, period, dx, dy and population.
+/// The verdict in one line: its outcome, generation, period, dx, dy and population, with `-` for what
+/// it lacks.
 fn fate(sandbox: &Sandbox, arguments: &str) -> String {
     let verdict = verdict(sandbox, arguments);
-    let fields = ["outcome", "generation", "period", "dx", "dy", "population"];
-    fields.map(|field| verdict[field].to_string().replace('"', "").replace("null", "-")).join(" ")
+    let word = |field: &str| match &verdict[field] {
+        Value::Null => "-".to_owned(),
+        Value::String(text) => text.clone(),
+        number => number.to_string(),
+    };
+    ["outcome", "generation", "period", "dx", "dy", "population"].map(word).join(" ")
 }
 
 #[test]
 fn well_known_patterns_meet_their_well_known_fates() {
-    for (runs, expected) in [
+    for (body, expected) in [
         ("", "extinct 0 - - - 0"),
         (DIEHARD, "extinct 130 - - - 0"),
         ("2o$o", "still 1 1 - - 4"),
@@ -33,7 +39,7 @@ fn well_known_patterns_meet_their_well_known_fates() {
         (R_PENTOMINO, "settled 1103 2 - - 116"),
         (ACORN, "settled 5206 2 - - 633"),
     ] {
-        assert_eq!(fate(&pattern(runs), "in"), expected, "{runs}");
+        assert_eq!(fate(&pattern(body), "in"), expected, "{body}");
     }
     pattern(GLIDER).sim("analyze in").prints(&["in: spaceship, c/4 diagonal"]).ok();
     pattern(R_PENTOMINO).sim("analyze in").prints(&["1103 with 116 cells; 6 ships leave"]).ok();
@@ -51,7 +57,8 @@ fn the_limit_is_kept_and_used_to_the_last_generation() {
 #[test]
 fn a_gun_is_unsettled_and_grows_by_a_glider_in_thirty_generations() {
     let gun = verdict(&pattern(GUN), "in -g 1800");
-    assert_eq!((&gun["outcome"], &gun["population"]), (&json!("unsettled"), &json!(36 + 5 * 60)));
+    assert_eq!(gun["outcome"], "unsettled");
+    assert_eq!(gun["population"], 36 + 5 * (1800 / 30));
     assert!((gun["growth"].as_f64().unwrap() - 5.0 / 30.0).abs() < 0.03, "{gun}");
     pattern(GUN).sim("analyze in -g 600").prints(&["growing"]).ok();
     assert_eq!(verdict(&pattern(DIEHARD), "in -g 120")["growth"], Value::Null);
@@ -66,8 +73,8 @@ fn a_ship_on_its_way_to_a_collision_has_not_settled() {
     let head_on = format!("{GLIDER}400$400b3o$400bo$401bo");
     let at_right_angles = format!("{GLIDER}400$3o$2bo$bo");
     let overtaken = "401bo$402bo$400b3o400$bo2bo$5bo$bo3bo$2b4o".to_owned();
-    for runs in [head_on, at_right_angles, overtaken] {
-        assert_eq!(verdict(&pattern(&runs), "in -g 200")["outcome"], "unsettled", "{runs}");
+    for body in [head_on, at_right_angles, overtaken] {
+        assert_eq!(verdict(&pattern(&body), "in -g 200")["outcome"], "unsettled", "{body}");
     }
 }
 
@@ -100,7 +107,7 @@ fn on_a_bounded_grid_only_an_exact_repeat_counts_and_the_answer_comes_at_once() 
     let torus = |rows, cols| format!("in --edges wrap --rows {rows} --cols {cols} -g 1000000000");
     assert_eq!(fate(&pattern("2o$2o"), &torus(8, 8)), "still 0 1 - - 4");
     assert_eq!(fate(&pattern(GLIDER), &torus(8, 8)), "oscillator 0 32 - - 5");
-    // Far longer than any window.
+    // This period is far longer than the run of recent generations that are compared with each other.
     assert_eq!(fate(&pattern(GLIDER), &torus(101, 103)), format!("oscillator 0 {} - - 5", 4 * 101 * 103));
     let flashing = Sandbox::with_input("000\n000\n");
     assert_eq!(fate(&flashing, "in --rule B0/S --edges wrap"), "oscillator 0 2 - - 0");
@@ -108,28 +115,33 @@ fn on_a_bounded_grid_only_an_exact_repeat_counts_and_the_answer_comes_at_once() 
 
 #[test]
 fn small_grids_get_the_verdict_of_a_search_through_all_their_generations() {
-    let (mut rng, sandbox) = (Rng::new(1), Sandbox::new());
-    for rule in ["life", "B36/S23", "B2/S/C3", "B34/S34"].repeat(3) {
-        sandbox.write("in", rng.matrix(if rule.contains("/C") { "..AB" } else { "001" }, 5, 6));
+    let mut rng = Rng::new(1);
+    let sandbox = Sandbox::new();
+    for (rule, symbols) in
+        [("life", "001"), ("B36/S23", "001"), ("B2/S/C3", "..AB"), ("B34/S34", "001")].repeat(3)
+    {
+        sandbox.write("in", rng.matrix(symbols, 5, 6));
         let options = format!("in --rule {rule} --edges {}", rng.pick(&["dead", "wrap"]));
         let verdict = verdict(&sandbox, &options);
-        let (first, period) =
-            (verdict["generation"].as_u64().unwrap(), verdict["period"].as_u64().unwrap_or(1));
-        let frames = sandbox.sim(&format!("watch {options} --delay 0 -g {}", first + period)).ok();
-        let frames: Vec<&str> = frames.trim_end().split("\n\n").collect();
+        let cycle_start = verdict["generation"].as_u64().unwrap();
+        let period = verdict["period"].as_u64().unwrap_or(1);
+
+        // The last of these frames must be the first to repeat an earlier one.
+        let shown = sandbox.sim(&format!("watch {options} --delay 0 -g {}", cycle_start + period)).ok();
+        let frames: Vec<&str> = shown.trim_end().split("\n\n").collect();
         let (last, earlier) = frames.split_last().unwrap();
-        assert_eq!(*last, earlier[first as usize], "{options}");
-        assert_eq!(earlier.iter().collect::<HashSet<_>>().len(), earlier.len(), "{options}");
-        assert_eq!(verdict["population"], last.matches(|cell| !".\n".contains(cell)).count());
+        assert_eq!(*last, earlier[cycle_start as usize], "{options}");
+        assert!(earlier.iter().all_unique(), "{options}");
+        assert_eq!(verdict["population"], last.replace(['.', '\n'], "").chars().count());
     }
 }
 
 #[test]
 fn the_output_is_the_grid_at_the_verdicts_generation() {
-    for (runs, options, generation) in
+    for (body, options, generation) in
         [(R_PENTOMINO, "", 1103), (GUN, "", 1200), (GLIDER, "--rows 9 --cols 9", 15)]
     {
-        let sandbox = pattern(runs);
+        let sandbox = pattern(body);
         assert_eq!(verdict(&sandbox, &format!("in -g 1200 -o out.rle {options}"))["generation"], generation);
         assert_eq!(
             sandbox.read("out.rle"),

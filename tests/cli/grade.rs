@@ -1,27 +1,30 @@
 //! `sim grade`, on classes of shell scripts.
 
+use itertools::Itertools;
 use nix::sys::signal::Signal::SIGINT;
-use nix::unistd::Pid;
 use serde_json::{Value, json};
-use sim_test_support::Rng;
 
-use crate::support::process::{is_alive, wait_until};
+use crate::support::json::each_item;
+use crate::support::process::{is_alive, read_pids, wait_until};
 use crate::support::{Sandbox, assert_has, fixture};
 
 const SOLVE: &str = "$SIM -q --rule ox -i $1 -o $2";
 const COMMAND: &str = "--command 'bash {program} {input} {output} {p}'";
 
+/// A sandbox with a grid in `in`, and these `programs`, each given as its name and its script.
+/// In a script, `SOLVE` writes the right output, and `$class` is the sandbox's path.
 fn class(programs: &[(&str, &str)]) -> Sandbox {
-    let sandbox = Sandbox::with_input(Rng::new(1).matrix(".oOxX", 23, 30));
-    let own = format!("class={}\n", sandbox.path("").display());
-    programs
-        .iter()
-        .for_each(|(name, script)| sandbox.write(name, own.clone() + &script.replace("SOLVE", SOLVE)));
+    let sandbox = Sandbox::with_ox_grid(23, 30);
+    for (name, script) in programs {
+        sandbox
+            .write(name, format!("class={}\n{}", sandbox.path("").display(), script.replace("SOLVE", SOLVE)));
+    }
     sandbox
 }
 
+/// One column of the table in the JSON file `j`.
 fn column(sandbox: &Sandbox, field: &str) -> Value {
-    sandbox.json("j").as_array().unwrap().iter().map(|row| row[field].clone()).collect()
+    each_item(&sandbox.json("j"), |row| row[field].clone())
 }
 
 #[test]
@@ -41,7 +44,8 @@ fn a_class_gets_one_table_in_every_form() {
     ]);
     assert_eq!(column(&sandbox, "program"), json!(["right", "=wraps|", "short"]));
     assert_eq!(column(&sandbox, "result"), json!(["right", "wrong", "failed"]));
-    assert_eq!([column(&sandbox, "passed"), column(&sandbox, "cases")], [json!([2, 0, 0]), json!([2, 2, 2])]);
+    assert_eq!(column(&sandbox, "passed"), json!([2, 0, 0]));
+    assert_eq!(column(&sandbox, "cases"), json!([2, 2, 2]));
     assert_eq!(column(&sandbox, "cause_ids"), json!([[], ["edges"], ["generations"]]));
     assert!(
         sandbox.json("j")[0]["speedup"].as_f64() > Some(0.0) && sandbox.json("j")[1]["seconds"].is_null()
@@ -131,12 +135,15 @@ fn programs_run_side_by_side_but_never_beside_a_timed_run_and_keep_their_own_orp
     let sandbox = class(&[("a", script), ("b", script), ("c", script)]);
     sandbox.sim(&format!("grade a b c {COMMAND} -i in -g 0 -p 1,2,3,4 --jobs 3")).exits(0);
     let log = sandbox.read("log");
+    // The run at the highest -p is timed, so nothing starts or ends during it.
+
     assert_eq!(log.matches("start 4\nend 4\n").count(), 3, "{log}");
-    assert!(
-        Vec::from_iter(log.lines()).windows(2).any(|pair| pair.iter().all(|line| line.starts_with("start"))),
-        "{log}"
-    );
-    assert!(!sandbox.read("pids").lines().any(|pid| is_alive(Pid::from_raw(pid.parse().unwrap()))));
+    let two_ran_at_once = log
+        .lines()
+        .tuple_windows()
+        .any(|(line, next)| line.starts_with("start") && next.starts_with("start"));
+    assert!(two_ran_at_once, "{log}");
+    assert!(!read_pids(&sandbox.read("pids")).into_iter().any(is_alive));
 }
 
 #[test]
@@ -147,16 +154,11 @@ fn ctrl_c_keeps_the_programs_that_are_finished() {
     let run = sandbox.start(&arguments);
     wait_until("the second has started", || sandbox.path("pid").exists());
     run.signal(SIGINT);
-    let ran = run.finish().prints(&["quick"]).says(&["1 of 2 programs"]);
-    ran.dies_of(SIGINT);
-    assert_eq!(
-        (column(&sandbox, "program"), sandbox.list("out")),
-        (json!(["quick"]), vec!["quick.txt".into()])
-    );
-    assert!(
-        sandbox.read("c").contains("quick,right")
-            && !is_alive(Pid::from_raw(sandbox.read("pid").trim().parse().unwrap()))
-    );
+    run.finish().dies_of(SIGINT).prints(&["quick"]).says(&["1 of 2 programs"]);
+    assert_eq!(column(&sandbox, "program"), json!(["quick"]));
+    assert_eq!(sandbox.list("out"), ["quick.txt"]);
+    assert_has(&sandbox.read("c"), &["quick,right"]);
+    assert!(!is_alive(read_pids(&sandbox.read("pid"))[0]));
 }
 
 #[test]
@@ -164,7 +166,8 @@ fn ctrl_c_keeps_the_programs_that_are_finished() {
 fn the_python_students_get_their_causes() {
     let names = ["right", "threads", "one_is_prime", "negative_index", "leftover_rows", "final_newline"];
     let programs = names.map(|name| fixture(&format!("students/{name}.py")).display().to_string()).join(" ");
-    let (sandbox, command) = (Sandbox::new(), "python3 -B {program} -i {input} -o {output} -p {p}");
+    let sandbox = Sandbox::new();
+    let command = "python3 -B {program} -i {input} -o {output} -p {p}";
     sandbox
         .sim(&format!("grade {programs} --command '{command}' --rows 23 --cols 20 -p 1,3 --json j"))
         .exits(1);
@@ -179,9 +182,19 @@ fn the_python_students_get_their_causes() {
 #[test]
 #[ignore = "needs Python"]
 fn a_daemon_in_a_session_of_its_own_does_not_survive() {
-    let daemon = "import os, time\nif not os.fork():\n os.setsid()\n if pid := os.fork(): print(pid)\n else: time.sleep(1000)\nelse: os.wait()";
+    let daemon = "
+import os, time
+if os.fork():
+    os.wait()
+else:
+    os.setsid()
+    if pid := os.fork():
+        print(pid)
+    else:
+        time.sleep(1000)
+";
     let sandbox = class(&[("daemon", &format!("python3 -c '{daemon}' >> $class/pids; SOLVE"))]);
     sandbox.sim(&format!("grade daemon daemon {COMMAND} -i in -p 1,2,3")).exits(0);
-    let pids = Vec::from_iter(sandbox.read("pids").lines().map(|pid| Pid::from_raw(pid.parse().unwrap())));
+    let pids = read_pids(&sandbox.read("pids"));
     assert!(pids.len() >= 6 && !pids.into_iter().any(is_alive));
 }

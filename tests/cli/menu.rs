@@ -1,10 +1,12 @@
-//! `sim menu`, by transcript.
+//! `sim menu`: each test types some answers, and reads what the menu prints.
 
+use crate::support::patterns::GLIDER_RLE;
 use crate::support::{Sandbox, assert_has};
 
 const MENU: &str = "\nOptions:\n1 - Generate a random board\n2 - Display board\n3 - Load initial board from file\n4 - Quit\n";
 const BLINKER: &str = "3,3\n@,-\nxox\nxox\nxox\n";
 
+/// All that the menu prints for these `answers`, in which a space stands for the Enter key.
 fn transcript(sandbox: &Sandbox, answers: &str) -> String {
     sandbox.write("answers", answers.replace(' ', "\n"));
     sandbox.shell("cat answers | $SIM menu --seed 1").ok()
@@ -25,17 +27,22 @@ fn load_advance_save_and_quit() {
 #[test]
 fn a_generated_board_repeats_with_its_seed_and_has_the_size_that_it_says() {
     let sandbox = Sandbox::new();
-    let said = transcript(&sandbox, &"1 2 ".repeat(30));
-    assert_eq!(transcript(&sandbox, &"1 2 ".repeat(30)), said);
-    let (mut alive, mut cells) = (0, 0);
-    for part in said.split("Your choice: A ").skip(1) {
-        let board: Vec<&str> =
-            part.split("Your choice: ").nth(1).unwrap().lines().take_while(|line| !line.is_empty()).collect();
-        assert!(part.starts_with(&format!("{}x{} board was generated.\n", board.len(), board[0].len())));
-        (alive, cells) =
-            (alive + board.concat().matches('O').count(), cells + board.concat().matches(['O', 'X']).count());
+    let generate_and_display = "1 2 ".repeat(30);
+    let said = transcript(&sandbox, &generate_and_display);
+    assert_eq!(transcript(&sandbox, &generate_and_display), said);
+    let mut all_cells = String::new();
+    for round in said.split("Your choice: A ").skip(1) {
+        let (announcement, display) = round.split_once("Your choice: ").unwrap();
+        let board: Vec<&str> = display.lines().take_while(|line| !line.is_empty()).collect();
+        assert!(announcement.starts_with(&format!(
+            "{}x{} board was generated.\n",
+            board.len(),
+            board[0].len()
+        )));
+        all_cells += &board.concat();
     }
-    assert!((0.28..0.32).contains(&(alive as f64 / cells as f64)), "{alive} of {cells}");
+    let density = all_cells.matches('O').count() as f64 / all_cells.matches(['O', 'X']).count() as f64;
+    assert!((0.28..0.32).contains(&density), "{density}");
 }
 
 #[test]
@@ -69,7 +76,7 @@ fn saving_asks_before_it_replaces_a_file() {
 
 #[test]
 fn a_pattern_flies_on_over_the_plane_and_is_saved_with_its_position() {
-    let sandbox = Sandbox::with_input("x = 3, y = 3\nbo$2bo$3o!");
+    let sandbox = Sandbox::with_input(GLIDER_RLE);
     let said = transcript(&sandbox, &format!("3 in {}6 out.rle 6 out y ", "5 ".repeat(140)));
     assert_eq!(said.matches('*').count(), 5 * 141);
     assert_eq!(sandbox.read("out.rle"), sandbox.sim("-i in -o - -g 140").ok());

@@ -1,33 +1,31 @@
 //! The MPI transport, under Open MPI on this machine.
 
-use std::fs;
-
+use itertools::iproduct;
 use nix::sys::signal::Signal::SIGKILL;
 use nix::sys::signal::kill;
 use sim_test_support::Rng;
 use sim_test_support::oracle::Edges::{Dead, Wrap};
 use sim_test_support::oracle::{FIVE_BY_FIVE, OX_RULE};
 
+use crate::support::patterns::GLIDER_RLE;
 use crate::support::process::{Background, is_alive, wait_until};
 use crate::support::quirks::FULL_NFS;
 use crate::support::trace::assert_is_a_whole_trace;
 use crate::support::{Ran, SIM, Sandbox};
 
-/// Everything stays on this machine. `vader` is Open MPI's shared memory.
+/// The arguments for `mpirun` that start `sim` as so many `ranks`, all on this machine.
+/// They talk through the `medium`, which is `tcp`, or `vader` for shared memory.
 fn launcher(ranks: &str, medium: &str) -> String {
-    format!(
-        "--allow-run-as-root --oversubscribe -n {ranks} --mca pml ob1 --mca btl self,{medium} --mca oob_tcp_if_include lo --mca btl_tcp_if_include lo '{SIM}'"
-    )
+    let network = format!(
+        "--mca pml ob1 --mca btl self,{medium} --mca oob_tcp_if_include lo --mca btl_tcp_if_include lo"
+    );
+    format!("--allow-run-as-root --oversubscribe -n {ranks} {network} '{SIM}'")
 }
 
+/// Runs `sim --transport mpi` as so many `ranks`, and waits until all have ended.
 fn mpirun(sandbox: &Sandbox, ranks: usize, medium: &str, arguments: &str) -> Ran {
-    Background::start(
-        &mut sandbox.program(
-            "mpirun",
-            &format!("{} --transport mpi {arguments}", launcher(&ranks.to_string(), medium)),
-        ),
-    )
-    .finish()
+    let arguments = format!("{} --transport mpi {arguments}", launcher(&ranks.to_string(), medium));
+    Background::start(&mut sandbox.program("mpirun", &arguments)).finish()
 }
 
 #[test]
@@ -38,14 +36,9 @@ fn ranks_give_the_same_bytes_over_shared_memory_and_tcp() {
         [(OX_RULE, Dead, 1), (OX_RULE, Wrap, 4), (FIVE_BY_FIVE, Dead, 3), (FIVE_BY_FIVE, Wrap, 1)]
     {
         let expected = rule.run(&start, 21, edges);
-        for (ranks, medium) in [1, 2, 5, 8].into_iter().flat_map(|ranks| [(ranks, "vader"), (ranks, "tcp")]) {
-            mpirun(
-                &sandbox,
-                ranks,
-                medium,
-                &format!("-i in -o out --report r --halo-depth {depth} {}", rule.options(21, edges)),
-            )
-            .ok();
+        let job = format!("-i in -o out --report r --halo-depth {depth} {}", rule.options(21, edges));
+        for (ranks, medium) in iproduct!([1, 2, 5, 8], ["vader", "tcp"]) {
+            mpirun(&sandbox, ranks, medium, &job).ok();
             assert!(sandbox.read("out") == expected, "{} on {ranks} ranks by {medium}", rule.name);
             assert_eq!(sandbox.json("r")["workers"].as_array().unwrap().len(), ranks);
         }
@@ -60,7 +53,7 @@ fn more_ranks_than_rows_patterns_and_resuming_work() {
         mpirun(&sandbox, 5, "vader", "-i in -o - -g 3").says(&["running 2 workers"]).ok(),
         OX_RULE.run("oOx\nXOo\n", 3, Dead)
     );
-    sandbox.write("glider", "x = 3, y = 3\nbo$2bo$3o!");
+    sandbox.write("glider", GLIDER_RLE);
     assert_eq!(
         mpirun(&sandbox, 3, "vader", "-i glider -o - -g 400").ok(),
         sandbox.sim("-i glider -o - -g 400").ok()
@@ -96,38 +89,31 @@ fn bad_input_and_bad_usage_give_one_message() {
 
 #[test]
 fn a_failed_rank_ends_the_job_and_the_older_output_stays() {
-    let sandbox = Sandbox::with_input(Rng::new(4).matrix(".oOxX", 200, 130));
+    let sandbox = Sandbox::with_ox_grid(200, 130);
     sandbox.write("out", "old");
     let job = "--transport mpi -i in -o out -g 1000000000000 --snapshots steps --every 1000000000000";
     let run = Background::start(&mut sandbox.program("mpirun", &format!("{} {job}", launcher("3", "vader"))));
-    wait_until("the ranks are stepping", || fs::exists(sandbox.path("steps/time_step_0.dat")).unwrap());
+    wait_until("the ranks are stepping", || sandbox.path("steps/time_step_0.dat").exists());
     let ranks = run.children();
     kill(ranks[2], SIGKILL).unwrap();
     assert!(!run.finish().status.success());
     wait_until("all ranks have gone", || !ranks.iter().any(|&rank| is_alive(rank)));
-    assert_eq!((sandbox.read("out"), sandbox.list("").len()), ("old".into(), 3));
+    assert_eq!(sandbox.read("out"), "old");
+    assert_eq!(sandbox.list(""), ["in", "out", "steps"]);
 }
 
 #[test]
 fn scale_runs_its_experiment_across_ranks() {
-    let command = format!(
-        "mpirun {} -i {{input}} -o {{output}} -g {{generations}} --transport mpi",
-        launcher("{p}", "vader")
-    );
+    let job = "-i {input} -o {output} -g {generations} --transport mpi";
+    let command = format!("mpirun {} {job}", launcher("{p}", "vader"));
     let sandbox = Sandbox::new();
-    let ran: Ran = sandbox
-        .program(SIM, "scale -p 2 --runs 1 --warmup 0 --json j --command")
-        .arg(command)
-        .output()
-        .unwrap()
-        .into();
-    ran.exits(0);
+    sandbox.sim(&format!("scale -p 2 --runs 1 --warmup 0 --json j --command \"{command}\"")).ok();
     assert_eq!(sandbox.json("j")["settings"][1]["runs"].as_array().unwrap().len(), 1);
 }
 
 #[test]
-fn ranks_count_trace_and_pack_their_own_bands() {
-    let sandbox = Sandbox::with_input(Rng::new(5).matrix(".oOxX", 200, 130));
+fn ranks_count_trace_and_compress_their_own_bands() {
+    let sandbox = Sandbox::with_ox_grid(200, 130);
     let job = "-i in -g 20 --every 10 --schedule lockstep";
     mpirun(&sandbox, 3, "vader", &format!("{job} -o out.gz --populations p --snapshots steps --trace t"))
         .ok();
@@ -162,7 +148,7 @@ fn a_launcher_that_mpi_does_not_know_is_refused() {
     ran.refuses(&["started 4 ranks", "joined only 1", "--mpi="]);
 }
 
-/// As `mpirun`, with `quirks` in the folder `disk`.
+/// Runs `sim` as so many `ranks`, with these `quirks` in the folder `disk`.
 fn mpirun_on(sandbox: &Sandbox, quirks: &str, ranks: usize, arguments: &str) -> Ran {
     let launcher = launcher(&ranks.to_string(), "vader");
     let command = format!("{} mpirun {launcher} --transport mpi {arguments}", sandbox.quirks(quirks));
@@ -181,13 +167,8 @@ fn ranks_on_nfs_clients_never_write_the_same_page() {
     ] {
         let sandbox = Sandbox::with_input(start);
         sandbox.sim("-i in -o out -g 2 --snapshots steps").ok();
-        mpirun_on(
-            &sandbox,
-            "no-nameless,whole-pages",
-            ranks,
-            "-i in -o disk/out -g 2 --snapshots disk/steps",
-        )
-        .ok();
+        mpirun_on(&sandbox, "no-tmpfile,whole-pages", ranks, "-i in -o disk/out -g 2 --snapshots disk/steps")
+            .ok();
         sandbox.shell("cmp out disk/out && diff -rq -x '.*' steps disk/steps").ok();
     }
 }
@@ -196,7 +177,7 @@ fn ranks_on_nfs_clients_never_write_the_same_page() {
 fn a_disk_that_is_full_only_at_close_fails_the_ranks() {
     // Rank 0 writes all of the smaller file.
     for rows in [200, 2000] {
-        let sandbox = Sandbox::with_input(Rng::new(11).matrix(".oOxX", rows, 130));
+        let sandbox = Sandbox::with_ox_grid(rows, 130);
         sandbox.write("disk/out", "old");
         mpirun_on(&sandbox, FULL_NFS, 2, "-i in -o disk/out -g 1").exits(3).says(&["No space left"]);
         assert!(sandbox.read("disk/out") == "old" && sandbox.list("disk") == ["out"]);

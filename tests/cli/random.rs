@@ -9,6 +9,7 @@ use sim_test_support::oracle::FIVE_BY_FIVE;
 
 use crate::support::{Sandbox, fixture_text};
 
+/// The grid that `sim random` writes with these `options`.
 fn random(options: &str) -> String {
     Sandbox::new().sim(&format!("random -o - {options}")).ok()
 }
@@ -25,21 +26,19 @@ fn a_seed_gives_the_same_grid_in_every_release() {
 #[test]
 fn without_a_seed_it_prints_the_one_that_it_chose() {
     let ran = Sandbox::new().sim("random --rows 9 --cols 9 -o -").exits(0);
-    assert_eq!(
-        random(&format!("--rows 9 --cols 9 --seed {}", ran.err.trim().strip_prefix("note: seed ").unwrap())),
-        ran.out
-    );
+    let seed = ran.err.trim().strip_prefix("note: seed ").unwrap();
+    assert_eq!(random(&format!("--rows 9 --cols 9 --seed {seed}")), ran.out);
 }
 
 #[test]
 fn density_is_split_evenly_over_the_live_states() {
-    for (density, dead) in [("", 0.2), ("--density 0.4", 0.6), ("--density 1", 0.0), ("--density 0", 1.0)] {
+    for (density, dead_share) in
+        [("", 0.2), ("--density 0.4", 0.6), ("--density 1", 0.0), ("--density 0", 1.0)]
+    {
         let grid = random(&format!("--rows 300 --cols 333 --seed 1 {density}"));
         for symbol in ".oOxX".chars() {
-            let (share, expected) = (
-                grid.matches(symbol).count() as f64 / 99_900.0,
-                if symbol == '.' { dead } else { (1.0 - dead) / 4.0 },
-            );
+            let share = grid.matches(symbol).count() as f64 / (300.0 * 333.0);
+            let expected = if symbol == '.' { dead_share } else { (1.0 - dead_share) / 4.0 };
             assert!((share - expected).abs() < 0.01, "{symbol} has {share} with {density}");
         }
     }

@@ -1,4 +1,4 @@
-"""The installed wheel: run these from outside the checkout."""
+"""Tests of the Python module, as installed from the wheel. Run them from outside the checkout."""
 
 import doctest
 import multiprocessing
@@ -22,12 +22,15 @@ R_PENTOMINO = [[0, 1, 1], [1, 1, 0], [0, 1, 0]]
 
 
 def soup(rows, cols, states=2):
+    """A grid of random cells, the same in every run."""
     return np.random.default_rng(1).integers(states, size=(rows, cols), dtype=np.uint8)
 
 
 def life(grid):
-    around = sum(np.roll(grid, (south, east), (0, 1)) for south in (-1, 0, 1) for east in (-1, 0, 1)) - grid
-    return ((around == 3) | (grid == 1) & (around == 2)).astype(np.uint8)
+    """The next generation of Life on a torus."""
+    block = sum(np.roll(grid, (south, east), (0, 1)) for south in (-1, 0, 1) for east in (-1, 0, 1))
+    neighbours = block - grid
+    return ((neighbours == 3) | ((grid == 1) & (neighbours == 2))).astype(np.uint8)
 
 
 @pytest.mark.parametrize("workers", [1, 4])
@@ -89,9 +92,11 @@ def test_a_loaded_array_keeps_its_rule_edges_and_position(tmp_path, rule):
 
 def test_a_grid_is_an_ordinary_array_and_arguments_overrule_it(tmp_path):
     glider = sim.load(ROOT / "fixtures/glider.rle")
-    assert (glider.rule, glider.edges) == ("B3/S23", "unbounded")
+    assert glider.rule == "B3/S23"
+    assert glider.edges == "unbounded"
     assert sim.run(glider, generations=8).position == (glider.position[0] + 2, glider.position[1] + 2)
-    assert (glider[:2].rule, glider[:2].position) == ("B3/S23", None)
+    assert glider[:2].rule == "B3/S23"
+    assert glider[:2].position is None
     assert isinstance(glider.sum(), np.integer) and isinstance(glider.any(), np.bool_)
     assert sim.run(glider, edges="wrap").edges == "wrap"
     assert sim.run(glider, "B36/S23").edges == "unbounded"
@@ -126,7 +131,8 @@ def test_bad_files_raise_with_the_commands_message(tmp_path):
     with pytest.raises(ValueError) as bad:
         sim.load(path)
     lines = str(bad.value).splitlines()
-    assert (f"error: {lines[0]}", lines[-1]) == (said[0], said[-1])
+    assert f"error: {lines[0]}" == said[0]
+    assert lines[-1] == said[-1]
     path.write_text("x = 3, y = 3\nbo$2bo$3o")
     with pytest.warns(UserWarning, match="cut short"):
         assert sim.load(path).sum() == 5
@@ -143,7 +149,10 @@ def test_a_simulation_steps_counts_analyzes_and_draws_itself():
     simulation = sim.Simulation(R_PENTOMINO, "life", "unbounded")
     simulation.step(3)
     fate = simulation.analyze()
-    assert (fate.outcome, fate.generation, fate.population, fate.ships) == ("settled", 1103, 116, 6)
+    assert fate.outcome == "settled"
+    assert fate.generation == 1103
+    assert fate.population == 116
+    assert fate.ships == 6
     assert simulation.generation == 3 and "settled" in str(fate)
     simulation.step(1100)
     assert simulation.population == simulation.grid.sum() == 116
@@ -205,7 +214,7 @@ def test_a_fork_cannot_use_or_end_its_parents_workers():
 
 
 def test_the_examples_in_the_docstring_and_the_manual_work(tmp_path):
-    assert doctest.testmod(sim) == (0, 2)
+    assert doctest.testmod(sim) == doctest.TestResults(failed=0, attempted=2)
     (tmp_path / "in.txt").write_bytes((ROOT / "fixtures/ox.txt").read_bytes())
     student, *others = re.findall(r"(?ms)^```python\n(.*?)^```", (ROOT / "docs/python.md").read_text())
     for script in others:

@@ -82,16 +82,16 @@ fn a_file_of_dots_and_os_is_found_to_follow_a_two_state_rule() {
 #[test]
 fn rules_that_are_no_sums_and_twisted_edges_get_causes_too() {
     let start = Rng::new(1).matrix("01", 20, 24);
-    for (rule, mistake, cause) in [
-        ("B2-a/S12", "--rule B2-a/S12 --edges wrap", "the other kind of edge"),
+    for (rule, mistaken_options, cause) in [
+        ("B2-a/S12", "--rule B2-a/S12 -g 4 --edges wrap", "the other kind of edge"),
         ("R2,C0,M1,S6..11,B6..9,NM", "--rule R2,C0,M1,S6..11,B6..9,NM -g 3", "too few generations"),
-        ("B3/S23:K24*,20", "--rule B3/S23:T24,20", "right for wrap edges, and these are klein-bottle"),
+        ("B3/S23:K24*,20", "--rule B3/S23:T24,20 -g 4", "right for wrap edges, and these are klein-bottle"),
     ] {
-        let generations = if mistake.contains(" -g") { "" } else { "-g 4" };
-        let wrong = run(&start, &format!("{mistake} {generations}")).ok();
+        let wrong = run(&start, mistaken_options).ok();
         check(&start, &wrong, &format!("-g 4 --rule {rule}")).exits(1).prints(&["likely cause", cause]);
     }
-    let halves = [&start[..250], &start[250..]].map(|band| run(band, "-g 4 --rule B2-a/S12").ok());
+    let (top, bottom) = start.split_at(start.len() / 2);
+    let halves = [top, bottom].map(|band| run(band, "-g 4 --rule B2-a/S12").ok());
     check(&start, &halves.concat(), "-g 4 --rule B2-a/S12")
         .exits(1)
         .prints(&["2 workers never exchanged halos"]);

@@ -12,10 +12,12 @@ use sim_test_support::Rng;
 
 use crate::support::{Ran, Sandbox};
 
+/// The grid of `ox` that most of these tests start from.
 fn start() -> String {
     Rng::new(1).matrix(".oOxX", 22, 31)
 }
 
+/// Has `sim check` judge the text `actual` as the output for the input `start`.
 fn check(start: &str, actual: &str, options: &str) -> Ran {
     let sandbox = Sandbox::with_input(start);
     sandbox.write("actual", actual);

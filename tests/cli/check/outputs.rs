@@ -1,9 +1,11 @@
 //! `check --actual` judges an output file in any format, and says how it is wrong.
 
+use serde_json::json;
 use sim_test_support::oracle::Edges::{Dead, Wrap};
 use sim_test_support::oracle::{LIFE, OX_RULE};
 
 use super::{check, start};
+use crate::support::json::each_item;
 use crate::support::{Sandbox, assert_has};
 
 #[test]
@@ -61,7 +63,10 @@ fn a_class_gets_one_row_each_and_names_stay_text() {
         &sandbox.read("c"),
         &["file,result,differing_cells,", "\"a,b\",right,0,", "\n'=cmd(),wrong,", "gone,missing"],
     );
-    assert_eq!([0, 1, 2].map(|row| sandbox.json("j")[row]["result"].clone()), ["right", "wrong", "missing"]);
+    assert_eq!(
+        each_item(&sandbox.json("j"), |row| row["result"].clone()),
+        json!(["right", "wrong", "missing"])
+    );
     assert_eq!(sandbox.json("j")[1]["file"], "=cmd()");
 }
 

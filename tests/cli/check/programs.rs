@@ -1,9 +1,10 @@
 //! `check --command`, on shell scripts that go wrong or misbehave.
 
-use nix::unistd::Pid;
-use sim_test_support::Rng;
+use itertools::Itertools;
+use serde_json::{Value, json};
 
-use crate::support::process::is_alive;
+use crate::support::json::each_item;
+use crate::support::process::{is_alive, read_pids};
 use crate::support::{Ran, Sandbox, run};
 
 /// Checks `script`, which gets the input, the output, `-p` and the generations.
@@ -12,24 +13,29 @@ fn check(sandbox: &Sandbox, script: &str, options: &str) -> Ran {
     sandbox.sim(&format!("check --command 'bash mine {{input}} {{output}} {{p}} {{generations}}' {options}"))
 }
 
+/// A script that writes the right output.
 const SOLVE: &str = "$SIM -q --rule ox -i $1 -o $2 -g $4";
 
-/// Steps each band as a grid of its own. The last band takes the leftover rows.
-const NO_HALOS: &str = r#"mapfile -t rows < $1; p=$(( $3 < ${#rows[@]} ? $3 : ${#rows[@]} )); height=$(( ${#rows[@]} / p ))
-for (( band = 0; band < p; band++ )); do
-    printf '%s\n' "${rows[@]:band * height:band == p - 1 ? ${#rows[@]} : height}" | $SIM -q --rule ox -i - -o - -g $4
+/// A script that steps each band as a grid of its own. The last band takes the leftover rows.
+const NO_HALOS: &str = r#"
+mapfile -t rows < $1
+bands=$(( $3 < ${#rows[@]} ? $3 : ${#rows[@]} ))
+height=$(( ${#rows[@]} / bands ))
+for (( band = 0; band < bands; band++ )); do
+    count=$(( band == bands - 1 ? ${#rows[@]} : height ))
+    printf '%s\n' "${rows[@]:band * height:count}" | $SIM -q --rule ox -i - -o - -g $4
 done > $2"#;
 
-fn ids(sandbox: &Sandbox) -> Vec<String> {
-    sandbox.json("j").as_array().unwrap().iter().map(|run| run["cause_ids"].to_string()).collect()
+/// The causes that the JSON file `j` gives for each run.
+fn cause_ids(sandbox: &Sandbox) -> Value {
+    each_item(&sandbox.json("j"), |run| run["cause_ids"].clone())
 }
 
 #[test]
 fn a_right_program_gets_a_table_of_shapes_by_p() {
-    let said =
-        check(&Sandbox::new(), SOLVE, "-p 2,1").exits(0).prints(&["right in 44 runs", "covering grid"]).out;
-    let words = |line: usize| Vec::from_iter(said.lines().nth(line).unwrap().split_whitespace()).join(" ");
-    assert_eq!([words(0), words(1)], ["input generations -p 1 -p 2", "59 x 59 grid 1 right right"]);
+    let said = check(&Sandbox::new(), SOLVE, "-p 2,1").prints(&["right in 44 runs", "covering grid"]).ok();
+    let lines: Vec<String> = said.lines().map(|line| line.split_whitespace().join(" ")).collect();
+    assert_eq!(lines[..2], ["input generations -p 1 -p 2", "59 x 59 grid 1 right right"]);
     assert!(!said.contains("note"), "{said}");
 }
 
@@ -70,22 +76,22 @@ fn a_wrong_rule_is_named_and_the_smallest_failing_input_is_kept() {
 fn a_cause_that_a_tiny_input_suggests_is_confirmed_on_a_larger_one() {
     let sandbox = Sandbox::with_input("o\n");
     let said = check(&sandbox, &format!("{SOLVE} --edges wrap"), "-i in -g 1 -p 1 --json j").exits(1).out;
-    assert_eq!(ids(&sandbox), [r#"["edges"]"#]);
+    assert_eq!(cause_ids(&sandbox), json!([["edges"]]));
     assert!(!said.contains("another term") && !said.contains("with sum"), "{said}");
 }
 
 #[test]
 fn halos_are_blamed_only_at_the_p_that_ran() {
-    let sandbox = Sandbox::with_input(Rng::new(1).matrix(".oOxX", 23, 30));
+    let sandbox = Sandbox::with_ox_grid(23, 30);
     check(&sandbox, NO_HALOS, "-i in -g 100 -p 1,2,3 --json j").exits(1).prints(&["never exchanged halos"]);
-    assert_eq!(ids(&sandbox), ["[]", r#"["halo"]"#, r#"["halo"]"#]);
+    assert_eq!(cause_ids(&sandbox), json!([[], ["halo"], ["halo"]]));
     check(&sandbox, &NO_HALOS.replace("$3", "2"), "-i in -g 100 -p 1 --json j").exits(1);
-    assert_eq!(ids(&sandbox), ["[]"]);
+    assert_eq!(cause_ids(&sandbox), json!([[]]));
 }
 
 #[test]
 fn a_cause_must_reproduce_the_right_runs_too() {
-    let sandbox = Sandbox::with_input(Rng::new(1).matrix(".oOxX", 23, 30));
+    let sandbox = Sandbox::with_ox_grid(23, 30);
     let script = format!("{SOLVE} $( (( $3 == 2 )) && echo --edges wrap)");
     check(&sandbox, &script, "-i in -g 9 -p 1,2").exits(1).prints(&["no known mistake reproduces it"]);
 }
@@ -95,7 +101,8 @@ fn a_crash_on_line_ends_alone_is_said_to_be_one() {
     let sandbox = Sandbox::with_input("oOx\r\nX.o\r\n");
     let crashes_on =
         |pattern: &str| format!("IFS= read -rd '' text < $1; [[ $text == {pattern} ]] && exit 1; {SOLVE}");
-    let (newline, crlf) = (crashes_on(r"*$'\n'"), crashes_on(r"*$'\r'*"));
+    let newline = crashes_on(r"*$'\n'");
+    let crlf = crashes_on(r"*$'\r'*");
     check(&sandbox, &newline, "-i in -p 1")
         .exits(1)
         .prints(&["crashes only when the input has a final newline\n"]);
@@ -125,7 +132,8 @@ fn a_run_spoils_neither_the_input_nor_the_folder_nor_the_next_run() {
     let sandbox = Sandbox::with_input("oO\nxX\n");
     let script = format!("test -e litter && exit 1; {SOLVE}; echo spoilt | tee $1 in > litter");
     check(&sandbox, &script, "-i in -p 1,2").exits(0);
-    assert_eq!((sandbox.read("in"), sandbox.list("")), ("oO\nxX\n".into(), vec!["in".into(), "mine".into()]));
+    assert_eq!(sandbox.read("in"), "oO\nxX\n");
+    assert_eq!(sandbox.list(""), ["in", "mine"]);
 }
 
 #[test]
@@ -140,9 +148,9 @@ fn relative_paths_work_from_the_folder_of_a_run() {
 #[test]
 fn endless_output_is_cut_short_and_a_fifo_is_not_opened() {
     let sandbox = Sandbox::with_input("o\n");
+    // Other line ends are not tried on a gzip-compressed input, which saves three floods each time.
+    sandbox.sim("-i in -o in.gz -g 0").ok();
     for stream in ["", "> $2", ">&2", "> other"] {
-        // The line ends are not tried on a packed input, which saves three floods.
-        sandbox.sim("-i in -o in.gz -g 0").ok();
         let script = format!("printf '%40000s\\n' {{1..900}} {stream}; sleep 1000");
         check(&sandbox, &script, "-i in.gz -g 1 -p 1")
             .exits(1)
@@ -163,8 +171,7 @@ fn no_descendant_survives_an_exit_or_a_time_out() {
         let script = format!("set -m; sleep 1000 & {note_pid}; (sleep 1000 & {note_pid}); {ending}");
         let ran = check(&sandbox, &script, &format!("-i in -g 1 -p 1 {options}"));
         assert_eq!(ran.out.contains("timed out after 1 s"), !options.is_empty(), "{ran:?}");
-        let pids =
-            Vec::from_iter(sandbox.read("pids").lines().map(|pid| Pid::from_raw(pid.parse().unwrap())));
+        let pids = read_pids(&sandbox.read("pids"));
         assert!(pids.len() >= 2 && !pids.into_iter().any(is_alive));
     }
 }

@@ -19,7 +19,8 @@ fn steps_find_the_first_wrong_generation_and_its_table_entries() {
     let sandbox = Sandbox::with_input(start());
     sandbox.sim("-i in -o out -g 12 --snapshots steps").ok();
     sandbox.sim("check --steps steps").exits(0).prints(&["right in 12 files, from generation 1 to 12"]);
-    let (wrong, right) = (MISTAKEN.run(&start(), 1, Dead), OX_RULE.run(&start(), 1, Dead));
+    let wrong = MISTAKEN.run(&start(), 1, Dead);
+    let right = OX_RULE.run(&start(), 1, Dead);
     let times = wrong.bytes().zip(right.bytes()).filter(|(wrong, right)| wrong != right).count();
     sandbox.write("steps/time_step_1.dat", wrong);
     let entry = format!("`X` with sum +4 became `x` {times} times; the rule says `.`");
@@ -49,9 +50,9 @@ fn steps_go_by_the_rule_and_the_edges_of_their_record() {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_steps_of_spring_2024_are_found_to_follow_their_rule() {
-    let steps = public_file("course/spring2024/six_by_six");
+    let folder = public_file("course/spring2024/six_by_six");
     Sandbox::new()
-        .sim(&format!("check --steps {}", steps.display()))
+        .sim(&format!("check --steps {}", folder.display()))
         .exits(1)
         .prints(&["it is right for cs3361-spring2024"]);
 }
@@ -65,11 +66,13 @@ fn a_folder_of_copies_of_a_glider_is_wrong_from_its_first_step() {
     sandbox.sim("check --steps steps").exits(1).prints(&["the first wrong generation is 4,"]);
 }
 
-fn steps(names: &[(&str, u64)]) -> Sandbox {
+/// A sandbox with a grid of Life in `in`, and a folder `steps` with these `files`.
+/// Each is given as its name and the generation that it really holds.
+fn steps(files: &[(&str, u64)]) -> Sandbox {
     let start = Rng::new(1).matrix("01", 12, 12);
     let sandbox = Sandbox::with_input(&start);
-    for (name, generation) in names {
-        sandbox.write(&format!("steps/{name}"), LIFE.run(&start, *generation as _, Dead));
+    for &(name, generation) in files {
+        sandbox.write(&format!("steps/{name}"), LIFE.run(&start, generation, Dead));
     }
     sandbox
 }

@@ -4,6 +4,7 @@ use super::check;
 use crate::support::patterns::GLIDER_RLE;
 use crate::support::{Sandbox, run};
 
+/// A program that only copies its input.
 const COPY: &str = "--command 'cp {input} {output}'";
 
 #[test]
@@ -85,19 +86,19 @@ fn too_little_memory_is_our_failure_and_no_verdict() {
     let sandbox = Sandbox::new();
     sandbox.sim("random --rows 3000 --cols 3000 --seed 1 -o in").ok();
     sandbox.sim("-i in -o right -g 1 --separator space").ok();
-    let mut codes = Vec::new();
-    for megabytes in (12..200).step_by(12) {
-        let ran = sandbox.shell(&format!("ulimit -d {megabytes}000; $SIM check -i in --actual right -g 1"));
-        codes.push(ran.status.code());
-        match ran.status.code() {
-            Some(1) => _ = ran.prints(&["the right cells in the wrong layout"]),
-            _ => assert_eq!(ran.exits(3).says(&["memory"]).out, ""),
-        }
-        if codes.contains(&Some(1)) {
-            break;
-        }
+    let check_within = |megabytes: usize| {
+        sandbox.shell(&format!("ulimit -d {megabytes}000; $SIM check -i in --actual right -g 1"))
+    };
+    // The limit rises until it is enough, so that memory runs out at each stage of the check in turn.
+    let mut megabytes = 12;
+    let mut ran = check_within(megabytes).exits(3);
+    while ran.status.code() == Some(3) {
+        assert_eq!(ran.says(&["memory"]).out, "");
+        megabytes += 12;
+        assert!(megabytes < 200, "no limit is enough");
+        ran = check_within(megabytes);
     }
-    assert_eq!((codes[0], codes[codes.len() - 1]), (Some(3), Some(1)));
+    ran.exits(1).prints(&["the right cells in the wrong layout"]);
 }
 
 #[test]
@@ -106,22 +107,25 @@ fn a_file_that_claims_a_huge_grid_is_the_students_fault() {
     check(GLIDER_RLE, "o2000000000$2000000000bo!", "-g 1").exits(1).prints(&["span 2000000001 rows"]);
 }
 
+/// The Life 1.06 file `text`, with each cell one column further east.
+fn moved_east(text: &str) -> String {
+    let mut moved = String::from("#Life 1.06\n");
+    for line in text.lines().skip(1) {
+        let (x, y) = line.split_once(' ').unwrap();
+        moved += &format!("{} {y}\n", x.parse::<i64>().unwrap() + 1);
+    }
+    moved
+}
+
 #[test]
 fn a_pattern_that_spans_billions_of_cells_is_compared_by_its_live_ones() {
     let start = "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n900000 900000\n900001 900000\n900002 900000\n";
     let right = run(start, "-g 9").ok();
     assert_eq!(check(start, &right, "-g 9").ok(), "actual: right\n");
-    let damaged = right.replace("900001 900000\n", "900000 900000\n");
-    check(start, &damaged, "-g 9").exits(1).prints(&["2 of 8", "row 899998, column 899999", "^^"]);
+    let wrong = right.replace("900001 900000\n", "900000 900000\n");
+    check(start, &wrong, "-g 9").exits(1).prints(&["2 of 8", "row 899998, column 899999", "^^"]);
     check(start, start, "-g 9").exits(1).prints(&["wrong size"]);
-    let moved: String = right
-        .lines()
-        .map(|line| match line.split_once(' ').map(|(x, y)| (x.parse::<i64>(), y)) {
-            Some((Ok(x), y)) => format!("{} {y}\n", x + 1),
-            _ => format!("{line}\n"),
-        })
-        .collect();
-    check(start, &moved, "-g 9").exits(1).prints(&["the right cells at"]);
+    check(start, &moved_east(&right), "-g 9").exits(1).prints(&["the right cells at"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::support::Sandbox;
 #[test]
 fn bad_usage_is_refused_before_any_work() {
     let sandbox = Sandbox::with_input("oO\n");
-    let lacking = if cfg!(target_arch = "aarch64") { "avx2" } else { "neon" };
+    let foreign_kernel = if cfg!(target_arch = "aarch64") { "avx2" } else { "neon" };
     for (arguments, phrase) in [
         ("-i in", "--output"),
         ("-i nowhere -o out", "nowhere"),
@@ -14,7 +14,7 @@ fn bad_usage_is_refused_before_any_work() {
         ("-i in -o .", "directory"),
         ("-i in -o out -p 0", "1 to 1024"),
         ("-i in -o out -p 1025", "1 to 1024"),
-        (&format!("-i in -o out --kernel {lacking}"), lacking),
+        (&format!("-i in -o out --kernel {foreign_kernel}"), foreign_kernel),
         ("-i in -o out.cells", "5 states"),
         ("-i in -o out --rule life", "unknown symbol"),
         ("-i in -o out --resume", "--snapshots"),

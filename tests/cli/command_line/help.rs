@@ -1,6 +1,6 @@
 //! The help, the version, the shell completions, and how a mistaken argument is quoted.
 
-use crate::support::{Ran, SIM, Sandbox, assert_has};
+use crate::support::{Sandbox, assert_has};
 
 #[test]
 fn help_version_and_completions() {
@@ -16,18 +16,14 @@ fn help_version_and_completions() {
 #[test]
 fn users_text_cannot_steer_the_terminal_from_an_argument() {
     let sandbox = Sandbox::new();
-    for bad in ["\u{1b}[31m", "\u{7}", "\u{202e}", "\u{9b}2J", "\r"] {
+    // A colour, the bell, right-to-left text, clearing the screen, and a carriage return.
+    for control in ["\u{1b}[31m", "\u{7}", "\u{202e}", "\u{9b}2J", "\r"] {
+        let first_character = control.chars().next().unwrap();
         for arguments in
             ["--X", "-p X", "X", "-i X -o out", "-i in -o out --to X", "-i in -o out --rule X", "watch --X"]
         {
-            let ran: Ran = sandbox
-                .program(SIM, "")
-                .args(arguments.split(' ').map(|word| word.replace('X', &format!("a{bad}b"))))
-                .output()
-                .unwrap()
-                .into();
-            let said = ran.exits(2).err;
-            assert!(!said.contains(bad.chars().next().unwrap()), "{arguments}: {said:?}");
+            let said = sandbox.sim(&arguments.replace('X', &format!("'a{control}b'"))).exits(2).err;
+            assert!(!said.contains(first_character), "{arguments}: {said:?}");
         }
     }
 }

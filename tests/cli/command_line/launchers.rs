@@ -26,6 +26,9 @@ const SLURM_SHELL: &str =
 fn a_command_typed_in_a_slurm_shell_runs() {
     let OxJob { sandbox, expected } = OxJob::new(300, 20, 3);
     for pmi in ["", "PMI_SIZE=8 PMI_RANK=0"] {
+        // Without `&& true`, bash would replace itself with `sim`, which would then be the task that
+        // Slurm started.
+
         sandbox.shell(&format!("{SLURM_SHELL} {pmi}; $SIM -i in -o out -g 3 -p 8 && true")).ok();
         assert_eq!(sandbox.read("out"), expected);
     }
@@ -33,7 +36,7 @@ fn a_command_typed_in_a_slurm_shell_runs() {
 
 #[test]
 fn ranks_that_are_started_from_that_shell_still_refuse_to_repeat_the_job() {
-    let sandbox = OxJob::new(300, 20, 3).sandbox;
+    let sandbox = Sandbox::with_ox_grid(300, 20);
     for launch in [
         "exec $SIM",
         "SLURM_PROCID=3 $SIM",

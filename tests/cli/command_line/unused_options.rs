@@ -1,16 +1,18 @@
 //! An option that can have no effect gets a warning, and `-q` hides no warning.
 
 use crate::support::Sandbox;
+use crate::support::patterns::GLIDER_RLE;
 
-fn sandbox() -> Sandbox {
+/// A sandbox with a grid in `in`, whose title earns a note, and a pattern in `glider.rle`.
+fn grid_and_pattern() -> Sandbox {
     let sandbox = Sandbox::with_input("Step 0\n010\n011\n");
-    sandbox.write("glider.rle", "x = 3, y = 3\nbo$2bo$3o!");
+    sandbox.write("glider.rle", GLIDER_RLE);
     sandbox
 }
 
 #[test]
 fn an_option_without_effect_gets_a_warning_even_under_quiet() {
-    let sandbox = sandbox();
+    let sandbox = grid_and_pattern();
     for (arguments, option) in [
         ("-i in -o out.txt --cell-size 4", "--cell-size"),
         ("-i in -o out.png --delay 40", "--delay"),
@@ -38,7 +40,7 @@ fn an_option_without_effect_gets_a_warning_even_under_quiet() {
 
 #[test]
 fn an_option_with_an_effect_gets_none() {
-    let sandbox = sandbox();
+    let sandbox = grid_and_pattern();
     for arguments in [
         "-i in -o out.gif -g 2 --cell-size 4 --delay 40",
         "-i in -o out.txt --edges wrap --pad --separator comma --symbols 01",
@@ -51,5 +53,5 @@ fn an_option_with_an_effect_gets_none() {
 
 #[test]
 fn a_pattern_that_is_written_as_a_grid_is_said_to_lose_its_plane() {
-    sandbox().sim("-i glider.rle -o out.csv -q").says(&["can't hold the infinite plane"]).ok();
+    grid_and_pattern().sim("-i glider.rle -o out.csv -q").says(&["can't hold the infinite plane"]).ok();
 }

@@ -2,7 +2,7 @@
 
 use sim_test_support::Rng;
 
-use super::respelled;
+use super::separated;
 use crate::support::run;
 
 #[test]
@@ -17,10 +17,11 @@ fn a_file_that_is_both_counted_and_a_matrix_needs_from() {
 fn small_grids_of_state_numbers_are_not_taken_for_other_formats() {
     let mut rng = Rng::new(6);
     for _ in 0..40 {
-        let (height, width) = (2 + rng.below(3), 3 + rng.below(2));
+        let height = 2 + rng.below(3);
+        let width = 3 + rng.below(2);
         let start = rng.matrix("01234", height, width);
         for size in [String::new(), format!("{height} {width}\n")] {
-            let input = size + &respelled(&start, rng.pick(&[" ", ","]), String::from);
+            let input = size + &separated(&start, rng.pick(&[" ", ","]));
             let ran = run(&input, "-g 0 --rule ox --to matrix");
             assert_eq!(ran.out, start, "{input}{}", ran.err);
         }

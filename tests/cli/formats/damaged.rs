@@ -4,13 +4,15 @@
 mod targets;
 
 use std::collections::BTreeMap;
-use std::{fs, panic};
+use std::panic;
 
 use sim_io::format::Format;
 use sim_test_support::Rng;
 
-use crate::support::fixture;
+use crate::support::damage::damaged;
+use crate::support::fixture_text;
 
+/// A small, good file of each format and of its variants.
 const FILES: [&[u8]; 22] = [
     b"Step 0\noO.x\nXxO.\n..oo\n",
     b"c1,c2\n\"0\",1\n1,0\n",
@@ -36,52 +38,82 @@ const FILES: [&[u8]; 22] = [
     b"#MCell 4\n#RULE /2/30\n#BOARD 9x6\n#WRAP 1\n#D hi\n#L A.2B$\n#L aA\n",
 ];
 
-fn mutated(rng: &mut Rng, file: &[u8]) -> Vec<u8> {
-    let numbers = ["0", "1", "256", "2305843009213693952", "4611686018427387905", "18446744073709551615"];
-    let marks = ["-", "\n", "\r", " ", ",", "\"", "#", "!", "$", "\0", "é"];
-    let mut bytes = file.to_vec();
-    for _ in 0..1 + rng.below(3) {
-        let (at, source) = (rng.below(bytes.len() + 1), [file, rng.pick(&FILES)][rng.below(2)]);
-        let from = rng.below(source.len());
-        let inserted = match rng.below(6) {
-            0 => &[][..],
-            1 => rng.pick(&numbers).as_bytes(),
-            2 => rng.pick(&marks).as_bytes(),
-            _ => &source[from..source.len().min(from + 1 + rng.below(4))],
-        };
-        let len = if rng.below(20) == 0 { bytes.len() } else { rng.below(3) };
-        bytes.splice(at..bytes.len().min(at + len), inserted.iter().copied());
-    }
-    bytes
+/// Numbers at the limits of the readers, and characters that have a meaning in some format.
+const AWKWARD: [&str; 17] = [
+    "0",
+    "1",
+    "256",
+    "2305843009213693952",
+    "4611686018427387905",
+    "18446744073709551615",
+    "-",
+    "\n",
+    "\r",
+    " ",
+    ",",
+    "\"",
+    "#",
+    "!",
+    "$",
+    "\0",
+    "é",
+];
+
+/// The first byte for `targets::grid` that asks for no options, so that the format is detected.
+const NO_OPTIONS: u8 = 31;
+
+/// A copy of `file` with a few edits, which may bring in pieces of itself or of another format.
+fn damaged_file(rng: &mut Rng, file: &[u8]) -> Vec<u8> {
+    let other_file = rng.pick(&FILES);
+    damaged(rng, file, &AWKWARD, &[file, other_file])
 }
 
-fn mutate(rounds: usize) {
-    let (mut rng, mut read) = (Rng::new(11), BTreeMap::<_, usize>::new());
-    let rules = ["embers.toml", "WireWorld.rule"].map(|name| fs::read(fixture(name)).unwrap());
+/// Whether `file` has a number that could be a size which fits in memory, but would take long to fill.
+fn has_slow_size(file: &[u8]) -> bool {
+    let mut text = String::from_utf8_lossy(file).into_owned();
+    // In RLE, the length of a run may go on over white space.
+    if text.contains(['$', '!']) {
+        text.retain(|symbol| !symbol.is_whitespace());
+    }
+    text.split(|symbol: char| !symbol.is_ascii_digit()).any(|digits| (5..19).contains(&digits.len()))
+}
+
+/// Gives so many damaged grid files to the fuzz target, and now and then a damaged rule file.
+fn read_damaged_files(rounds: usize) {
+    let mut rng = Rng::new(11);
+    let rule_files = [fixture_text("embers.toml"), fixture_text("WireWorld.rule")];
+    // The refused files are counted under `None`.
+    let mut files_by_format = BTreeMap::new();
     for round in 0..rounds {
-        let choice = if rng.below(4) == 0 { rng.below(128) as u8 } else { 31 };
-        let data = [vec![choice], mutated(&mut rng, FILES[round % FILES.len()])].concat();
-        // Such a number could be a size that fits in memory, and takes long to fill.
-        if !data[1..].split(|byte| !byte.is_ascii_digit()).any(|digits| (5..19).contains(&digits.len())) {
-            let format = panic::catch_unwind(|| targets::grid(&data));
-            let format = format.unwrap_or_else(|_| panic!("on {}", data.escape_ascii()));
-            *read.entry(format.map(Format::name)).or_default() += 1;
+        let options = if rng.one_in(4) { rng.below(128) as u8 } else { NO_OPTIONS };
+        let file = damaged_file(&mut rng, FILES[round % FILES.len()]);
+        if !has_slow_size(&file) {
+            let data = [&[options], file.as_slice()].concat();
+            let Ok(format) = panic::catch_unwind(|| targets::grid(&data)) else {
+                panic!("on {}", data.escape_ascii())
+            };
+            *files_by_format.entry(format.map(Format::name)).or_insert(0) += 1;
         }
         if round % 50 == 0 {
-            targets::rule(&mutated(&mut rng, &rules[round / 50 % 2]));
+            let rule_file = &rule_files[round / 50 % rule_files.len()];
+            targets::rule(&damaged_file(&mut rng, rule_file.as_bytes()));
         }
     }
-    println!("{read:?}");
-    assert_eq!(read.len(), Format::ALL.len() + 1, "some of each format are read, and some refused");
+    println!("{files_by_format:?}");
+    assert_eq!(
+        files_by_format.len(),
+        Format::ALL.len() + 1,
+        "some of each format are read, and some refused"
+    );
 }
 
 #[test]
 fn damaged_files_are_read_or_refused() {
-    mutate(6_000);
+    read_damaged_files(6_000);
 }
 
 #[test]
 #[ignore = "slow"]
 fn many_damaged_files_are_read_or_refused() {
-    mutate(100_000);
+    read_damaged_files(100_000);
 }

@@ -6,31 +6,34 @@ use sim_test_support::oracle::{LIFE, OX_RULE};
 
 use crate::support::{Sandbox, rows, run};
 
-fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(unit).collect()
+/// `text` in UTF-16, after a byte order mark. `to_bytes` gives the order of the bytes.
+fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect()
 }
 
-/// The same file, saved in other ways.
+/// The file `clean`, as other editors and programs would save it.
 fn as_people_save(clean: &str) -> Vec<Vec<u8>> {
-    let each_line = |change: &dyn Fn(&str) -> String| clean.lines().map(change).collect::<String>();
-    let texts = [
-        clean.replace('\n', "\r\n"),
-        clean.replace('\n', "\r"),
+    let windows = clean.replace('\n', "\r\n");
+    let indented: String = clean.lines().map(|line| format!("    {line}\n")).collect();
+    vec![
+        windows.clone().into(),
+        clean.replace('\n', "\r").into(),
         clean.trim_end().into(),
-        format!("\n \n{clean}\n\n"),
-        each_line(&|line| format!("{line} \t\n")),
-        each_line(&|line| format!("    {line}\n")),
-        format!("\u{feff}{clean}"),
-        format!("Time Step #0\n{clean}"),
-    ];
-    let wide = [u16::to_le_bytes, u16::to_be_bytes].map(|unit| utf16(&clean.replace('\n', "\r\n"), unit));
-    texts.into_iter().map(String::into_bytes).chain(wide).collect()
+        format!("\n \n{clean}\n\n").into(),
+        clean.replace('\n', " \t\n").into(),
+        indented.into(),
+        format!("\u{feff}{clean}").into(),
+        format!("Time Step #0\n{clean}").into(),
+        utf16(&windows, u16::to_le_bytes),
+        utf16(&windows, u16::to_be_bytes),
+    ]
 }
 
 #[test]
 fn every_format_reads_as_people_save_it() {
     // The larger files are big enough for the workers to read their own rows.
-    let (ox, life) = (Rng::new(1).matrix(".oOxX", 200, 130), Rng::new(2).matrix("01", 200, 130));
+    let ox = Rng::new(1).matrix(".oOxX", 200, 130);
+    let life = Rng::new(2).matrix("01", 200, 130);
     for clean in [
         &rows("oO.x/XxO./..oo"),
         &ox,

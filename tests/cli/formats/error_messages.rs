@@ -56,16 +56,19 @@ fn each_fault_is_shown_at_its_place() {
 #[test]
 fn a_fault_deep_in_a_large_file_is_placed_and_the_older_output_stays() {
     let clean = Rng::new(1).matrix(".oOxX", 400, 99);
-    let damage = |at: usize, with: &str| format!("{}{with}{}", &clean[..at], &clean[at + with.len()..]);
-    for (damaged, place) in [
-        (damage(30_007, "q"), "line 301, column 8"),
-        (damage(30_098, "\no"), "line 301, column 99"),
-        (damage(39_998, "0"), "line 400, column 99"),
+    // Each line takes 100 bytes.
+    for (offset, fault, place) in [
+        (30_007, "q", "line 301, column 8"),
+        (30_098, "\no", "line 301, column 99"),
+        (39_998, "0", "line 400, column 99"),
     ] {
-        let sandbox = Sandbox::with_input(damaged);
+        let mut input = clean.clone();
+        input.replace_range(offset..offset + fault.len(), fault);
+        let sandbox = Sandbox::with_input(input);
         sandbox.write("out", "old");
         sandbox.sim("-i in -o out -p 4").refuses(&[place]);
-        assert_eq!((sandbox.read("out"), sandbox.list("").len()), ("old".into(), 2));
+        assert_eq!(sandbox.read("out"), "old");
+        assert_eq!(sandbox.list(""), ["in", "out"]);
     }
 }
 
@@ -102,7 +105,7 @@ fn a_refusal_names_the_real_cause() {
 }
 
 #[test]
-fn bad_ones_are_refused_with_the_cause() {
+fn bad_images_and_coordinates_are_refused_with_the_cause() {
     for (input, phrases) in [
         (&b"P5 3 2 255\n\0\0\0\0"[..], &["2 rows of 3 pixels", "end in row 2", "cut short"][..]),
         (b"P5 1 1 255\n\0\0", &["more pixels"]),

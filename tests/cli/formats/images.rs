@@ -1,17 +1,16 @@
 //! Netpbm images (PBM, PGM and PPM) as grids.
 
-use std::fs;
-
-use sim_test_support::Rng;
 use sim_test_support::oracle::Edges::Wrap;
 use sim_test_support::oracle::LIFE;
+use sim_test_support::{Matrix, Rng};
 
 use crate::support::{Sandbox, rows, run};
 
+/// The bytes of the file `output` after a run on `input`.
 fn converted(input: &[u8], output: &str, options: &str) -> Vec<u8> {
     let sandbox = Sandbox::with_input(input);
     sandbox.sim(&format!("-i in -o {output} {options}")).ok();
-    fs::read(sandbox.path(output)).unwrap()
+    sandbox.read_bytes(output)
 }
 
 #[test]
@@ -33,17 +32,22 @@ fn every_variant_of_an_image_is_read_and_kept() {
     assert_eq!(converted(b"011000001\n", "out.pbm", "-g 0"), b"P4\n9 1\n\x60\x80");
 }
 
+/// A `matrix` of zeros and ones as a binary PGM image, with these shades of grey for its cells.
+fn pgm(matrix: &str, dead: u8, alive: u8) -> Vec<u8> {
+    let grid = Matrix::parse(matrix);
+    let mut image = format!("P5\n{} {}\n255\n", grid.cols(), grid.rows()).into_bytes();
+    for digit in matrix.lines().flat_map(str::bytes) {
+        image.push(if digit == b'0' { dead } else { alive });
+    }
+    image
+}
+
 #[test]
 fn workers_read_and_write_a_large_image_and_leave_a_grey_one_to_the_parser() {
     let start = Rng::new(1).matrix("01", 700, 401);
-    let image = |matrix: &str, dead: u8, alive: u8| {
-        let pixels =
-            matrix.bytes().filter(|&byte| byte != b'\n').map(|byte| if byte == b'0' { dead } else { alive });
-        b"P5\n401 700\n255\n".iter().copied().chain(pixels).collect::<Vec<u8>>()
-    };
-    let expected = image(&LIFE.run(&start, 2, Wrap), 0, 255);
+    let expected = pgm(&LIFE.run(&start, 2, Wrap), 0, 255);
     for (dead, alive) in [(0, 255), (127, 128)] {
-        assert!(converted(&image(&start, dead, alive), "out", "-g 2 -p 3 --edges wrap") == expected);
+        assert!(converted(&pgm(&start, dead, alive), "out", "-g 2 -p 3 --edges wrap") == expected);
     }
 }
 
@@ -52,9 +56,7 @@ fn a_colour_image_is_read_by_its_brightest_channel_and_written_in_black_and_whit
     let plain = "P3\n3 1\n255\n0 0 0  200 0\n0  0 0 255\n";
     assert_eq!(run(plain, "-g 0").ok(), "P3\n3 1\n255\n0 0 0 255 255 255 255 255 255\n");
     assert_eq!(run(b"P6 2 1 255\n\0\xff\0\x10\x10\x10", "-g 0 --to matrix").ok(), "10\n");
-    let sandbox = Sandbox::with_input("01\n");
-    sandbox.sim("-i in -o out.ppm -g 0").ok();
-    assert_eq!(fs::read(sandbox.path("out.ppm")).unwrap(), b"P6\n2 1\n255\n\0\0\0\xff\xff\xff");
+    assert_eq!(converted(b"01\n", "out.ppm", "-g 0"), b"P6\n2 1\n255\n\0\0\0\xff\xff\xff");
     run("oX\n", "--to ppm").refuses(&["5 states", "--to png"]);
 }
 
@@ -64,8 +66,7 @@ fn an_image_of_zeros_and_ones_has_live_cells_whatever_its_white() {
     assert_eq!(run("P2 3 1 255\n0 1 1\n", options).says(&["1 was read as alive"]).ok(), "011\n");
     assert_eq!(run(b"P5 3 1 65535\n\0\0\0\x01\0\x01", options).ok(), "011\n");
     let large = Rng::new(2).matrix("01", 300, 200);
-    let mut image = b"P5 200 300 255\n".to_vec();
-    image.extend(large.bytes().filter(|&byte| byte != b'\n').map(|digit| digit - b'0'));
+    let mut image = pgm(&large, 0, 1);
     assert_eq!(run(&image, options).ok(), large);
     // One white pixel at the very end makes all the others nearly black.
     *image.last_mut().unwrap() = 255;

@@ -11,19 +11,22 @@ fn macrocell_has_both_kinds_of_leaf() {
     assert_eq!(more, "#CXRLE Pos=-2,-1\nx = 4, y = 4, rule = /2/3\n2.A$2.BA$A$BA!\n");
 }
 
-/// A square of the given level, with every quarter made as `quarters` says of the node before.
-fn tower(levels: usize, quarters: fn(usize) -> String) -> String {
-    (4..=levels)
-        .fold("[M2]\n**$**$\n".to_owned(), |text, level| format!("{text}{level} {}\n", quarters(level - 3)))
+/// A macrocell file with a block as its leaf, of level 3, and one node for each higher level up to
+/// `top_level`. In `quarters`, `N` stands for the node of the level below, and `0` for an empty quarter.
+fn tower(top_level: usize, quarters: &str) -> String {
+    let mut text = String::from("[M2]\n**$**$\n");
+    for level in 4..=top_level {
+        let node_below = level - 3;
+        text += &format!("{level} {}\n", quarters.replace('N', &node_below.to_string()));
+    }
+    text
 }
 
 #[test]
 fn a_macrocell_is_measured_before_it_is_expanded() {
-    run(tower(53, |node| format!("{node} {node} {node} {node}")), "").refuses(&["memory", "HashLife"]);
-    run(tower(100, |node| format!("{node} 0 0 0")), "").refuses(&["2^61"]);
-    run(tower(41, |node| format!("{node} 0 0 0")), "-g 0")
-        .exits(0)
-        .prints(&["Pos=-1099511627776,-1099511627775"]);
+    run(tower(53, "N N N N"), "").refuses(&["memory", "HashLife"]);
+    run(tower(100, "N 0 0 0"), "").refuses(&["2^61"]);
+    run(tower(41, "N 0 0 0"), "-g 0").exits(0).prints(&["Pos=-1099511627776,-1099511627775"]);
 }
 
 #[test]

@@ -17,7 +17,18 @@ mod tables;
 mod text_grids;
 mod titles;
 
-/// `matrix` with each cell as `word` spells it, and `separator` between two.
-fn respelled(matrix: &str, separator: &str, word: impl Fn(char) -> String) -> String {
-    matrix.lines().map(|row| Vec::from_iter(row.chars().map(&word)).join(separator) + "\n").collect()
+/// Writes `matrix` again, with each cell as `word` gives it and a `separator` between two cells.
+fn with_cells_as(matrix: &str, separator: &str, word: impl Fn(char) -> String) -> String {
+    let mut text = String::new();
+    for row in matrix.lines() {
+        let words: Vec<String> = row.chars().map(&word).collect();
+        text += &words.join(separator);
+        text.push('\n');
+    }
+    text
+}
+
+/// Writes `matrix` again, with a `separator` between two cells.
+fn separated(matrix: &str, separator: &str) -> String {
+    with_cells_as(matrix, separator, String::from)
 }

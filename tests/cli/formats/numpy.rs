@@ -1,11 +1,10 @@
 //! NumPy's binary `.npy` arrays.
 
-use std::fs;
-
 use sim_test_support::Rng;
 
 use crate::support::{Sandbox, rows, run};
 
+/// An `.npy` file. Its header is 118 (0x76) bytes of Python, which say what the `cells` are.
 fn npy(element: &str, fortran_order: &str, shape: &str, cells: &[u8]) -> Vec<u8> {
     let fields = format!("{{'descr': '{element}', 'fortran_order': {fortran_order}, 'shape': ({shape}), }}");
     [b"\x93NUMPY\x01\x00\x76\x00", format!("{fields:117}\n").as_bytes(), cells].concat()
@@ -39,17 +38,16 @@ fn an_array_of_any_number_type_is_read() {
 #[test]
 fn an_array_is_written_as_numpy_would_and_survives_workers_gzip_and_resuming() {
     for (rule, states) in [("ox", 5), ("/8/256", 256)] {
-        let mut rng = Rng::new(4);
-        let cells = Vec::from_iter((0..150 * 130).map(|_| rng.below(states) as u8));
-        let array = npy("|u1", "False", "150, 130", &cells);
+        let array = npy("|u1", "False", "150, 130", &Rng::new(4).states(states, 150 * 130));
         let sandbox = Sandbox::with_input(&array);
-        sandbox.sim(&format!("-i in -o same.npy -g 0 -p 3 --rule {rule}")).ok();
-        assert!(fs::read(sandbox.path("same.npy")).unwrap() == array);
-        let script = format!(
-            "set -e; run() {{ $SIM --rule {rule} \"$@\"; }}; run -i in -o in.rle -g 0; run -i in.rle -o right.npy -g 7
-             run -i in -o out.npy.gz -g 4 -p 2 --snapshots steps; run -i in -o out.npy.gz -g 7 -p 3 --snapshots steps --resume
-             gzip -dc out.npy.gz | cmp - right.npy"
-        );
-        sandbox.shell(&script).says(&["resuming from generation 4"]).ok();
+        let sim = |arguments: &str| sandbox.sim(&format!("--rule {rule} {arguments}")).exits(0);
+        sim("-i in -o same.npy -g 0 -p 3");
+        assert!(sandbox.read_bytes("same.npy") == array);
+
+        sim("-i in -o in.rle -g 0");
+        sim("-i in.rle -o right.npy -g 7");
+        sim("-i in -o out.npy.gz -g 4 -p 2 --snapshots steps");
+        sim("-i in -o out.npy.gz -g 7 -p 3 --snapshots steps --resume").says(&["resuming from generation 4"]);
+        sandbox.shell("gzip -dc out.npy.gz | cmp - right.npy").ok();
     }
 }

@@ -3,7 +3,8 @@
 use crate::support::patterns::GLIDER;
 use crate::support::{Sandbox, run};
 
-const CELLS: &str = "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n";
+/// The glider as a list of its live cells.
+const GLIDER_CELLS: &str = "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n";
 
 #[test]
 fn loosely_written_gliders_are_read() {
@@ -25,7 +26,7 @@ fn loosely_written_gliders_are_read() {
         assert_eq!(ran.err.is_empty(), warning.is_empty(), "{input}: {}", ran.err);
         let without_comments: String =
             ran.ok().split_inclusive('\n').filter(|line| !line.starts_with("#D")).collect();
-        assert_eq!(without_comments, CELLS, "{input}");
+        assert_eq!(without_comments, GLIDER_CELLS, "{input}");
     }
 }
 

@@ -13,7 +13,9 @@ proptest! {
     #[test]
     fn a_two_state_grid_survives_every_format(
         format in select(&["matrix", "counted", "board", "rle", "cells", "life106"][..]),
-        (rows, cols) in (2..12usize, 2..90usize),
+        rows in 2..12usize,
+        cols in 2..90usize,
+        // The grid is half full, sparse, empty or full.
         symbols in select(&["01", "0000000001", "0", "1"][..]),
         rule in select(&["B3/S23", "B36/S125H", "B0/S8"][..]),
         edges in select(&["dead", "wrap"][..]),
@@ -23,8 +25,10 @@ proptest! {
         let options = format!("--from matrix --rule {rule} --edges {edges}");
         let written = run(&start, &format!("{options} -g 0 --to {format}")).ok();
         prop_assert_eq!(&run(&written, "-g 0 --to matrix").ok(), &start);
+        // These formats hold the rule and the edges too.
         if ["rle", "cells", "life106"].contains(&format) {
-            prop_assert_eq!(run(&written, "-g 3 --to matrix").ok(), run(&start, &format!("{options} -g 3")).ok());
+            let expected = run(&start, &format!("{options} -g 3")).ok();
+            prop_assert_eq!(run(&written, "-g 3 --to matrix").ok(), expected);
         }
     }
 
@@ -33,8 +37,12 @@ proptest! {
         format in select(&["rle", "cells", "life106"][..]),
         points in prop::collection::btree_set((-40..40i64, -90..90i64), 0..30),
     ) {
-        let start = points.iter().fold("#Life 1.06\n#R B36/S23\n".to_owned(), |text, (y, x)| format!("{text}{x} {y}\n"));
-        prop_assert_eq!(run(run(&start, &format!("-g 0 --to {format}")).ok(), "-g 0 --to life106").ok(), start);
+        let mut start = String::from("#Life 1.06\n#R B36/S23\n");
+        for (y, x) in points {
+            start += &format!("{x} {y}\n");
+        }
+        let written = run(&start, &format!("-g 0 --to {format}")).ok();
+        prop_assert_eq!(run(written, "-g 0 --to life106").ok(), start);
     }
 }
 
@@ -70,13 +78,14 @@ fn a_map_rule_may_have_a_slash_anywhere() {
 }
 
 #[test]
-fn each_of_them_resumes_from_its_snapshots() {
+fn images_and_coordinates_resume_from_their_snapshots() {
     for (input, options) in [
         ("P1 5 4 00000 01110 00000 00000", ""),
         ("4\n5\n7\n3\n1 1\n1 2\n1 3\n", ""),
         ("1,1\n1,2\n1,3\n", "--from coords --rows 4 --cols 5"),
     ] {
-        let (sandbox, job) = (Sandbox::with_input(input), format!("-i in -o - --snapshots steps {options}"));
+        let sandbox = Sandbox::with_input(input);
+        let job = format!("-i in -o - --snapshots steps {options}");
         sandbox.sim(&format!("{job} -g 1")).ok();
         let resumed = sandbox.sim(&format!("{job} -g 3 --resume --to matrix")).says(&["from generation 1"]);
         assert_eq!(resumed.ok(), rows("00100/00100/00100/00000"));

@@ -1,53 +1,57 @@
 //! The symbols or numbers that stand for the states, and the rule that is guessed from them.
 
+use itertools::iproduct;
 use sim_test_support::Rng;
 use sim_test_support::oracle::Edges::Dead;
 use sim_test_support::oracle::{LIFE, OX_RULE};
 
-use super::respelled;
+use super::with_cells_as;
 use crate::support::{Sandbox, rows, run};
 
+/// A `matrix` of zeros and ones, written in two other `symbols`.
 fn in_symbols(matrix: &str, symbols: &str, separator: &str) -> String {
-    respelled(matrix, separator, |digit| symbols.chars().nth(usize::from(digit == '1')).unwrap().into())
+    let symbols: Vec<char> = symbols.chars().collect();
+    with_cells_as(matrix, separator, |digit| symbols[usize::from(digit == '1')].into())
 }
 
+/// A `matrix` of `ox`, written as the numbers of its states.
 fn ox_in_numbers(matrix: &str, separator: &str) -> String {
-    respelled(matrix, separator, |symbol| ".oOxX".find(symbol).unwrap().to_string())
+    with_cells_as(matrix, separator, |symbol| OX_RULE.symbols.find(symbol).unwrap().to_string())
 }
 
 #[test]
 fn life_runs_in_any_two_symbols_with_or_without_a_size_line_and_spaces() {
+    let symbols_and_options = [
+        (".X", "--rule life"),
+        (".x", "--rule life"),
+        (".*", ""),
+        (".#", ""),
+        ("xo", "--symbols xo"),
+        ("-@", "--symbols -@"),
+        ("#.", "--symbols '#.'"),
+        ("10", "--symbols 10"),
+        ("·█", "--symbols ·█"),
+    ];
     // The workers read the larger grid themselves.
     for (height, width) in [(5, 7), (150, 130)] {
         let start = Rng::new(1).matrix("01", height, width);
         let end = LIFE.run(&start, 2, Dead);
-        for (symbols, options) in [
-            (".X", "--rule life"),
-            (".x", "--rule life"),
-            (".*", ""),
-            (".#", ""),
-            ("xo", "--symbols xo"),
-            ("-@", "--symbols -@"),
-            ("#.", "--symbols '#.'"),
-            ("10", "--symbols 10"),
-            ("·█", "--symbols ·█"),
-        ] {
-            for size in [String::new(), format!("{height} {width}\n"), format!("{height},{width}\n")] {
-                for separator in ["", " "] {
-                    if size.contains(',') && symbols == "10" {
-                        continue;
-                    }
-                    let input = size.clone() + &in_symbols(&start, symbols, separator);
-                    let header = if size.is_empty() { String::new() } else { format!("{height}\n{width}\n") };
-                    let ran = run(&input, &format!("-g 2 -p 2 {options}"));
-                    let expected = header + &in_symbols(&end, symbols, "");
-                    assert!(
-                        ran.out == expected && ran.err.is_empty(),
-                        "{symbols} {size:?} {separator:?}: {}",
-                        ran.err
-                    );
-                }
+        let size_lines = [String::new(), format!("{height} {width}\n"), format!("{height},{width}\n")];
+        for ((symbols, options), size_line, separator) in
+            iproduct!(symbols_and_options, &size_lines, ["", " "])
+        {
+            if size_line.contains(',') && symbols == "10" {
+                continue;
             }
+            let input = format!("{size_line}{}", in_symbols(&start, symbols, separator));
+            let header = if size_line.is_empty() { String::new() } else { format!("{height}\n{width}\n") };
+            let expected = header + &in_symbols(&end, symbols, "");
+            let ran = run(&input, &format!("-g 2 -p 2 {options}"));
+            assert!(
+                ran.out == expected && ran.err.is_empty(),
+                "{symbols} {size_line:?} {separator:?}: {}",
+                ran.err
+            );
         }
     }
 }
@@ -102,9 +106,9 @@ fn a_run_in_other_symbols_resumes_and_is_another_run() {
 
 #[test]
 fn a_two_state_rule_keeps_the_symbols_of_a_matrix() {
-    for pair in ["01", ".O", ".o", ".*", ".#", "-+"] {
-        let spell = |text: &str| rows(text).replace('d', &pair[..1]).replace('a', &pair[1..]);
-        assert_eq!(run(spell("dad/dad/dad"), "--rule life -g 1").ok(), spell("ddd/aaa/ddd"));
+    for symbols in ["01", ".O", ".o", ".*", ".#", "-+"] {
+        let start = in_symbols(&rows("010/010/010"), symbols, "");
+        assert_eq!(run(start, "--rule life -g 1").ok(), in_symbols(&rows("000/111/000"), symbols, ""));
     }
 }
 

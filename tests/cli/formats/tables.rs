@@ -1,31 +1,37 @@
 //! Cells with separators between them, as spreadsheets, NumPy and pandas write them.
 
+use itertools::Itertools;
 use sim_test_support::Rng;
 use sim_test_support::oracle::Edges::Dead;
 use sim_test_support::oracle::{LIFE, OX_RULE};
 
-use super::respelled;
+use super::{separated, with_cells_as};
 use crate::support::{Sandbox, rows, run};
+
+/// The `table` of so many `cols` as pandas writes it, with a number above each column and before each row.
+fn with_labels(table: &str, cols: usize, separator: &str) -> String {
+    let mut text = format!("{separator}{}\n", (0..cols).join(separator));
+    for (row, cells) in table.lines().enumerate() {
+        text += &format!("{row}{separator}{cells}\n");
+    }
+    text
+}
 
 #[test]
 fn what_numpy_and_pandas_write_by_default_is_read() {
-    let start = Rng::new(2).matrix("01", 12, 11);
-    let with_labels = |table: String, separator: &str| {
-        let header: String = (0..11).map(|col| format!("{separator}{col}")).collect();
-        table
-            .lines()
-            .enumerate()
-            .fold(header + "\n", |text, (row, cells)| format!("{text}{row}{separator}{cells}\n"))
-    };
-    let savetxt = respelled(&start, " ", |digit| format!("{digit}.000000000000000000e+00"));
+    let cols = 11;
+    let start = Rng::new(2).matrix("01", 12, cols);
+    let savetxt = with_cells_as(&start, " ", |digit| format!("{digit}.000000000000000000e+00"));
+    let floats = with_cells_as(&start, ",", |digit| format!("{digit}.0"));
+    let booleans = separated(&start, ",").replace('0', "False").replace('1', "True");
     for saved in [
         savetxt.clone(),
         format!("# a header\n{savetxt}"),
-        with_labels(respelled(&start, ",", String::from), ","),
-        with_labels(respelled(&start, "\t", String::from), "\t"),
-        with_labels(respelled(&start, ",", |digit| format!("{digit}.0")), ","),
-        with_labels(respelled(&start, ",", |digit| if digit == '1' { "True" } else { "False" }.into()), ","),
-        format!("0,1,2,3,4,5,6,7,8,9,10\n{}", respelled(&start, ",", String::from)),
+        with_labels(&separated(&start, ","), cols, ","),
+        with_labels(&separated(&start, "\t"), cols, "\t"),
+        with_labels(&floats, cols, ","),
+        with_labels(&booleans, cols, ","),
+        format!("0,1,2,3,4,5,6,7,8,9,10\n{}", separated(&start, ",")),
     ] {
         assert_eq!(run(&saved, "-g 1").ok(), LIFE.run(&start, 1, Dead), "{saved}");
     }
@@ -56,7 +62,7 @@ fn a_separator_comes_from_the_option_or_the_extension_and_stays_out_of_snapshots
         ("--separator tab", "out.csv", "\t"),
     ] {
         sandbox.sim(&format!("-i in -o {name} -g 1 -p 3 --snapshots steps {arguments}")).ok();
-        assert!(sandbox.read(name) == respelled(&end, separator, String::from), "{name}");
+        assert!(sandbox.read(name) == separated(&end, separator), "{name}");
     }
     assert!(sandbox.read("steps/time_step_1.dat") == end);
     assert_eq!(sandbox.shell("echo 'o O' | $SIM -i - -o a.csv.gz -g 0; gzip -dc a.csv.gz").ok(), "o,O\n");
@@ -104,10 +110,10 @@ fn blanks_and_empty_cells_for_dead_ones_are_refused_as_that() {
 
 #[test]
 fn an_empty_cell_is_found_deep_in_a_large_file() {
-    let spaced =
-        Rng::new(1).matrix("01", 3000, 60).replace('0', "0\t").replace('1', "1\t").replace("\t\n", "\n");
-    let row = "\t1".repeat(60);
-    run(format!("{spaced}{row}\n"), "-g 0").refuses(&["line 3001, column 1", "a cell is missing"]);
+    let table = separated(&Rng::new(1).matrix("01", 3000, 60), "\t");
+    let row_without_first_cell = "\t1".repeat(60);
+    run(format!("{table}{row_without_first_cell}\n"), "-g 0")
+        .refuses(&["line 3001, column 1", "a cell is missing"]);
 }
 
 #[test]

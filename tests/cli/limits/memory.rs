@@ -26,14 +26,17 @@ fn a_small_file_that_claims_a_huge_grid_is_refused_under_a_256_mb_cap() {
 #[test]
 fn endless_input_is_refused_under_a_256_mb_cap() {
     let sandbox = Sandbox::new();
-    sandbox.shell("head -c 9000000 /dev/zero | tr '\\0' o | gzip > part; for n in $(seq 100); do cat part; done > bomb.gz").ok();
+    // This file unpacks to one row of 900 million cells.
+    sandbox.shell("head -c 9000000 /dev/zero | tr '\\0' o | gzip > part").ok();
+    sandbox.write("bomb.gz", sandbox.read_bytes("part").repeat(100));
     // Only Linux tells a process how much it has already, so elsewhere the limit is met and not foreseen.
     let code = if cfg!(feature = "posix") { 3 } else { 2 };
     sandbox.shell("ulimit -v 262144; $SIM -i bomb.gz -o out").exits(code).says(&["bomb.gz", "memory"]);
     sandbox.shell("ulimit -v 262144; $SIM -i /dev/zero -o out").refuses(&["line 1, column 1"]);
 }
 
-/// Drawing every cell would take longer than the test. The period is prime, so that misplaced blocks show.
+/// A grid that is larger than the 60 MB that the coordinator gets. It repeats 101 random rows, which is
+/// quicker than drawing every cell. That number is prime, so that a misplaced block of rows shows.
 fn life_of_81_mb() -> String {
     Rng::new(1).matrix("01", 101, 9_000).repeat(89)
 }

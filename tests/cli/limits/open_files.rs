@@ -4,7 +4,7 @@ use sim_test_support::Rng;
 use sim_test_support::oracle::Edges::{Dead, Wrap};
 use sim_test_support::oracle::OX_RULE;
 
-use crate::support::{OxJob, Sandbox};
+use crate::support::Sandbox;
 
 #[test]
 fn hundreds_of_workers_pass_a_soft_descriptor_limit_and_refuse_a_hard_one() {
@@ -29,11 +29,13 @@ fn workers_start_one_at_a_time_where_a_batch_would_take_too_many_descriptors() {
 /// macOS allows 256 open files, which a large class would pass. A small limit and a small class are quicker.
 #[test]
 fn many_programs_at_once_pass_a_soft_limit_on_open_files() {
-    let sandbox = OxJob::new(300, 20, 3).sandbox;
+    let sandbox = Sandbox::with_ox_grid(300, 20);
     sandbox.write("small", "o\n");
     // The runs on the larger input are timed, and take turns. The others linger, so that they overlap.
     let script = "[[ $(< $1) == o ]] && sleep 0.5; $SIM -q --rule ox -i $1 -o - -g 3";
-    (0..20).for_each(|number| sandbox.write(&format!("{number}.sh"), script));
+    for number in 0..20 {
+        sandbox.write(&format!("{number}.sh"), script);
+    }
     let grade = "$SIM grade *.sh -j 20 -i in small -g 3 --command 'bash {program} {input}'";
     sandbox.shell(&format!("ulimit -S -n 32; {grade}")).exits(0).prints(&["20 of 20 programs right"]);
 }

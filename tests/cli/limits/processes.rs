@@ -16,6 +16,7 @@ fn too_low_a_limit_on_processes_is_named_and_leaves_none() {
     sandbox.shell("cp $SIM sim; chmod -R a+rwX .").ok();
     assert_eq!(sandbox.shell(&format!("{as_user} -p 5 -o -")).ok(), OX_RULE.run(&start, 5, Dead));
     sandbox.shell(&format!("{as_user} -p 9 -o out")).exits(3).says(&["only 5 of 9 workers", "ulimit -u"]);
+    // No process of that user is left, and no file.
     assert_eq!(sandbox.shell("grep -ls '^Uid:.54321' /proc/[0-9]*/status; ls").ok(), "in\nsim\n");
 }
 

@@ -7,23 +7,26 @@ use crate::support::quirks::{NFS, VFAT};
 
 #[test]
 fn a_run_that_fails_on_one_file_replaces_none() {
-    let names = ["-o", "--report", "--trace", "--populations"];
-    for full in names {
+    for job in [
+        "-i in -o /dev/full --report report --trace trace --populations populations",
+        "-i in -o in --report /dev/full --trace trace --populations populations",
+        "-i in -o in --report report --trace /dev/full --populations populations",
+        "-i in -o in --report report --trace trace --populations /dev/full",
+    ] {
         let sandbox = Sandbox::with_ox_grid(30, 40);
-        let start = sandbox.read("in");
-        let mut job = "-i in".to_owned();
-        for (option, file) in names.into_iter().zip(["in", "report", "trace", "populations"]) {
-            sandbox.write(file, &start);
-            job += &format!(" {option} {}", if option == full { "/dev/full" } else { file });
+        let old = sandbox.read("in");
+        let files = ["in", "populations", "report", "trace"];
+        for file in files {
+            sandbox.write(file, &old);
         }
-        sandbox.sim(&job).exits(3).says(&["/dev/full", "No space left"]);
-        assert_eq!(sandbox.list(""), ["in", "populations", "report", "trace"]);
-        assert!(sandbox.list("").iter().all(|file| sandbox.read(file) == start), "{job}");
+        sandbox.sim(job).exits(3).says(&["/dev/full", "No space left"]);
+        assert_eq!(sandbox.list(""), files);
+        assert!(files.iter().all(|file| sandbox.read(file) == old), "{job}");
     }
 }
 
 #[test]
-fn nor_does_a_check_or_an_analysis() {
+fn a_check_or_an_analysis_that_fails_on_one_file_replaces_none() {
     for command in [
         "check -i in --actual in --csv old --json /dev/full",
         "check -i in --actual in --csv old > /dev/full",
@@ -54,13 +57,14 @@ fn a_study_that_fails_replaces_no_table_and_keeps_its_new_ones() {
 #[test]
 fn when_the_output_cannot_take_its_name_the_side_files_are_taken_back() {
     for quirks in ["none", NFS, VFAT] {
-        for has_report in [true, false] {
+        for older_report in [Some("old"), None] {
             let sandbox = Sandbox::with_ox_grid(30, 40);
             let variables = sandbox.quirks(quirks);
-            if has_report {
-                sandbox.write("disk/report", "old");
+            if let Some(text) = older_report {
+                sandbox.write("disk/report", text);
             }
-            // It opens its files in order, and waits at each FIFO. Between the two, a folder takes the output's name.
+            // `sim` opens its files in order, and waits at each FIFO for a reader.
+            // Between the two FIFOs, a folder takes the output's name.
             let job = "-i in -o disk/out --report disk/report --trace first --populations second";
             let script = format!(
                 "mkfifo first second; env {variables} $SIM {job} & run=$!
@@ -68,7 +72,7 @@ fn when_the_output_cannot_take_its_name_the_side_files_are_taken_back() {
             );
             sandbox.shell(&script).exits(3).says(&["disk/out", "the result is kept as"]);
             let report = fs::read_to_string(sandbox.path("disk/report")).ok();
-            assert_eq!(report.as_deref(), has_report.then_some("old"), "{quirks}");
+            assert_eq!(report.as_deref(), older_report, "{quirks}");
             sandbox.shell("$SIM -i in -o - | cmp - disk/.sim-*.tmp").ok();
         }
     }

@@ -1,17 +1,15 @@
 //! A reader that stops early, as `head` does, is no failure.
 
-use sim_test_support::Rng;
-
-use crate::support::{OxJob, Sandbox};
+use crate::support::Sandbox;
 
 #[test]
 fn a_closed_reader_ends_the_run_quietly() {
-    assert_eq!(OxJob::new(500, 400, 1).sandbox.shell("$SIM -i in -o - -p 2 | head -c 5").exits(0).err, "");
+    assert_eq!(Sandbox::with_ox_grid(500, 400).shell("$SIM -i in -o - -p 2 | head -c 5").exits(0).err, "");
 }
 
 #[test]
 fn a_reader_that_stops_costs_no_other_file() {
-    let sandbox = Sandbox::with_input(Rng::new(1).matrix(".oOxX", 30, 40));
+    let sandbox = Sandbox::with_ox_grid(30, 40);
     // Whatever is written to descriptor 3 meets a pipe whose reader has ended.
     let closed_pipe = "exec 3> >(true); wait $!";
     for command in [

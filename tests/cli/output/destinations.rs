@@ -7,7 +7,8 @@ use crate::support::OxJob;
 #[test]
 fn a_symlink_is_followed_and_the_mode_is_kept() {
     let OxJob { sandbox, expected } = OxJob::new(500, 400, 1);
-    sandbox.shell("mkdir far && echo old > far/real && chmod 640 far/real && ln -s far/real link && ln -s far/new dangling").ok();
+    sandbox.write("far/real", "old\n");
+    sandbox.shell("chmod 640 far/real && ln -s far/real link && ln -s far/new dangling").ok();
     for (link, real) in [("link", "far/real"), ("dangling", "far/new")] {
         sandbox.sim(&format!("-i in -o {link} -g 1 -p 2")).ok();
         assert!(sandbox.path(link).is_symlink() && sandbox.read(real) == expected);
@@ -40,10 +41,16 @@ fn the_output_may_replace_the_input() {
 #[test]
 fn many_runs_in_one_folder_leave_each_other_alone() {
     let OxJob { sandbox, expected } = OxJob::new(500, 400, 1);
-    let start = |run: usize| sandbox.start(&format!("-i in -o out{} -g 1 -p 3", run % 4));
-    (0..12).map(start).collect::<Vec<_>>().into_iter().for_each(|run| drop(run.finish().ok()));
+    let outputs = ["out0", "out1", "out2", "out3"];
+    let mut runs = Vec::new();
+    for output in outputs.repeat(3) {
+        runs.push(sandbox.start(&format!("-i in -o {output} -g 1 -p 3")));
+    }
+    for run in runs {
+        run.finish().ok();
+    }
     assert_eq!(sandbox.list(""), ["in", "out0", "out1", "out2", "out3"]);
-    assert!((0..4).all(|run| sandbox.read(&format!("out{run}")) == expected));
+    assert!(outputs.iter().all(|output| sandbox.read(output) == expected));
 }
 
 #[test]
@@ -61,7 +68,7 @@ fn a_descriptor_that_we_were_given_keeps_what_it_held() {
         let log = sandbox.read("log");
         assert!(log.starts_with("kept\n") && log.ends_with(ending), "{arguments}");
     }
-    // These are our own input and draft, and nobody gave them to us.
+    // Descriptors 3 and 4 are the input and the draft that `sim` opens itself. Nobody gave them to it.
     for descriptor in [3, 4] {
         sandbox.sim(&format!("-i in -o out --report /dev/fd/{descriptor}")).refuses(&["Bad file descriptor"]);
     }

@@ -1,10 +1,10 @@
 //! A disk without room, or a limit on the size of a file, is named and the older output stays.
 
-use crate::support::{OxJob, Ran, Sandbox};
+use crate::support::{Ran, Sandbox};
 
 #[test]
 fn a_full_disk_or_a_file_size_limit_is_named_and_the_older_output_stays() {
-    let sandbox = OxJob::new(500, 400, 1).sandbox;
+    let sandbox = Sandbox::with_ox_grid(500, 400);
     sandbox.sim("-i in -o /dev/full").exits(3).says(&["/dev/full", "No space left"]);
     for (output, workers) in
         [("out", 1), ("out", 2), ("out.rle", 2), ("out.gz", 1), ("out.png", 1), ("out.gif", 1)]
@@ -16,13 +16,12 @@ fn a_full_disk_or_a_file_size_limit_is_named_and_the_older_output_stays() {
             .says(&[output, "too large"]);
         assert_eq!(sandbox.read(output), "old");
     }
-    assert_eq!(sandbox.list("").len(), 6);
+    assert_eq!(sandbox.list(""), ["in", "out", "out.gif", "out.gz", "out.png", "out.rle"]);
 }
 
 #[test]
 fn a_limit_that_the_output_will_meet_shows_before_the_run() {
-    OxJob::new(500, 400, 1)
-        .sandbox
+    Sandbox::with_ox_grid(500, 400)
         .shell("ulimit -f 20; timeout 60 $SIM -i in -o out -g 1000000000000")
         .exits(3)
         .says(&["too large"]);

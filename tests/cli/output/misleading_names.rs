@@ -1,6 +1,6 @@
 //! A file whose extension promises another format than it gets is warned of.
 
-use crate::support::{OxJob, Sandbox};
+use crate::support::Sandbox;
 
 #[test]
 fn a_name_that_promises_a_format_which_we_do_not_write_gets_a_warning() {
@@ -15,7 +15,7 @@ fn a_name_that_promises_a_format_which_we_do_not_write_gets_a_warning() {
 
 #[test]
 fn data_under_the_name_of_another_format_gets_a_warning() {
-    let sandbox = OxJob::new(500, 400, 1).sandbox;
+    let sandbox = Sandbox::with_ox_grid(500, 400);
     let ran = sandbox.sim("-i in -o out --trace t.png --populations p.pdf --report r.svg").exits(0);
     ran.says(&["t.png gets JSON", "p.pdf gets CSV", "r.svg gets JSON"]);
     assert_eq!(

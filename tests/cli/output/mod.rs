@@ -11,7 +11,7 @@ mod protected_files;
 
 use crate::support::{OxJob, Sandbox};
 
-/// Every way to have a file written. The file's name comes last.
+/// Every way to have a file written: the arguments, and the name of the file that follows them.
 const WRITERS: [(&str, &str); 22] = [
     ("-i in -g 1 -o", "out"),
     ("-i in -g 1 -p 3 -o", "out"),

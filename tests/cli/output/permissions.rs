@@ -44,17 +44,21 @@ fn an_acl_that_cannot_be_copied_costs_no_result_and_opens_the_file_to_nobody() {
 #[ignore = "needs root and setfacl"]
 fn a_guest_who_replaces_a_file_keeps_its_owner_in_and_their_own_group_out() {
     let sandbox = one_step_job();
-    let prepare = "cp $SIM sim; chmod -R a+rwX .; echo old > out; chown 54001:54001 out";
-    sandbox.shell(&format!("{prepare}; setfacl --set u::rw,u:54002:rw,g::r,o::- out")).ok();
+    // Each of these users has a group of the same number.
+    const OWNER: u32 = 54001;
+    const GUEST: u32 = 54002;
+    const STRANGER: u32 = 54003;
+    let prepare = format!("cp $SIM sim; chmod -R a+rwX .; echo old > out; chown {OWNER}:{OWNER} out");
+    sandbox.shell(&format!("{prepare}; setfacl --set u::rw,u:{GUEST}:rw,g::r,o::- out")).ok();
     let run_as = |user: u32, group: u32, command: &str| {
         sandbox.shell(&format!("setpriv --reuid {user} --regid {group} --clear-groups {command}"))
     };
-    run_as(54002, 54002, "./sim -i in -o out -g 1").ok();
-    run_as(54001, 54001, "cmp out right").ok();
-    run_as(54003, 54001, "cmp out right").ok();
-    run_as(54004, 54002, "cat out").exits(1);
-    run_as(54001, 54001, "./sim -i in -o out -g 2").ok();
-    run_as(54002, 54002, "./sim -i in -o out -g 3").ok();
+    run_as(GUEST, GUEST, "./sim -i in -o out -g 1").ok();
+    run_as(OWNER, OWNER, "cmp out right").ok();
+    run_as(STRANGER, OWNER, "cmp out right").ok();
+    run_as(STRANGER, GUEST, "cat out").exits(1);
+    run_as(OWNER, OWNER, "./sim -i in -o out -g 2").ok();
+    run_as(GUEST, GUEST, "./sim -i in -o out -g 3").ok();
 }
 
 #[test]

@@ -42,9 +42,9 @@ fn no_output_costs_a_file_that_the_run_reads() {
 
 #[test]
 fn no_output_costs_a_rule_file_that_a_pattern_names() {
-    let (sandbox, rule) =
-        (Sandbox::with_input("x = 3, y = 1, rule = WireWorld:P5,5\nBAC!\n"), "WireWorld.rule");
-    sandbox.write(rule, fixture_text("WireWorld.rule"));
+    let sandbox = Sandbox::with_input("x = 3, y = 1, rule = WireWorld:P5,5\nBAC!\n");
+    let rule = "WireWorld.rule";
+    sandbox.write(rule, fixture_text(rule));
     sandbox.sim("-i in -o out -g 2 --snapshots steps").ok();
     for command in [
         "-i in -o",
@@ -58,5 +58,5 @@ fn no_output_costs_a_rule_file_that_a_pattern_names() {
     ] {
         sandbox.sim(&format!("{command} {rule}")).refuses(&["named twice"]);
     }
-    assert_eq!(sandbox.read(rule), fixture_text("WireWorld.rule"));
+    assert_eq!(sandbox.read(rule), fixture_text(rule));
 }

@@ -9,7 +9,7 @@ use crate::support::process::wait_until;
 #[test]
 fn a_pattern_that_outgrows_the_memory_fails_and_keeps_the_older_output() {
     // Each lone cell grows into a square of 1,001 x 1,001, and all together into 500 MB of tiles.
-    let cells: String = (0..4000).map(|nth| format!("{} 0\n", 5000 * nth)).collect();
+    let cells: String = (0..4000).map(|index| format!("{} 0\n", 5000 * index)).collect();
     let sandbox = Sandbox::with_input(format!("#Life 1.06\n#R B12345678/S012345678\n{cells}"));
     sandbox.write("out", "older");
     sandbox.shell("ulimit -v 131072; $SIM -i in -o out -g 500").exits(3).says(&["memory", "ulimit -v"]);

@@ -1,10 +1,12 @@
 //! Patterns whose futures are known: they fly, grow and blink without ever meeting an edge.
 
+use itertools::iproduct;
+
 use crate::support::patterns::{ACORN, GLIDER_RLE, GUN};
 use crate::support::{Sandbox, run};
 
 #[test]
-fn a_glider_flies_on_through_many_stretches_at_any_worker_count() {
+fn a_glider_flies_on_through_many_tiles_at_any_worker_count() {
     for workers in [1, 5, 300] {
         let flown = run(format!("#CXRLE Pos=-7,9 Gen=5\n{GLIDER_RLE}"), &format!("-g 400 -p {workers}")).ok();
         assert_eq!(flown, "#CXRLE Pos=93,109 Gen=405\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
@@ -23,22 +25,26 @@ fn a_blinker_lasts_100000_generations() {
     assert_eq!(run("!\nOOO\n", "-g 100001").ok(), "!Rule: B3/S23\n!Position: 1 -1\nO\nO\nO\n");
 }
 
-#[test]
-fn blinkers_far_apart_take_neither_memory_nor_time() {
-    let far = 1_i64 << 60;
-    let cells = |cells: [(i64, i64); 3]| {
-        let lines =
-            [-far, far].into_iter().flat_map(|by| cells.map(|(x, y)| format!("{} {}\n", x + by, y + by)));
-        format!("#Life 1.06\n{}", lines.collect::<String>())
-    };
-    let ran = Sandbox::with_input(cells([(-1, 0), (0, 0), (1, 0)]))
-        .shell("ulimit -v 262144; $SIM -i in -o - -g 1000000000000001");
-    assert_eq!(ran.ok(), cells([(0, -1), (0, 0), (0, 1)]));
+/// A Life 1.06 file with two copies of these `cells`, given as x and y, 2^61 apart on a diagonal.
+fn twice_far_apart(cells: [(i64, i64); 3]) -> String {
+    let mut text = String::from("#Life 1.06\n");
+    for (offset, (x, y)) in iproduct!([-(1_i64 << 60), 1 << 60], cells) {
+        text += &format!("{} {}\n", x + offset, y + offset);
+    }
+    text
 }
 
-/// Long enough for trials of other stretches, which `--every 7` rules out.
 #[test]
-fn famous_patterns_reach_their_known_populations_in_stretches_of_any_length() {
+fn blinkers_far_apart_take_neither_memory_nor_time() {
+    let sandbox = Sandbox::with_input(twice_far_apart([(-1, 0), (0, 0), (1, 0)]));
+    let ran = sandbox.shell("ulimit -v 262144; $SIM -i in -o - -g 1000000000000001");
+    assert_eq!(ran.ok(), twice_far_apart([(0, -1), (0, 0), (0, 1)]));
+}
+
+/// These runs are so long that the engine tries out how many generations to step at once.
+/// With `--every 7` it can't.
+#[test]
+fn famous_patterns_reach_their_known_populations_in_steps_of_any_length() {
     for (pattern, generations, population) in [
         (format!("x = 7, y = 3\n{ACORN}!"), 5206, 633),
         ("x = 9, y = 15\nbo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!".into(), 29_055, 1625),

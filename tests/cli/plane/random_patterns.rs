@@ -1,15 +1,14 @@
 //! Random patterns follow the reference, under every kind of rule and with or without workers.
 
-use sim_io::rule::Lookup;
 use sim_model::Topology;
 use sim_model::grid::Point;
 use sim_test_support::Rng;
 
-use super::model::{Case, any_topology};
+use super::model::{Universe, any_topology, transition_of};
 use crate::support::patterns::GLIDER_RLE;
 use crate::support::{Sandbox, run};
 
-/// One of each kind, with and without B0.
+/// One rule of each kind, with and without B0.
 const RULES: [&str; 12] = [
     "B3/S23",
     "B2/S34H",
@@ -25,52 +24,56 @@ const RULES: [&str; 12] = [
     "R3,C4,M1,S8..18,B7..12,NC",
 ];
 
-fn rle(case: &Case, rule: &str) -> String {
-    let suffix = match case.topology {
-        Topology::Strip { wraps, rows, cols } => {
-            format!(":{}{cols},{rows}", if wraps { 'T' } else { 'P' })
-        }
+/// The RLE file of a `universe`, whose rule is called `rule`.
+fn rle(universe: &Universe, rule: &str) -> String {
+    let Universe { transition, topology, cells, generation } = universe;
+    let suffix = match topology {
+        Topology::Strip { wraps: true, rows, cols } => format!(":T{cols},{rows}"),
+        Topology::Strip { wraps: false, rows, cols } => format!(":P{cols},{rows}"),
         _ => String::new(),
     };
-    let (Point { x, y }, rows, cols) = (case.cells.origin(), case.cells.rows(), case.cells.cols());
-    let letters: Vec<char> = if case.transition.states() == 2 { "bo" } else { ".ABCDEFG" }.chars().collect();
-    let body = case.cells.spelled(&letters).replace('\n', "$\n");
-    format!(
-        "#CXRLE Pos={x},{y} Gen={}\nx = {cols}, y = {rows}, rule = {rule}{suffix}\n{body}!\n",
-        case.generation
-    )
-}
-
-fn random_case(rng: &mut Rng, rule: &str, topology: Topology) -> Case {
-    Case::random(rng, Lookup::default().find(rule).unwrap().transition, topology)
+    let letters = if transition.states() == 2 { "bo" } else { ".ABCDEFG" };
+    let mut body = String::new();
+    for row in cells.cells().chunks(cells.cols().max(1)) {
+        body.extend(row.iter().map(|&state| char::from(letters.as_bytes()[usize::from(state)])));
+        body += "$\n";
+    }
+    let Point { x, y } = cells.origin();
+    let header = format!("x = {}, y = {}, rule = {rule}{suffix}", cells.cols(), cells.rows());
+    format!("#CXRLE Pos={x},{y} Gen={generation}\n{header}\n{body}!\n")
 }
 
 #[test]
 fn every_kind_of_rule_follows_the_reference_at_any_worker_count() {
     let rng = &mut Rng::new(3);
-    for rule in RULES.iter().cycle().take(4 * RULES.len()) {
+    for rule in RULES.repeat(4) {
         let topology = any_topology(rng);
-        let case = random_case(rng, rule, topology);
-        let generations = 1 + rng.below(80 / case.transition.radius().pow(2)) as u64;
-        let (start, options) = (rle(&case, rule), format!("-g {generations} -p {}", rng.pick(&[1, 2, 7])));
-        let expected = run(rle(&case.after(generations), rule), "-g 0").ok();
+        let universe = Universe::random(rng, transition_of(rule), topology);
+        // The reference is slower at a larger radius, and the pattern spreads faster.
+        let generations = 1 + rng.below(80 / universe.transition.radius().pow(2)) as u64;
+        let start = rle(&universe, rule);
+        let options = format!("-g {generations} -p {}", rng.pick(&[1, 2, 7]));
+        let expected = run(rle(&universe.after(generations), rule), "-g 0").ok();
         assert_eq!(run(&start, &options).ok(), expected, "{options} on\n{start}");
     }
 }
 
 #[test]
 fn b0_and_strips_resume_from_an_odd_generation() {
-    let (rng, strip) =
-        (&mut Rng::new(4), |edges| Topology::Strip { wraps: edges == Topology::Wrap, rows: 9, cols: 0 });
+    let rng = &mut Rng::new(4);
+    let strip = Topology::Strip { wraps: false, rows: 9, cols: 0 };
+    let tube = Topology::Strip { wraps: true, rows: 9, cols: 0 };
     for (rule, topology, format) in [
         ("B026/S15", Topology::Plane, "rle"),
         ("B026/S15", Topology::Plane, "life106"),
-        ("B026/S15", strip(Topology::Dead), "cells"),
-        ("B0123478/S34678", strip(Topology::Wrap), "rle"),
-        ("345/2/4", strip(Topology::Dead), "rle"),
+        ("B026/S15", strip, "cells"),
+        ("B0123478/S34678", tube, "rle"),
+        ("345/2/4", strip, "rle"),
     ] {
-        let start = run(rle(&random_case(rng, rule, topology), rule), &format!("-g 0 --to {format}")).ok();
-        let (sandbox, job) = (Sandbox::with_input(&start), "-i in -o - --snapshots steps --every 5 --resume");
+        let universe = Universe::random(rng, transition_of(rule), topology);
+        let start = run(rle(&universe, rule), &format!("-g 0 --to {format}")).ok();
+        let sandbox = Sandbox::with_input(&start);
+        let job = "-i in -o - --snapshots steps --every 5 --resume";
         sandbox.sim(&format!("{job} -g 15")).ok();
         let resumed = sandbox.sim(&format!("{job} -g 32")).says(&["resuming from generation 15"]).ok();
         assert_eq!(resumed, run(&start, "-g 32").ok());
@@ -96,14 +99,16 @@ fn a_format_that_loses_the_phase_of_a_flashing_background_gets_a_warning() {
 fn worker_processes_take_a_large_busy_pattern_and_not_a_small_one() {
     let soup = Rng::new(5).matrix("....A", 1400, 1500).replace('\n', "$\n");
     let sandbox = Sandbox::with_input(format!("x = 1500, y = 1400, rule = /2/3\n{soup}!"));
-    let in_patches = sandbox.sim("-i in -o - -g 130 --populations counts.csv --every 2").ok();
+    // Steps of two generations are too short to be worth starting workers for.
+    let without_workers = sandbox.sim("-i in -o - -g 130 --populations counts.csv --every 2").ok();
     for options in ["-p 3", "-p 4 --transport pipe --halo-depth 3"] {
-        assert!(sandbox.sim(&format!("-i in -o - -g 130 --report report {options}")).ok() == in_patches);
+        assert!(sandbox.sim(&format!("-i in -o - -g 130 --report report {options}")).ok() == without_workers);
         assert!(sandbox.json("report")["workers"][2]["messages"].as_u64() > Some(0));
     }
     sandbox.write("in", GLIDER_RLE);
     sandbox.sim("-i in -o out -g 1000 -p 3 --report report").ok();
     let report = sandbox.json("report");
-    assert_eq!((report["rows"].as_u64(), report["workers"].as_array().map(Vec::len)), (Some(3), Some(1)));
+    assert_eq!(report["rows"], 3);
+    assert_eq!(report["workers"].as_array().unwrap().len(), 1);
     assert!(report["workers"][0]["compute_seconds"].as_f64() > Some(0.0));
 }

@@ -6,6 +6,7 @@ use sim_test_support::Rng;
 use crate::support::Sandbox;
 use crate::support::process::wait_until;
 
+/// The hidden file in which a run keeps the populations that it has counted so far.
 const COUNTS: &str = "steps/.sim-populations";
 
 /// Resumes the run in `steps`, and compares its populations with an unbroken run's. Returns what it said.
@@ -14,8 +15,8 @@ fn resume_and_compare(sandbox: &Sandbox, options: &str, extension: &str) -> Stri
     let job = format!("-i in -o /dev/null {options} --populations");
     let said = sandbox.sim(&format!("{job} resumed.{extension} --snapshots steps --resume")).exits(0).err;
     sandbox.sim(&format!("{job} unbroken.{extension}")).ok();
-    let [resumed, unbroken] =
-        ["resumed", "unbroken"].map(|name| sandbox.read(&format!("{name}.{extension}")));
+    let resumed = sandbox.read(&format!("resumed.{extension}"));
+    let unbroken = sandbox.read(&format!("unbroken.{extension}"));
     assert_eq!(resumed, unbroken, "{options}");
     said
 }
@@ -30,9 +31,12 @@ fn populations_after_resumes_are_those_of_an_unbroken_run() {
         for extension in ["csv", "svg"] {
             let sandbox = Sandbox::with_input(&start);
             // The runs end between two rows, on a row, at the same place again, and earlier than before.
-            for (last, workers) in [(0, 1), (13, 2), (20, 3), (20, 1), (47, 2), (32, 1), (60, 1)] {
-                let said =
-                    resume_and_compare(&sandbox, &format!("-g {last} -p {workers} --every 5"), extension);
+            for (generations, workers) in [(0, 1), (13, 2), (20, 3), (20, 1), (47, 2), (32, 1), (60, 1)] {
+                let said = resume_and_compare(
+                    &sandbox,
+                    &format!("-g {generations} -p {workers} --every 5"),
+                    extension,
+                );
                 assert!(!said.contains("warning"), "{said}");
             }
         }
@@ -80,7 +84,7 @@ fn a_wider_spacing_needs_no_going_back_and_an_emptied_folder_forgets_its_counts(
     let sandbox = Sandbox::with_ox_grid(30, 40);
     resume_and_compare(&sandbox, "-g 25 --every 5", "csv");
     assert!(resume_and_compare(&sandbox, "-g 50 --every 10", "csv").contains("from generation 25"));
-    // This leaves the hidden files.
+    // The `*` doesn't match the hidden files, so the counts stay.
     sandbox.shell("rm steps/*").ok();
     sandbox.write("in", Rng::new(2).matrix(".oOxX", 30, 40));
     resume_and_compare(&sandbox, "-g 20 --every 10", "csv");

@@ -1,13 +1,11 @@
 //! `--trace` shows what each process did, and when.
 
-use sim_test_support::Rng;
-
 use crate::support::trace::{assert_is_a_whole_trace, lanes};
 use crate::support::{Sandbox, assert_has};
 
 #[test]
 fn a_trace_has_a_lane_for_each_process_on_either_schedule() {
-    let sandbox = Sandbox::with_input(Rng::new(3).matrix(".oOxX", 200, 150));
+    let sandbox = Sandbox::with_ox_grid(200, 150);
     for schedule in ["blocked", "lockstep"] {
         let job = format!("-i in -o out -p 3 -g 20 --schedule {schedule} --snapshots {schedule} --every 10");
         sandbox.sim(&format!("{job} --trace t.json")).ok();
@@ -20,7 +18,7 @@ fn a_trace_has_a_lane_for_each_process_on_either_schedule() {
 
 #[test]
 fn a_long_runs_trace_stays_small() {
-    let sandbox = Sandbox::with_input(Rng::new(4).matrix(".oOxX", 8, 8));
+    let sandbox = Sandbox::with_ox_grid(8, 8);
     sandbox.sim("-i in -o out -p 2 -g 20000 --trace t.json").ok();
     let spans = &lanes(&sandbox.json("t.json"))["worker 1"];
     assert!((100..=8000).contains(&spans.len()), "{}", spans.len());

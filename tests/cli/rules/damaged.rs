@@ -1,11 +1,14 @@
 //! Damaged rule strings and `.rule` files never cause a panic, and what is accepted reads back the same.
 
+use itertools::Itertools;
 use sim_io::rule::{Bound, Lookup};
 use sim_io::text::Text;
 use sim_test_support::Rng;
 
+use crate::support::damage::damaged;
 use crate::support::fixture_text;
 
+/// A good rule string of each family, most with a suffix.
 const STRINGS: [&str; 9] = [
     "B2-a3cq/S1e24:T8+2,5",
     "345/2a/4:K8*+1,6",
@@ -18,62 +21,76 @@ const STRINGS: [&str; 9] = [
     "5,34,45,34,58",
 ];
 
-fn mutated(rng: &mut Rng, text: &str) -> Vec<u8> {
-    let pieces = ["0", "1", "9", "256", "99999999999999999999", "é", "\n", "\r", "@", "\0", " ", "a", "var "];
-    let mut bytes = text.as_bytes().to_vec();
-    for _ in 0..1 + rng.below(3) {
-        let at = rng.below(bytes.len() + 1);
-        let from = rng.below(text.len());
-        let inserted = match rng.below(4) {
-            0 => &[][..],
-            1 => rng.pick(&pieces).as_bytes(),
-            _ => &text.as_bytes()[from..text.len().min(from + 1 + rng.below(3))],
-        };
-        bytes.splice(at..bytes.len().min(at + rng.below(3)), inserted.iter().copied());
-    }
-    bytes
+/// Numbers at the limits of the readers, and text that has a meaning in some rule.
+const AWKWARD: [&str; 13] =
+    ["0", "1", "9", "256", "99999999999999999999", "é", "\n", "\r", "@", "\0", " ", "a", "var "];
+
+/// A copy of `text` with a few edits.
+fn damaged_text(rng: &mut Rng, text: &str) -> Vec<u8> {
+    damaged(rng, text.as_bytes(), &AWKWARD, &[text.as_bytes()])
 }
 
-/// Returns how many of the strings and of the files were accepted.
-fn mutate(rounds: usize) -> [usize; 2] {
-    let (mut rng, mut accepted) = (Rng::new(17), [0; 2]);
+/// A `.rule` file with a table and one with a tree, both for a rule named `R` and without comments.
+fn good_files() -> [String; 2] {
     let table = fixture_text("WireWorld.rule").replace("WireWorld", "R");
     let tree = Lookup::default().find("W30").unwrap().to_text().unwrap().replace("W30", "R");
-    let files = [table, tree]
-        .map(|file| file.lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>().join("\n"));
+    [table, tree].map(|file| file.lines().filter(|line| !line.starts_with('#')).join("\n"))
+}
+
+/// Whether `string` is accepted as a rule.
+/// If so, this asserts that the rule is the same when it is written and read.
+fn accepts_string(string: &str) -> bool {
+    let Ok((name, bound)) = Bound::split(string) else { return false };
+    let Ok(rule) = Lookup::default().find(name) else { return false };
+    let mut written = rule.portable_name().unwrap();
+    if let Some(bound) = &bound {
+        written += &bound.to_string();
+    }
+    let (name_again, bound_again) = Bound::split(&written).unwrap();
+    let again = Lookup::default().find(name_again).unwrap_or_else(|error| panic!("{string}: {error}"));
+    assert_eq!(again.transition, rule.transition, "{string}");
+    assert_eq!(bound_again, bound, "{string}");
+    true
+}
+
+/// Whether `bytes` are accepted as the file of the rule `R`.
+/// If not, this asserts that the error has its line.
+fn accepts_file(bytes: &[u8]) -> bool {
+    let lookup = Lookup { embedded: Some(Text { name: "file", bytes }), ..Lookup::default() };
+    let Err(error) = lookup.find("R") else { return true };
+    assert!(error.line().is_some() || error.to_string().contains("no `R.rule`"), "{error:#}");
+    false
+}
+
+/// Reads so many damaged strings and files.
+/// Some of each must be accepted and some refused, or this proves little.
+fn read_damaged_rules(rounds: usize) {
+    let mut rng = Rng::new(17);
+    let files = good_files();
+    let mut accepted_strings = 0;
+    let mut accepted_files = 0;
     for _ in 0..rounds {
-        let original = rng.pick(&STRINGS);
-        let string = String::from_utf8_lossy(&mutated(&mut rng, original)).into_owned();
-        if let Ok((name, bound)) = Bound::split(&string)
-            && let Ok(rule) = Lookup::default().find(name)
-        {
-            let written =
-                rule.portable_name().unwrap() + &bound.map(|bound| bound.to_string()).unwrap_or_default();
-            let (name, bound_again) = Bound::split(&written).unwrap();
-            let again = Lookup::default().find(name).unwrap_or_else(|error| panic!("{string}: {error}"));
-            assert_eq!((again.transition, bound_again), (rule.transition, bound), "{string}");
-            accepted[0] += 1;
+        let string = rng.pick(&STRINGS);
+        if accepts_string(&String::from_utf8_lossy(&damaged_text(&mut rng, string))) {
+            accepted_strings += 1;
         }
-        let original = &files[rng.below(2)];
-        let bytes = mutated(&mut rng, original);
-        let lookup = Lookup { embedded: Some(Text { name: "file", bytes: &bytes }), ..Lookup::default() };
-        match lookup.find("R") {
-            Ok(_) => accepted[1] += 1,
-            Err(error) => {
-                assert!(error.line().is_some() || error.to_string().contains("no `R.rule`"), "{error:#}")
-            }
+        let file = &files[rng.below(files.len())];
+        if accepts_file(&damaged_text(&mut rng, file)) {
+            accepted_files += 1;
         }
     }
-    accepted
+    for accepted in [accepted_strings, accepted_files] {
+        assert!((3..90).contains(&(100 * accepted / rounds)), "{accepted} of {rounds} were accepted");
+    }
 }
 
 #[test]
 fn damaged_rules_are_read_or_refused() {
-    assert!(mutate(1000).iter().all(|accepted| (30..900).contains(accepted)));
+    read_damaged_rules(1000);
 }
 
 #[test]
 #[ignore = "takes some seconds"]
 fn many_damaged_rules_are_read_or_refused() {
-    assert!(mutate(40_000).iter().all(|accepted| (1200..36_000).contains(accepted)));
+    read_damaged_rules(40_000);
 }

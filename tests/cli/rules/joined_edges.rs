@@ -1,33 +1,59 @@
 //! The suffixes for grids whose edges are joined with a shift or a turn.
 
-use super::model::{Join, RING, assert_steps};
+use super::model::{Join, Surface, assert_steps};
 use crate::support::run;
 
 /// Every neighbour matters to this rule, in every arrangement.
 const PARITY: &str = "B1357/S1357";
 
+/// The grid is a square with this many cells a side.
+const SIDE: i32 = 12;
+
+fn wrapped(coordinate: i32) -> i32 {
+    coordinate.rem_euclid(SIDE)
+}
+
+fn is_off_grid(coordinate: i32) -> bool {
+    !(0..SIDE).contains(&coordinate)
+}
+
+/// The cell of the grid that is nearest to a place.
+fn nearest(x: i32, y: i32) -> (i32, i32) {
+    (x.clamp(0, SIDE - 1), y.clamp(0, SIDE - 1))
+}
+
+/// A Klein bottle's coordinate along its twisted edge.
+/// It is mirrored and shifted where the coordinate `across` that edge is off the grid.
+fn twisted(along: i32, across: i32, shift: i32) -> i32 {
+    if is_off_grid(across) { wrapped(SIDE - 1 - along - shift) } else { wrapped(along) }
+}
+
+/// Both pairs of edges are joined with a twist. Beyond a corner lies that corner itself.
+fn cross_surface(x: i32, y: i32) -> (i32, i32) {
+    if is_off_grid(x) && is_off_grid(y) { nearest(x, y) } else { (twisted(x, y, 0), twisted(y, x, 0)) }
+}
+
+/// The top edge is joined to the left one, and the bottom edge to the right one.
+fn sphere(x: i32, y: i32) -> (i32, i32) {
+    if is_off_grid(x) && is_off_grid(y) { nearest(x, y) } else { nearest(y, x) }
+}
+
 #[test]
 fn each_suffix_joins_the_edges_as_golly_does() {
-    const W: i32 = 12;
-    let (wrap, is_off) = (|at: i32| at.rem_euclid(W), |at: i32| !(0..W).contains(&at));
-    let corner = |x: i32, y: i32| Some((x.clamp(0, W - 1), y.clamp(0, W - 1)));
     let joins: [(&str, Join); 8] = [
-        ("T12+5,12", &|x, y| Some((wrap(x + 5 * y.div_euclid(W)), wrap(y)))),
-        ("t12,12-14", &|x, y| Some((wrap(x), wrap(y - 2 * x.div_euclid(W))))),
-        ("K12*,12", &|x, y| Some((wrap(if is_off(y) { W - 1 - x } else { x }), wrap(y)))),
-        ("K12*+1,12", &|x, y| Some((wrap(if is_off(y) { W - 2 - x } else { x }), wrap(y)))),
-        ("K12,12*+1", &|x, y| Some((wrap(x), wrap(if is_off(x) { W - 2 - y } else { y })))),
-        ("K12", &|x, y| Some((wrap(x), wrap(if is_off(x) { W - 1 - y } else { y })))),
-        ("C12,12", &|x, y| match (is_off(x), is_off(y)) {
-            (true, true) => corner(x, y),
-            (true, false) => Some((wrap(x), W - 1 - y)),
-            _ => Some((W - 1 - x, wrap(y))),
-        }),
-        ("S12", &|x, y| if is_off(x) && is_off(y) { corner(x, y) } else { corner(y, x) }),
+        ("T12+5,12", &|x, y| (wrapped(x + 5 * y.div_euclid(SIDE)), wrapped(y))),
+        ("t12,12-14", &|x, y| (wrapped(x), wrapped(y - 2 * x.div_euclid(SIDE)))),
+        ("K12*,12", &|x, y| (twisted(x, y, 0), wrapped(y))),
+        ("K12*+1,12", &|x, y| (twisted(x, y, 1), wrapped(y))),
+        ("K12,12*+1", &|x, y| (wrapped(x), twisted(y, x, 1))),
+        ("K12", &|x, y| (wrapped(x), twisted(y, x, 0))),
+        ("C12,12", &cross_surface),
+        ("S12", &sphere),
     ];
     for (suffix, join) in joins {
-        assert_steps(&format!("--rule {PARITY}:{suffix}"), (12, 12), 2, join, &|at| {
-            RING.iter().fold(0, |parity, &(x, y)| parity ^ at(x, y))
+        let surface = Surface { width: SIDE, height: SIDE, join };
+        assert_steps(&format!("--rule {PARITY}:{suffix}"), &surface, 2, &|around| {
+            (around.count_of(1) % 2) as u8
         });
     }
 }

@@ -47,14 +47,18 @@ fn a_rule_too_large_for_vectors_runs_cell_by_cell_and_a_pattern_file_warns_of_lo
     assert_eq!(sandbox.sim("-i out.rle -o - -g 0 --to matrix --rule small.toml").ok(), expected);
 }
 
+/// What `-v` says about the kernel that runs `rule`.
+fn kernel_of(rule: &str) -> String {
+    let said = run("010\n", &format!("-v --rule {rule}")).exits(0).err;
+    let (_, after_kernel) = said.split_once("kernel ").unwrap();
+    let (kernel, _) = after_kernel.split_once(')').unwrap();
+    kernel.to_owned()
+}
+
 #[test]
 fn a_rule_that_only_counts_keeps_its_fast_kernel() {
-    let kernel = |rule: &str| {
-        let said = run("010\n", &format!("-v --rule {rule}")).exits(0).err;
-        said.split_once("kernel ").unwrap().1.split_once(')').unwrap().0.to_owned()
-    };
     for rule in [LIFE_AS_MAP, "R1,C0,M1,S3..4,B3..3,NM", "B3aceijknqry/S23"] {
-        assert_eq!(kernel(rule), kernel("life"), "{rule}");
+        assert_eq!(kernel_of(rule), kernel_of("life"), "{rule}");
     }
-    assert_ne!(kernel("B3-a/S23"), kernel("life"));
+    assert_ne!(kernel_of("B3-a/S23"), kernel_of("life"));
 }

@@ -1,4 +1,5 @@
-//! Rules: their strings, their files and `sim rules`. `scripts/compare_with_golly.py` holds them to Golly itself.
+//! Rules: their strings, their files and `sim rules`.
+//! `scripts/compare_with_golly.py` holds them to Golly itself.
 
 mod damaged;
 mod families;
@@ -11,6 +12,7 @@ mod printing;
 mod strings;
 mod toml_files;
 
+/// The text of a `.rule` file with a `@TABLE`.
 fn table(name: &str, states: usize, neighborhood: &str, symmetries: &str, lines: &str) -> String {
     format!(
         "@RULE {name}\n@TABLE\nn_states:{states}\nneighborhood:{neighborhood}\nsymmetries:{symmetries}\n{lines}\n"

@@ -17,16 +17,16 @@ fn every_rule_prints_as_a_file_that_runs_the_same() {
         assert_eq!(printed.err, "", "{rule}");
         sandbox.write("r.toml", printed.out);
         sandbox.sim(&format!("random --rows 20 --cols 30 --seed 1 -o in --rule {rule}")).ok();
-        let with = |rule: &str| sandbox.sim(&format!("-i in -o - -g 7 --to rle --rule {rule}")).ok();
-        assert_eq!(with("r.toml"), with(rule));
+        let result_under = |rule: &str| sandbox.sim(&format!("-i in -o - -g 7 --to rle --rule {rule}")).ok();
+        assert_eq!(result_under("r.toml"), result_under(rule));
     }
 }
 
 #[test]
 fn the_table_of_ox_is_the_handouts() {
     let table = Sandbox::new().sim("rules ox --table").ok();
-    let squeezed: Vec<String> = table.lines().skip(1).map(|line| line.replace(' ', "")).collect();
-    assert_eq!(squeezed, OX_TABLE.map(|(symbol, next_symbols)| format!("{symbol}{next_symbols}")));
+    let without_spaces: Vec<String> = table.lines().skip(1).map(|line| line.replace(' ', "")).collect();
+    assert_eq!(without_spaces, OX_TABLE.map(|(symbol, next_symbols)| format!("{symbol}{next_symbols}")));
 }
 
 #[test]
@@ -34,8 +34,9 @@ fn sim_rules_prints_a_rule_of_arrangements_as_a_tree_and_a_range_rule_in_words()
     for (rule, states) in [("B2-a/S12", 2), ("W30", 2), ("LifeHistory", 7)] {
         let sandbox = Sandbox::with_input(Rng::new(4).matrix(symbols(states), 20, 30));
         sandbox.write("printed.rule", sandbox.sim(&format!("rules {rule}")).prints(&["@TREE"]).ok());
-        let with = |rule: &str| sandbox.sim(&format!("-i in -o - --from matrix -g 5 --rule {rule}")).ok();
-        assert_eq!(with("printed.rule"), with(rule));
+        let result_under =
+            |rule: &str| sandbox.sim(&format!("-i in -o - --from matrix -g 5 --rule {rule}")).ok();
+        assert_eq!(result_under("printed.rule"), result_under(rule));
         sandbox.sim(&format!("rules {rule} --table")).refuses(&["without --table"]);
     }
     Sandbox::new().sim("rules 5,34,45,34,58").prints(&["neighbours  120", "34-45", "33-57"]).ok();

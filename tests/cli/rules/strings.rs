@@ -6,8 +6,8 @@ use super::model::symbols;
 use crate::support::{Sandbox, run};
 
 #[test]
-fn rule_strings_have_many_spellings() {
-    for (spellings, meaning) in [
+fn a_rule_can_be_written_in_many_ways() {
+    for (forms, meaning) in [
         (
             "HighLife B36/23 23/B36 S23/36 36/S23 B36_S23 B3ceaiknjqry6/S2-3 b36/s23 b36s23 S23/B36 23/36 B63/S32 23/36/2",
             "B36/S23",
@@ -17,8 +17,8 @@ fn rule_strings_have_many_spellings() {
         ("B2/S345/C4 345/2/4 B2/S345/4", "345/2/4"),
         ("b2/s13v 13/2V", "B2/S13V"),
     ] {
-        for spelling in spellings.split(' ') {
-            run("x = 1, y = 1\no!", &format!("-g 0 --rule {spelling}"))
+        for form in forms.split(' ') {
+            run("x = 1, y = 1\no!", &format!("-g 0 --rule {form}"))
                 .exits(0)
                 .prints(&[&format!("rule = {meaning}\n")]);
         }
@@ -30,7 +30,7 @@ fn rule_strings_have_many_spellings() {
 
 #[test]
 fn a_rule_is_written_as_golly_writes_it() {
-    for (spellings, written) in [
+    for (forms, written) in [
         ("b2-as12 B2cekin_S21 12/2-a", "B2-a/S12"),
         ("B2c2a3-cekainy/S4-ceknyqj", "B2ac3jqr/S4airtwz"),
         ("B2a/S1/3 1_2a_3 B2a/S1/C3", "1/2a/3"),
@@ -42,9 +42,9 @@ fn a_rule_is_written_as_golly_writes_it() {
         ("R2,C0,S7,3-4,5,B,NN", "R2,C2,S3-5,7,B,NN"),
         ("JvN-29", "JvN29"),
     ] {
-        for spelling in spellings.split(' ') {
-            let file = run("x = 1, y = 1\no!", &format!("-g 0 --rule {spelling}:T20,20")).ok();
-            assert!(file.contains(&format!("rule = {written}:T20,20\n")), "{spelling}: {file}");
+        for form in forms.split(' ') {
+            let file = run("x = 1, y = 1\no!", &format!("-g 0 --rule {form}:T20,20")).ok();
+            assert!(file.contains(&format!("rule = {written}:T20,20\n")), "{form}: {file}");
             assert_eq!(run(&file, "-g 0").ok(), file);
         }
     }

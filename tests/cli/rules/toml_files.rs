@@ -24,11 +24,10 @@ fn conditions_mean_what_they_say() {
         ("abs(4 - sum) >= 3 && -sum <= -1", ".#.....##"),
         ("sum > 0 && 6 % sum == 0", ".###..#.."),
     ] {
-        assert_eq!(
-            born_when(condition, "--table").ok().lines().nth(1).unwrap().replace(' ', "")[1..],
-            *births,
-            "{condition}"
-        );
+        let table = born_when(condition, "--table").ok();
+        // The line of the dead state has its symbol, and then its next symbol for each sum from 0 to 8.
+        let dead_line = table.lines().nth(1).unwrap().replace(' ', "");
+        assert_eq!(dead_line, format!(".{births}"), "{condition}");
     }
     born_when("sum > 8", "--table").exits(0).says(&["`sum > 8` can never decide"]);
     born_when("outer > 8", "--table").refuses(&["5x5"]);
@@ -55,7 +54,8 @@ fn a_mistake_in_a_condition_is_shown_at_its_place() {
 
 #[test]
 fn a_mistake_in_a_rule_file_is_shown_at_its_place() {
-    let (sandbox, good) = (Sandbox::new(), fixture_text("embers.toml"));
+    let sandbox = Sandbox::new();
+    let good = fixture_text("embers.toml");
     for (from, to, phrases) in [
         ("\"wrap\"", "\"round\"", ["line 3", "round"]),
         ("\"wrap\"", "\"sphere\"", ["line 3", "`dead` or `wrap`"]),
@@ -73,6 +73,7 @@ fn a_mistake_in_a_rule_file_is_shown_at_its_place() {
         sandbox.write("r.toml", good.replace(from, to));
         sandbox.sim("rules r.toml").refuses(&phrases);
     }
+    // Large weights and a 5x5 neighbourhood make a table with too many entries.
     sandbox.write(
         "r.toml",
         good.replace("= 2\n", "= 127\n").replace("= -1", "= -127").replace("sum < 1", "outer < 1"),

@@ -1,13 +1,12 @@
 //! `--load`, and through it the figures and flags of experiments with known times.
 
-use std::fs;
-
 use serde_json::{Value, json};
 
+use super::of_each_setting;
 use crate::support::json::assert_near;
-use crate::support::{Sandbox, assert_has, fixture};
+use crate::support::{Sandbox, assert_has, fixture_text};
 
-/// A program with a serial fraction of a fifth, on 4 cores with 8 hardware threads.
+/// The stored experiment of a program with a serial fraction of a fifth, on 4 cores with 8 hardware threads.
 fn experiment(command: &str, counts: &[u32]) -> Value {
     let setting = |&processes: &u32| {
         let run = json!({"seconds": 2.0 + 8.0 / f64::from(processes), "other_cpus": 0.0});
@@ -16,25 +15,36 @@ fn experiment(command: &str, counts: &[u32]) -> Value {
     json!({
         "version": "0.1.0", "cpu": "Some CPU", "cores": 8, "physical_cores": 4, "hardware_threads": 8,
         "input": "in", "rule": "life", "edges": "dead", "generations": 10, "weak": false, "warmup": 1,
-        "command": command, "complete": true, "settings": Vec::from_iter(counts.iter().map(setting)),
+        "command": command, "complete": true, "settings": counts.iter().map(setting).collect::<Value>(),
     })
 }
 
+/// The `experiment` as `sim scale` writes it again after loading it with `options`.
 fn reloaded(experiment: &Value, options: &str) -> Value {
     let sandbox = Sandbox::with_input(experiment.to_string());
     sandbox.sim(&format!("scale --load in --json j {options}")).ok();
     sandbox.json("j")
 }
 
+/// The flags that each setting of the `experiment` gets.
 fn flags(experiment: &Value) -> Value {
-    reloaded(experiment, "")["settings"].as_array().unwrap().iter().map(|it| it["flags"].clone()).collect()
+    of_each_setting(&reloaded(experiment, ""), |setting| setting["flags"].clone())
 }
 
+/// Asserts that `new` has all the values of `old`, but for rounding. It may have more.
 fn assert_holds(new: &Value, old: &Value) {
     match old {
-        Value::Object(fields) => fields.iter().for_each(|(key, old)| assert_holds(&new[key], old)),
-        Value::Array(items) => items.iter().enumerate().for_each(|(at, old)| assert_holds(&new[at], old)),
-        Value::Number(old) => assert_near(new, old.as_f64().unwrap()),
+        Value::Object(fields) => {
+            for (key, field) in fields {
+                assert_holds(&new[key], field);
+            }
+        }
+        Value::Array(items) => {
+            for (index, item) in items.iter().enumerate() {
+                assert_holds(&new[index], item);
+            }
+        }
+        Value::Number(number) => assert_near(new, number.as_f64().unwrap()),
         _ => assert_eq!(new, old),
     }
 }
@@ -45,8 +55,7 @@ fn released_experiments_load_with_the_same_figures() {
     let second = ["scale", "sizes", "weak", "command", "compared"]
         .map(|name| format!("released-f843529/results/{name}.json"));
     for path in first.iter().chain(&second) {
-        let text = fs::read(fixture(path)).unwrap();
-        let old = serde_json::from_slice(&text).unwrap();
+        let old = serde_json::from_str(&fixture_text(path)).unwrap();
         assert_holds(&reloaded(&old, "--plot p.svg"), &old);
     }
 }
@@ -83,11 +92,12 @@ fn another_baseline_gives_other_figures() {
 
 #[test]
 fn cores_are_told_from_threads_and_ranks_may_be_on_other_nodes() {
-    let of = |command| flags(&experiment(command, &[1, 4, 8, 64]));
-    let local = json!([[], [], ["shared-cores"], ["oversubscribed"]]);
-    assert_eq!([of("mine {p}"), of("mpirun --oversubscribe -n {p} mine")], [local.clone(), local]);
+    let flags_of = |command| flags(&experiment(command, &[1, 4, 8, 64]));
+    for command in ["mine {p}", "mpirun --oversubscribe -n {p} mine"] {
+        assert_eq!(flags_of(command), json!([[], [], ["shared-cores"], ["oversubscribed"]]));
+    }
     for command in ["mpirun -n {p} mine", "/usr/bin/mpiexec.hydra -n {p} mine", "sh -c 'srun -n {p} mine'"] {
-        assert_eq!(of(command), json!([[], [], [], []]));
+        assert_eq!(flags_of(command), json!([[], [], [], []]));
     }
 }
 

@@ -1,15 +1,11 @@
 //! What the options ask for reaches the runs.
 
 use serde_json::{Value, json};
-use sim_test_support::Rng;
 
-use super::median_of_three;
-use crate::support::json::{assert_near, each_item};
+use super::{median_of_three, of_each_setting};
+use crate::support::json::assert_near;
+use crate::support::patterns::GLIDER;
 use crate::support::{Sandbox, fixture_text};
-
-fn of_each_setting(experiment: &Value, pick: impl Fn(&Value) -> Value) -> Value {
-    each_item(&experiment["settings"], pick)
-}
 
 #[test]
 fn each_size_and_schedule_is_a_series() {
@@ -61,7 +57,7 @@ fn pinned_workers_report_their_cpus() {
 #[test]
 #[cfg(all(target_os = "linux", not(feature = "posix")))]
 fn other_work_on_the_same_cpu_is_noticed() {
-    let sandbox = Sandbox::with_input(Rng::new(1).matrix(".oOxX", 8, 8));
+    let sandbox = Sandbox::with_ox_grid(8, 8);
     sandbox.write("slow", "sleep 0.4; $SIM -i $1 -o $2");
     let script = r#"taskset -pc "$(awk '/Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" $$
         timeout 60 sh -c 'while :; do :; done' & trap "kill $!" EXIT
@@ -72,7 +68,7 @@ fn other_work_on_the_same_cpu_is_noticed() {
 
 #[test]
 fn a_pattern_can_be_given_a_grid() {
-    let sandbox = Sandbox::with_input("x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
+    let sandbox = Sandbox::with_input(format!("x = 3, y = 3, rule = B3/S23\n{GLIDER}!\n"));
     sandbox.sim("scale -i in").refuses(&["--rows N --cols N"]);
     let arguments = "--rows 9 --cols 12 --weak -p 2 -g 4 --runs 1 --warmup 0 --json j";
     let command = "sh -c '$SIM -i {input} -o {output} -g {generations}'";

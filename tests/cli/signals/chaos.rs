@@ -4,119 +4,175 @@ use std::os::unix::process::ExitStatusExt;
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use nix::sys::signal::Signal::{SIGCONT, SIGHUP, SIGINT, SIGKILL, SIGSTOP, SIGTERM};
-use nix::sys::signal::{kill, killpg};
+use nix::sys::signal::Signal::{self, SIGCONT, SIGHUP, SIGINT, SIGKILL, SIGSTOP, SIGTERM};
 use sim_test_support::Rng;
 use sim_test_support::oracle::Edges::{Dead, Wrap};
 use sim_test_support::oracle::RULES;
 
-use crate::support::Sandbox;
-use crate::support::process::is_alive;
+use super::Target;
+use crate::support::process::Background;
+use crate::support::{Ran, Sandbox};
 
 #[test]
 fn every_round_ends_in_the_right_grid_or_a_clean_failure() {
-    let number = |name, usual| env::var(name).map_or(usual, |value| value.parse().unwrap());
-    let (first, rounds) = (number("SIM_CHAOS_SEED", 0), number("SIM_CHAOS_ROUNDS", 40));
-    let (mut finished, mut hit, mut hit_at_start_up) = (0, 0, 0);
+    let first_seed = number_from_environment("SIM_CHAOS_SEED", 0);
+    let rounds = number_from_environment("SIM_CHAOS_ROUNDS", 40);
+    let mut tally = Outcomes::default();
     // A signal that comes too late proves nothing, so rounds go on until enough have landed.
-    for seed in first..first + 20 * rounds {
-        if finished + hit >= rounds && 4 * hit >= rounds && hit_at_start_up > 0 {
+    for seed in first_seed..first_seed + 20 * rounds {
+        play_round(seed, &mut tally);
+        if tally.finished + tally.hit >= rounds && tally.has_enough_hits(rounds) {
             break;
         }
-        match round(seed) {
-            Outcome::Finished => finished += 1,
-            Outcome::Hit { at_start_up } => {
-                (hit, hit_at_start_up) = (hit + 1, hit_at_start_up + u64::from(at_start_up))
+    }
+    let Outcomes { finished, hit, hit_at_start_up } = tally;
+    println!("{finished} runs finished, and {hit} failed cleanly and then resumed or reran");
+    println!("{hit_at_start_up} of those were hit as they started");
+    assert!(tally.has_enough_hits(rounds), "too few signals landed");
+}
+
+fn number_from_environment(name: &str, default: u64) -> u64 {
+    match env::var(name) {
+        Ok(value) => value.parse().unwrap(),
+        Err(_) => default,
+    }
+}
+
+/// How the rounds have ended so far.
+#[derive(Default)]
+struct Outcomes {
+    /// These runs finished in spite of the signal.
+    finished: u64,
+    /// The signal ended these.
+    hit: u64,
+    /// How many of those were hit before all their workers existed.
+    hit_at_start_up: u64,
+}
+
+impl Outcomes {
+    fn has_enough_hits(&self, rounds: u64) -> bool {
+        4 * self.hit >= rounds && self.hit_at_start_up > 0
+    }
+}
+
+/// A random job, and what came of running it undisturbed.
+struct RehearsedJob {
+    /// It has the input in `in`, and the word `old` in `out`.
+    sandbox: Sandbox,
+    arguments: String,
+    rows: usize,
+    workers: usize,
+    expected: String,
+    duration: Duration,
+}
+
+impl RehearsedJob {
+    /// `seed` is that of `rng`, for the message if the undisturbed run is wrong.
+    fn random(rng: &mut Rng, seed: u64) -> RehearsedJob {
+        let rule = rng.pick(&RULES);
+        let edges = rng.pick(&[Dead, Wrap]);
+        let generations = 1 + rng.below(60) as u64;
+        let rows = 1 + rng.below(150);
+        let cols = 2 + rng.below(250);
+        let start = rng.matrix(rule.symbols, rows, cols);
+        let workers = 1 + rng.below(12);
+        let mut arguments =
+            format!("-i in -o out --from matrix {} -p {workers}", rule.options(generations, edges));
+        arguments += rng.pick(&[" --transport shm", " --transport pipe"]);
+        arguments += &format!(" --halo-depth {}", rng.pick(&[1, 1, 3]));
+        arguments += rng.pick(&["", "", " --snapshots steps --every 9 --keep 2 --resume"]);
+        arguments += rng.pick(&[" --schedule blocked", " --schedule lockstep"]);
+
+        let sandbox = Sandbox::with_input(&start);
+        let began = Instant::now();
+        sandbox.sim(&arguments).ok();
+        let duration = began.elapsed();
+        let expected = rule.run(&start, generations, edges);
+        assert!(sandbox.read("out") == expected, "seed {seed}: {arguments}");
+        let _ = fs::remove_dir_all(sandbox.path("steps"));
+        sandbox.write("out", "old");
+        RehearsedJob { sandbox, arguments, rows, workers, expected, duration }
+    }
+
+    /// Starts the job again, and returns at a random moment of its run.
+    /// Often that is while its workers start.
+    fn start_and_wait(&self, rng: &mut Rng) -> Background {
+        let run = self.sandbox.start(&self.arguments);
+        if rng.one_in(4) {
+            run.spin_until_started(1 + rng.below(self.workers));
+        } else {
+            let microseconds = rng.below(self.duration.as_micros() as usize);
+            thread::sleep(Duration::from_micros(microseconds as u64));
+        }
+        run
+    }
+
+    /// Whether `run` has some of its workers, but not yet all. A band of any rule needs at most two rows.
+    fn is_starting(&self, run: &Background) -> bool {
+        (1..self.workers.min(self.rows / 2)).contains(&run.children().len())
+    }
+
+    /// Asserts that the run gave the right output, or else said why not and left the older output whole.
+    fn assert_ended_cleanly(&self, ran: &Ran, signal: Signal, target: Target, story: &str) {
+        let output = self.sandbox.read("out");
+        match (ran.status.code(), target) {
+            (Some(0), _) => assert!(output == self.expected, "{story}"),
+            (Some(3), Target::Worker(_)) => {
+                assert!(output == "old" && ran.err.contains(signal.as_str()), "{story}")
             }
+            (None, Target::Coordinator | Target::Group) => {
+                assert_eq!(ran.status.signal(), Some(signal as i32), "{story}");
+                assert!(output == "old" || output == self.expected, "{story}");
+            }
+            _ => panic!("{story}"),
         }
     }
-    println!(
-        "{finished} runs finished, and {hit} failed cleanly and then resumed or reran: {hit_at_start_up} of them as they started"
-    );
-    assert!(4 * hit >= rounds && hit_at_start_up > 0, "too few signals landed");
+
+    /// Asserts that the run left no file behind that it could have removed.
+    fn assert_left_no_litter(&self, signal: Signal, target: Target, story: &str) {
+        let coordinator_was_killed = signal == SIGKILL && !matches!(target, Target::Worker(_));
+        for name in self.sandbox.list("") {
+            if ["in", "out", "steps"].contains(&name.as_str()) {
+                continue;
+            }
+            // SIGKILL can fall between the two calls that replace an older file, and leave the whole new one.
+            assert!(
+                coordinator_was_killed && self.sandbox.read(&name) == self.expected,
+                "{name} is left; {story}"
+            );
+        }
+    }
 }
 
-enum Outcome {
-    /// In spite of the signal.
-    Finished,
-    /// `at_start_up` is before all the workers existed.
-    Hit { at_start_up: bool },
-}
-
-fn round(seed: u64) -> Outcome {
+/// Runs a random job, sends it a random signal, checks what comes of that, and counts the outcome.
+fn play_round(seed: u64, tally: &mut Outcomes) {
     let mut rng = Rng::new(seed);
-    let (rule, edges, generations) = (rng.pick(&RULES), rng.pick(&[Dead, Wrap]), 1 + rng.below(60) as u64);
-    let (rows, cols) = (1 + rng.below(150), 2 + rng.below(250));
-    let start = rng.matrix(rule.symbols, rows, cols);
-    let sandbox = Sandbox::with_input(&start);
-    let (workers, transport, depth) = (1 + rng.below(12), rng.pick(&["shm", "pipe"]), rng.pick(&[1, 1, 3]));
-    let snapshots = rng.pick(&["", "", "--snapshots steps --every 9 --keep 2 --resume"]);
-    let schedule = rng.pick(&["blocked", "lockstep"]);
-    let job = format!(
-        "-i in -o out --from matrix {} -p {workers} --transport {transport} --halo-depth {depth} --schedule {schedule} {snapshots}",
-        rule.options(generations, edges)
-    );
+    let job = RehearsedJob::random(&mut rng, seed);
+    let signal = rng.pick(&[SIGKILL, SIGKILL, SIGTERM, SIGINT, SIGHUP, SIGSTOP]);
+    let worker = Target::Worker(rng.below(12));
+    let target = rng.pick(&[Target::Coordinator, Target::Group, worker, worker]);
 
-    let began = Instant::now();
-    sandbox.sim(&job).ok();
-    let lasts = began.elapsed().as_micros() as usize;
-    let expected = sandbox.read("out");
-    // On a larger job, the oracle would take most of the round's time.
-    if rows * cols * generations as usize <= 100_000 {
-        assert!(expected == rule.run(&start, generations, edges), "seed {seed}: {job}");
-    }
-    let _ = fs::remove_dir_all(sandbox.path("steps"));
-    sandbox.write("out", "old");
-
-    let run = sandbox.start(&job);
-    if rng.below(4) == 0 {
-        let started = 1 + rng.below(workers);
-        while run.children().len() < started && is_alive(run.pid) {}
-    } else {
-        thread::sleep(Duration::from_micros(rng.below(lasts) as u64));
-    }
-    let (signal, aim, which) = (
-        rng.pick(&[SIGKILL, SIGKILL, SIGTERM, SIGINT, SIGHUP, SIGSTOP]),
-        rng.pick(&["coordinator", "group", "worker", "worker"]),
-        rng.below(12),
-    );
-    let existing = run.children().len();
+    let run = job.start_and_wait(&mut rng);
+    let was_starting = job.is_starting(&run);
     // The process may have ended already.
-    let _ = match aim {
-        "coordinator" => kill(run.pid, signal),
-        "group" => killpg(run.pid, signal),
-        _ => run.children().iter().cycle().nth(which).map_or(Ok(()), |&worker| kill(worker, signal)),
-    };
-    let at_start_up = (1..workers.min(rows / 2)).contains(&existing);
+    let _ = target.send(&run, signal);
     if signal == SIGSTOP {
         thread::sleep(Duration::from_millis(30));
-        let _ = killpg(run.pid, SIGCONT);
+        let _ = Target::Group.send(&run, SIGCONT);
     }
     let ran = run.finish();
 
-    let (output, story) =
-        (sandbox.read("out"), format!("seed {seed}: {job}; {signal} to the {aim}; {ran:?}"));
-    match (ran.status.code(), aim) {
-        (Some(0), _) => assert!(output == expected, "{story}"),
-        (Some(3), "worker") => assert!(output == "old" && ran.err.contains(signal.as_str()), "{story}"),
-        (None, "coordinator" | "group") => assert!(
-            ran.status.signal() == Some(signal as i32) && (output == "old" || output == expected),
-            "{story}"
-        ),
-        _ => panic!("{story}"),
+    let story = format!("seed {seed}: {}; {signal} to {target:?}; {ran:?}", job.arguments);
+    job.assert_ended_cleanly(&ran, signal, target, &story);
+    job.assert_left_no_litter(signal, target, &story);
+    if ran.status.success() {
+        tally.finished += 1;
+        return;
     }
-    // SIGKILL can fall between the two calls that replace an older file, and leave the whole new one.
-    let is_whole_draft = |name: &str| signal == SIGKILL && aim != "worker" && sandbox.read(name) == expected;
-    assert!(
-        sandbox
-            .list("")
-            .iter()
-            .all(|name| ["in", "out", "steps"].contains(&name.as_str()) || is_whole_draft(name)),
-        "{story}"
-    );
-    if !ran.status.success() {
-        sandbox.sim(&job).ok();
-        assert!(sandbox.read("out") == expected, "{story}");
+    job.sandbox.sim(&job.arguments).ok();
+    assert!(job.sandbox.read("out") == job.expected, "{story}");
+    tally.hit += 1;
+    if was_starting {
+        tally.hit_at_start_up += 1;
     }
-    if ran.status.success() { Outcome::Finished } else { Outcome::Hit { at_start_up } }
 }

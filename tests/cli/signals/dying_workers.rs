@@ -5,19 +5,18 @@ use std::os::fd::AsFd;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::signal::Signal::{SIGCONT, SIGKILL, SIGSTOP, SIGTERM, SIGUSR1};
 use nix::sys::signal::kill;
-use sim_test_support::Rng;
 
-use super::{assert_untouched, endless, setting};
-use crate::support::process::{Background, is_alive, wait_until};
+use super::{assert_untouched, start_endless_run, with_older_output};
+use crate::support::process::{Background, wait_until};
 use crate::support::{SIM, Sandbox};
 
 #[test]
 fn the_worker_that_dies_is_named_and_not_its_neighbours() {
-    let sandbox = setting();
+    let sandbox = with_older_output();
     for transport in ["shm", "pipe"] {
-        for (victim, signal) in [SIGKILL, SIGTERM, SIGKILL, SIGUSR1].into_iter().enumerate() {
-            let run = endless(&sandbox, transport);
-            let victim = run.workers(4)[victim];
+        for (index, signal) in [SIGKILL, SIGTERM, SIGKILL, SIGUSR1].into_iter().enumerate() {
+            let run = start_endless_run(&sandbox, transport);
+            let victim = run.workers(4)[index];
             kill(victim, signal).unwrap();
             let ran = run.finish().exits(3).says(&[&format!("(process {victim},"), signal.as_str()]);
             assert_eq!(ran.err.matches("worker").count(), 1, "{}", ran.err);
@@ -28,7 +27,7 @@ fn the_worker_that_dies_is_named_and_not_its_neighbours() {
 
 #[test]
 fn a_death_or_a_signal_is_noticed_while_the_coordinator_is_stuck_on_its_reader() {
-    let sandbox = Sandbox::with_input(Rng::new(2).matrix(".oOxX", 2000, 1000));
+    let sandbox = Sandbox::with_ox_grid(2000, 1000);
     for hits_a_worker in [true, false] {
         let (reader, writer) = std::io::pipe().unwrap();
         let run = Background::start(
@@ -51,7 +50,7 @@ fn a_death_or_a_signal_is_noticed_while_the_coordinator_is_stuck_on_its_reader()
 
 #[test]
 fn a_death_is_noticed_even_if_sigchld_came_ignored() {
-    let sandbox = setting();
+    let sandbox = with_older_output();
     let run = Background::start(
         sandbox.program("bash", "-c").arg("trap '' CHLD; exec $SIM -i in -o out -p 3 -g 1000000000000"),
     );
@@ -68,11 +67,14 @@ fn an_input_that_is_truncated_under_the_workers_is_named() {
     wait_until("a run is caught in time", || {
         sandbox.write("in", row.repeat(1000));
         let run = sandbox.start("-i in -o /dev/null -p 200 -g 0");
-        wait_until("a worker has started", || !run.others().is_empty() || !is_alive(run.pid));
+        run.spin_until_started(1);
         run.signal(SIGSTOP);
         sandbox.write("in", &row);
         run.signal(SIGCONT);
         let ran = run.finish();
-        !ran.status.success() && ran.exits(3).err.contains("can't read in: it became shorter")
+        if ran.status.success() {
+            return false;
+        }
+        ran.exits(3).err.contains("can't read in: it became shorter")
     });
 }

@@ -1,38 +1,35 @@
 //! A signal to the coordinator ends the run, and leaves no worker and no file behind.
 
-use std::os::unix::process::ExitStatusExt;
-
 use nix::sys::signal::Signal::{self, SIGHUP, SIGINT, SIGKILL, SIGTERM};
 use nix::sys::signal::{kill, killpg};
 use nix::unistd::Pid;
 
-use super::{assert_untouched, endless, setting};
+use super::{Target, assert_untouched, start_endless_run, with_older_output};
 use crate::support::process::{Background, is_asleep, status_field, wait_until};
-use crate::support::{OxJob, SIM};
+use crate::support::{SIM, Sandbox};
 
 #[test]
 fn the_coordinator_dies_of_its_signal_and_leaves_nothing() {
-    let sandbox = setting();
-    for (signal, transport, to_group) in [
-        (SIGINT, "shm", true),
-        (SIGINT, "pipe", false),
-        (SIGTERM, "pipe", true),
-        (SIGHUP, "shm", false),
-        (SIGKILL, "shm", false),
-        (SIGKILL, "pipe", false),
+    let sandbox = with_older_output();
+    for (signal, transport, target) in [
+        (SIGINT, "shm", Target::Group),
+        (SIGINT, "pipe", Target::Coordinator),
+        (SIGTERM, "pipe", Target::Group),
+        (SIGHUP, "shm", Target::Coordinator),
+        (SIGKILL, "shm", Target::Coordinator),
+        (SIGKILL, "pipe", Target::Coordinator),
     ] {
-        let run = endless(&sandbox, transport);
+        let run = start_endless_run(&sandbox, transport);
         run.workers(4);
-        if to_group { killpg(run.pid, signal) } else { kill(run.pid, signal) }.unwrap();
-        let ran = run.finish();
-        assert_eq!((ran.status.signal(), ran.err.as_str()), (Some(signal as i32), ""));
+        target.send(&run, signal).unwrap();
+        assert_eq!(run.finish().dies_of(signal).err, "");
         assert_untouched(&sandbox);
     }
 }
 
 #[test]
 fn a_signal_ends_a_coordinator_that_waits_for_its_input() {
-    let sandbox = setting();
+    let sandbox = with_older_output();
     let (reader, _writer) = std::io::pipe().unwrap();
     let run = Background::start(sandbox.program(SIM, "-i - -o out -p 2").stdin(reader));
     wait_until("it waits", || is_asleep(run.pid));
@@ -43,7 +40,7 @@ fn a_signal_ends_a_coordinator_that_waits_for_its_input() {
 
 #[test]
 fn nohup_is_honoured() {
-    let sandbox = setting();
+    let sandbox = with_older_output();
     let run = Background::start(
         sandbox.program("bash", "-c").arg("trap '' HUP; exec $SIM -i in -o out -p 2 -g 1000000000000"),
     );
@@ -57,7 +54,7 @@ fn nohup_is_honoured() {
 #[ignore = "needs process namespaces"]
 fn as_process_1_a_signal_ends_it_with_the_code_that_a_shell_would_give() {
     let as_process_1 = "--map-root-user --pid --fork --mount-proc";
-    let sandbox = OxJob::new(300, 20, 3).sandbox;
+    let sandbox = Sandbox::with_ox_grid(300, 20);
     if !sandbox.may_unshare(as_process_1) {
         return;
     }
@@ -82,7 +79,8 @@ fn as_process_1_a_signal_ends_it_with_the_code_that_a_shell_would_give() {
     }
 }
 
-/// SIGCHLD's is the last handler that `sim` installs. Process 1 never hears of a signal that it has no handler for.
+/// SIGCHLD's is the last handler that `sim` installs.
+/// Process 1 never hears of a signal that it has no handler for.
 fn handles_sigchld(process: Pid) -> bool {
     let Some(mask) = status_field(process, "SigCgt") else { return false };
     // The lowest bit of the mask stands for signal 1.

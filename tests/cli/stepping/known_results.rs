@@ -29,7 +29,8 @@ fn the_default_is_100_generations_of_ox_and_50_twice_equal_100() {
     let start = fixture_text("ox.txt");
     let sandbox = Sandbox::with_input(&start);
     let ran = sandbox.sim("-i in -o out -p 16").exits(0);
-    assert_eq!((ran.out.as_str(), ran.err.as_str()), ("", ""));
+    assert_eq!(ran.out, "");
+    assert_eq!(ran.err, "");
     assert_eq!(sandbox.read("out"), OX_RULE.run(&start, 100, Dead));
     assert_eq!(
         sandbox.shell("cat in | $SIM -i - -o - -g 50 -t 3 | $SIM -i - -o - -g 50").ok(),

@@ -26,7 +26,8 @@ fn bands_large_enough_for_tiles_and_long_sweeps_equal_the_oracle() {
         [(OX_RULE, 650, 1_400, Dead), (LIFE, 64, 10_300, Wrap), (FIVE_BY_FIVE, 200, 130, Wrap)]
     {
         let start = Rng::new(2).matrix(rule.symbols, rows, cols);
-        let (sandbox, expected) = (Sandbox::with_input(&start), rule.run(&start, 19, edges));
+        let sandbox = Sandbox::with_input(&start);
+        let expected = rule.run(&start, 19, edges);
         for options in ["-p 1", "-p 2", "-p 5 --transport pipe", "-p 2 --halo-depth 7"] {
             sandbox.sim(&format!("-i in -o out {} {options}", rule.options(19, edges))).ok();
             assert!(sandbox.read("out") == expected, "{} {options}", rule.name);

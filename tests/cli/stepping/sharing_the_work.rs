@@ -16,6 +16,7 @@ proptest! {
     fn any_way_of_sharing_the_work_equals_the_oracle(
         rule in select(&RULES[..]),
         rows in prop_oneof![1..5usize, 1..60usize],
+        // The widths lie around those of a vector, a word of bits and a vector of bits.
         cols in prop_oneof![1..4usize, 15..18usize, 31..34usize, 62..67usize, 127..130usize, 511..514usize],
         edges in select(&[Dead, Wrap][..]),
         generations in 0..40u64,
@@ -27,7 +28,9 @@ proptest! {
         seed: u64,
     ) {
         let start = Rng::new(seed).matrix(rule.symbols, rows, cols);
-        let options = format!("{} --from matrix -p {workers} --transport {transport} --halo-depth {halo_depth} --schedule {schedule} --kernel {}", rule.options(generations, edges), isa.name());
+        let job = rule.options(generations, edges);
+        let sharing = format!("-p {workers} --transport {transport} --halo-depth {halo_depth}");
+        let options = format!("--from matrix {job} {sharing} --schedule {schedule} --kernel {}", isa.name());
         prop_assert_eq!(run(&start, &options).ok(), rule.run(&start, generations, edges));
     }
 }
@@ -41,7 +44,7 @@ proptest! {
         cols in prop_oneof![21..24usize, 62..67usize, 127..130usize, 511..514usize, 3000..3003usize],
         spare_rows in 0..20usize,
         line_end in select(&["\n", "\r\n"][..]),
-        is_open_ended: bool,
+        lacks_final_newline: bool,
         edges in select(&[Dead, Wrap][..]),
         generations in 0..12u64,
         workers in 1..9usize,
@@ -50,12 +53,14 @@ proptest! {
         output in select(&["out", "out", "out.gz"][..]),
         seed: u64,
     ) {
-        // A smaller file would be parsed by the coordinator.
-        let start = Rng::new(seed).matrix(rule.symbols, (17 << 10) / cols + 1 + spare_rows, cols);
+        // The coordinator would parse a file that is smaller than this.
+        let least_bytes = 17 * 1024;
+        let start = Rng::new(seed).matrix(rule.symbols, least_bytes / cols + 1 + spare_rows, cols);
         let text = start.replace('\n', line_end);
-        let sandbox = Sandbox::with_input(if is_open_ended { text.trim_end() } else { &text });
+        let sandbox = Sandbox::with_input(if lacks_final_newline { text.trim_end() } else { &text });
         let options = rule.options(generations, edges);
-        sandbox.sim(&format!("-i in -o {output} {options} -p {workers} --transport {transport} --schedule {schedule}")).ok();
+        let sharing = format!("-p {workers} --transport {transport} --schedule {schedule}");
+        sandbox.sim(&format!("-i in -o {output} {options} {sharing}")).ok();
         let written = sandbox.shell(&format!("gzip -cdf {output}")).ok();
         prop_assert!(written == rule.run(&start, generations, edges));
     }

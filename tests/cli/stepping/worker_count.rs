@@ -23,7 +23,7 @@ fn a_5x5_rule_on_12_rows_runs_6_of_12_workers_and_says_so() {
 
 #[test]
 fn auto_means_the_cpus_that_the_process_may_use() {
-    let sandbox = Sandbox::with_input(Rng::new(5).matrix(".oOxX", 1024, 2));
+    let sandbox = Sandbox::with_ox_grid(1024, 2);
     sandbox.sim("-i in -o out -p auto --report r").ok();
     assert_eq!(
         sandbox.json("r")["workers"].as_array().unwrap().len(),

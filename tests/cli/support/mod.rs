@@ -3,12 +3,15 @@
 //! Most tests make a `Sandbox`, run `sim` in it, and check the `Ran` that comes back:
 //! `Sandbox::with_input("o?\n").sim("-i in -o out").refuses(&["line 1, column 2"])`.
 
+pub mod damage;
+pub mod images;
 pub mod json;
 pub mod patterns;
 pub mod process;
 pub mod quirks;
 mod ran;
 mod sandbox;
+pub mod terminal;
 pub mod trace;
 
 use std::fs;

@@ -7,8 +7,8 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
-use nix::sys::signal::{Signal, kill, killpg};
-use nix::unistd::Pid;
+use nix::sys::signal::{SigHandler, Signal, kill, killpg, signal};
+use nix::unistd::{Pid, getpgid};
 
 use super::Ran;
 
@@ -22,6 +22,22 @@ pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     while !holds() {
         assert!(start.elapsed() < PATIENCE, "gave up waiting until {what}");
         std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+/// Under `nohup`, or in a script's background, the tests inherit signals that are ignored. `command` won't.
+///
+/// Only the runs that get signals use this: it makes Rust start them with a full `fork`, which is slow.
+#[allow(unsafe_code)]
+pub fn restore_default_signals(command: &mut Command) {
+    // SAFETY: setting a signal's default action is safe after a fork.
+    unsafe {
+        command.pre_exec(|| {
+            for kind in [Signal::SIGHUP, Signal::SIGINT, Signal::SIGQUIT] {
+                signal(kind, SigHandler::SigDfl)?;
+            }
+            Ok(())
+        });
     }
 }
 
@@ -67,6 +83,7 @@ pub struct Background {
 
 impl Background {
     pub fn start(command: &mut Command) -> Background {
+        restore_default_signals(command);
         let child = command.process_group(0).spawn().unwrap();
         Background { pid: Pid::from_raw(child.id() as i32), child: Some(child) }
     }
@@ -77,7 +94,7 @@ impl Background {
         for entry in fs::read_dir("/proc").unwrap().flatten() {
             let Ok(number) = entry.file_name().to_string_lossy().parse() else { continue };
             let pid = Pid::from_raw(number);
-            if pid != self.pid && nix::unistd::getpgid(Some(pid)) == Ok(self.pid) && is_alive(pid) {
+            if pid != self.pid && getpgid(Some(pid)) == Ok(self.pid) && is_alive(pid) {
                 others.push(pid);
             }
         }
@@ -87,6 +104,12 @@ impl Background {
     /// Its child processes. This is quicker than `others`, but works only while it lives.
     pub fn children(&self) -> Vec<Pid> {
         read_pids(&fs::read_to_string(format!("/proc/{0}/task/{0}/children", self.pid)).unwrap_or_default())
+    }
+
+    /// Returns as soon as it has `count` children, or has ended.
+    /// A sleep between looks would miss the start-up.
+    pub fn spin_until_started(&self, count: usize) {
+        while self.children().len() < count && is_alive(self.pid) {}
     }
 
     /// Waits until it has `count` workers, and returns them.

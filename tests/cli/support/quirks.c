@@ -40,13 +40,13 @@ static bool file_has(int file, const char *quirk) {
     return is_on(quirk) && readlink(link, path, sizeof path - 1) > 0 && path_has(path, quirk);
 }
 
-// no-nameless: as NFS and vfat, which lack O_TMPFILE.
+// no-tmpfile: as NFS and vfat, which lack O_TMPFILE.
 int open64(const char *path, int flags, ...) {
     va_list rest;
     va_start(rest, flags);
     int mode = va_arg(rest, int);
     va_end(rest);
-    bool is_refused = (flags & O_TMPFILE) == O_TMPFILE && path_has(path, "no-nameless");
+    bool is_refused = (flags & O_TMPFILE) == O_TMPFILE && path_has(path, "no-tmpfile");
     return is_refused ? fail(EOPNOTSUPP) : REAL(open64)(path, flags, mode);
 }
 

@@ -6,17 +6,21 @@ use std::sync::LazyLock;
 
 use super::{Ran, Sandbox};
 
-pub const NFS: &str = "no-nameless,no-fallocate";
-pub const FULL_NFS: &str = "no-nameless,no-fallocate,full-at-close";
-pub const VFAT: &str = "no-nameless,no-chmod,no-links";
+/// A network file system has no unnamed temporary files, and can't set room aside.
+pub const NFS: &str = "no-tmpfile,no-fallocate";
+/// When it is full, that shows only as a file is closed.
+pub const FULL_NFS: &str = "no-tmpfile,no-fallocate,full-at-close";
+/// The file system of a USB stick.
+pub const VFAT: &str = "no-tmpfile,no-chmod,no-links";
 
+/// The path of `quirks.c` as a shared library, which is compiled when it is first needed.
 static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/support/quirks.c");
     let library = Path::new(env!("CARGO_TARGET_TMPDIR")).join("quirks.so");
     // Another run of the tests may be using the library, so it is replaced and not overwritten.
     let draft = library.with_extension(std::process::id().to_string());
     let compiled =
-        Command::new("cc").args(["-shared", "-fPIC", "-o"]).args([&draft, &source]).arg("-ldl").status();
+        Command::new("cc").args(["-shared", "-fPIC", "-o"]).arg(&draft).arg(source).arg("-ldl").status();
     assert!(compiled.unwrap().success());
     std::fs::rename(draft, &library).unwrap();
     library
@@ -30,7 +34,8 @@ impl Sandbox {
         format!("LD_PRELOAD='{}' QUIRKY_FOLDER='{}' QUIRKS={quirks}", LIBRARY.display(), disk.display())
     }
 
-    /// As `sim`, with `quirks`. A shell reads the `arguments`.
+    /// Runs `sim` with these `quirks` in the folder `disk`.
+    /// A shell reads the `arguments`, so they may redirect.
     pub fn sim_on(&self, quirks: &str, arguments: &str) -> Ran {
         self.shell(&format!("exec env {} $SIM {arguments}", self.quirks(quirks)))
     }

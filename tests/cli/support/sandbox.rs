@@ -1,11 +1,9 @@
 //! A temporary folder to run `sim` in.
 
 use std::fs;
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use nix::sys::signal::{SigHandler, Signal, signal};
 use sim_test_support::Rng;
 
 use super::process::Background;
@@ -104,11 +102,12 @@ impl Sandbox {
         command.args(shell_words::split(arguments).unwrap()).current_dir(self.path(""));
         command.env("SIM", SIM).env_remove("NO_COLOR");
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        restore_default_signals(&mut command);
+
         command
     }
 
-    /// Whether `unshare` works with these `options`. If the machine forbids it, this says that the test is skipped.
+    /// Whether `unshare` works with these `options`.
+    /// If the machine forbids it, this says that the test is skipped.
     pub fn may_unshare(&self, options: &str) -> bool {
         let is_allowed = self.shell(&format!("unshare {options} true")).status.success();
         if !is_allowed {
@@ -122,18 +121,4 @@ impl Sandbox {
 fn snapshot_generation(name: &str) -> Option<u64> {
     let (number, _extension) = name.strip_prefix("time_step_")?.split_once('.')?;
     number.parse().ok()
-}
-
-/// Under `nohup`, or in a script's background, the tests inherit signals that are ignored. `command` won't.
-#[allow(unsafe_code)]
-fn restore_default_signals(command: &mut Command) {
-    // SAFETY: setting a signal's default action is safe after a fork.
-    unsafe {
-        command.pre_exec(|| {
-            for kind in [Signal::SIGHUP, Signal::SIGINT, Signal::SIGQUIT] {
-                signal(kind, SigHandler::SigDfl)?;
-            }
-            Ok(())
-        });
-    }
 }

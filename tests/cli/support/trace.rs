@@ -47,7 +47,8 @@ pub fn lanes(trace: &Value) -> BTreeMap<String, Vec<TraceSpan>> {
     lanes
 }
 
-/// Asserts that the trace of a run with snapshots on so many `workers` has every activity, in order, on one clock.
+/// Asserts that the trace of a run with snapshots on so many `workers` has every activity, in order,
+/// on one clock.
 pub fn assert_is_a_whole_trace(trace: &Value, workers: usize) {
     let lanes = lanes(trace);
     assert_eq!(lanes.len(), 1 + workers);
