@@ -135,11 +135,13 @@ impl RehearsedJob {
             if ["in", "out", "steps"].contains(&name.as_str()) {
                 continue;
             }
+            assert!(coordinator_was_killed, "{name} is left; {story}");
             // SIGKILL can fall between the two calls that replace an older file, and leave the whole new one.
-            assert!(
-                coordinator_was_killed && self.sandbox.read(&name) == self.expected,
-                "{name} is left; {story}"
-            );
+            let is_whole_draft = self.sandbox.read_bytes(&name) == self.expected.as_bytes();
+            // The POSIX back end has no unnamed temporary files, so its draft has a name while it is written.
+            let is_partial_draft =
+                cfg!(feature = "posix") && name.starts_with(".sim-") && name.ends_with(".tmp");
+            assert!(is_whole_draft || is_partial_draft, "{name} is left; {story}");
         }
     }
 }
