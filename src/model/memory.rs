@@ -18,7 +18,7 @@ const TRIVIAL_BYTES: u64 = 4 << 20;
 const UNLIMITED_BYTES: u64 = 1 << 60;
 
 /// Checks that there is room for `total` more bytes, `in_one_process` of them in a single process.
-/// The message starts with `what` needs them.
+/// `what` names the work, for the message.
 pub fn check(what: impl Display, total: u128, in_one_process: u128) -> Result<()> {
     if total < u128::from(TRIVIAL_BYTES) {
         return Ok(());

@@ -195,7 +195,8 @@ impl fmt::Display for EdgePair {
     }
 }
 
-/// This gives the name, and all that tells these edges from others of that name: `shifted-torus, top and bottom +2`.
+/// This gives the name, and all that tells these edges from others of that name, as in
+/// `shifted-torus, top and bottom +2`.
 impl fmt::Display for Topology {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let name = self.name();

@@ -83,7 +83,7 @@ pub fn quoted(text: &[u8]) -> String {
     format!("`{}{ellipsis}`", printable(&start))
 }
 
-/// Says how a process ended, in words that follow its name: "worker 2 `exited with code 1`".
+/// Says how a process ended, in words that can follow its name: `exited with code 1`.
 pub fn ending(status: ExitStatus) -> String {
     let Some(number) = status.signal() else {
         return format!("exited with code {}", status.code().unwrap_or_default());

@@ -24,7 +24,7 @@ pub struct GifWriter<'a> {
 }
 
 impl<'a> GifWriter<'a> {
-    /// Writes the header. The frames will show rectangles of the size of `view`, with about `population` live cells.
+    /// Writes the header. Each frame will have the size of `view`, and about `population` live cells.
     pub fn start(
         out: &'a mut dyn Write,
         rule: &Rule,

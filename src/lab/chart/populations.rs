@@ -21,7 +21,7 @@ const MOST_MARKED: usize = 30;
 
 /// How many cells there were in one generation.
 #[derive(Clone, Copy, PartialEq)]
-struct CurvePoint {
+struct PopulationPoint {
     generation: u64,
     cells: u64,
 }
@@ -31,7 +31,7 @@ pub struct PopulationCurve {
     name: String,
     color: Color,
     /// These are in order. Each interval has at most four: its first, its lowest, its highest and its last.
-    points: Vec<CurvePoint>,
+    points: Vec<PopulationPoint>,
     generations_per_interval: u64,
 }
 
@@ -43,7 +43,7 @@ impl PopulationCurve {
 
     /// Adds a point. Generations must come in order.
     pub fn add(&mut self, generation: u64, cells: u64) {
-        self.points.push(CurvePoint { generation, cells });
+        self.points.push(PopulationPoint { generation, cells });
         let interval_start = generation - generation % self.generations_per_interval;
         let in_interval =
             self.points.iter().rev().take_while(|point| point.generation >= interval_start).count();
@@ -103,7 +103,7 @@ fn legend_entries(curves: &[PopulationCurve]) -> Vec<(LegendKey, String)> {
     entries
 }
 
-fn all_points(curves: &[PopulationCurve]) -> impl Iterator<Item = &CurvePoint> {
+fn all_points(curves: &[PopulationCurve]) -> impl Iterator<Item = &PopulationPoint> {
     curves.iter().flat_map(|curve| &curve.points)
 }
 
@@ -165,8 +165,10 @@ mod tests {
     #[test]
     fn a_million_points_take_little_memory_make_a_small_file_and_keep_their_spikes() {
         let mut curve = PopulationCurve::new("population".into(), WHITE, 999_999);
-        let spikes =
-            [CurvePoint { generation: 123_457, cells: 5000 }, CurvePoint { generation: 777_701, cells: 0 }];
+        let spikes = [
+            PopulationPoint { generation: 123_457, cells: 5000 },
+            PopulationPoint { generation: 777_701, cells: 0 },
+        ];
         for generation in 0..1_000_000 {
             match spikes.iter().find(|spike| spike.generation == generation) {
                 Some(spike) => curve.add(generation, spike.cells),

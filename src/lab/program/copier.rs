@@ -1,4 +1,6 @@
-//! Copies the user's files so that they still work: with their modes and times, or as links where a copy wouldn't run.
+//! Copies the user's files so that they still work.
+//!
+//! A copy keeps its mode and its time. Where a copy wouldn't run, a link to the original stands in for it.
 
 use std::fs::{self, File};
 use std::io;

@@ -9,7 +9,8 @@ use sim_model::{Error, Result};
 
 use crate::workdir::Workdir;
 
-/// An unnamed temporary file that takes one of a program's streams. Unlike a pipe, it never makes the program wait.
+/// An unnamed temporary file that takes one of a program's streams.
+/// Unlike a pipe, it never makes the program wait.
 pub struct ProgramLog {
     file: File,
 }

@@ -85,7 +85,8 @@ impl Template {
         Template { program: Some(path), ..self.clone() }
     }
 
-    /// Copies the current folder for the runs to come, but for the `inputs`. It returns a note on what didn't fit.
+    /// Copies the current folder for the runs to come, but for the `inputs`.
+    /// It returns a note on what didn't fit.
     pub fn copy_user_files(&mut self, inputs: &[PathBuf], workdir: &Workdir) -> Result<Option<String>> {
         // A student's program gets only what the command names. One's own may use all that is there, as
         // `java Life` uses a file without naming it.
@@ -117,13 +118,15 @@ impl Template {
         files
     }
 
-    /// Runs the program once. Without `{output}`, it must print its result. Nothing that it starts outlives this call.
+    /// Runs the program once. Without `{output}`, it must print its result.
+    /// Nothing that it starts outlives this call.
     pub fn run(&self, task: &Task, timeout: Duration, workdir: &Workdir) -> Result<ProgramOutcome> {
         let watched = false;
         Ok(self.observe(task, timeout, workdir, watched)?.outcome)
     }
 
-    /// Runs the program as [`Template::run`] does, and tells more. Its parallelism is seen only if it is `watched`.
+    /// Runs the program as [`Template::run`] does, and tells more.
+    /// Its parallelism is seen only if it is `watched`.
     pub fn observe(
         &self,
         task: &Task,

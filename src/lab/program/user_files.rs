@@ -1,6 +1,7 @@
-//! A copy of the user's current folder, so that a program finds its relative paths and can't change the real files.
+//! A copy of the user's current folder, in which a program under test finds its relative paths.
 //!
-//! This file chooses what is copied, and `copier.rs` copies it.
+//! The program then can't change the real files by accident. This file chooses what is copied, and
+//! `copier.rs` copies it.
 
 use std::ffi::OsString;
 use std::fs;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::dense::{Grid, merge_states};
 use super::geometry::{Point, Rect};
 use super::runs::Runs;
-use super::tile::{self, BitPlane, SIDE, Tile, TileAt};
+use super::tile::{self, BitPlane, CellInTile, SIDE, Tile, TileAt};
 use crate::{Error, Result, memory};
 
 /// Live cells anywhere on the plane. Memory follows their number, however far apart they lie.
@@ -49,7 +49,7 @@ impl Sparse {
     /// The state of one cell.
     #[inline]
     pub fn state(&self, cell: Point) -> u8 {
-        let (at, row, col) = TileAt::locate(cell);
+        let CellInTile { at, row, col } = CellInTile::of(cell);
         match self.tile(at) {
             Some(tile) => tile::state(tile.planes(), row, col),
             None => 0,
@@ -136,9 +136,9 @@ fn copy_tile(at: TileAt, tile: &Tile, grid: &mut Grid) {
     if shared.is_empty() {
         return;
     }
-    let (_, first_row, first_col) = TileAt::locate(shared.origin);
+    let first = CellInTile::of(shared.origin);
     for south in 0..shared.rows {
-        let row = first_row + south;
+        let row = first.row + south;
         if tile::live(tile.planes(), row) == 0 {
             continue;
         }
@@ -147,7 +147,7 @@ fn copy_tile(at: TileAt, tile: &Tile, grid: &mut Grid) {
             tile::unpack(plane[row], bit, &mut states);
         }
         let target = grid.cells_from_mut(shared.origin.moved(0, south as i64));
-        target[..shared.cols].copy_from_slice(&states[first_col..first_col + shared.cols]);
+        target[..shared.cols].copy_from_slice(&states[first.col..first.col + shared.cols]);
     }
 }
 
@@ -281,7 +281,7 @@ impl Iterator for RowPieces {
         if self.len == 0 {
             return None;
         }
-        let (at, row, col) = TileAt::locate(self.start);
+        let CellInTile { at, row, col } = CellInTile::of(self.start);
         let len = self.len.min(SIDE - col);
         self.start = self.start.moved(len as i64, 0);
         self.len -= len;

@@ -28,12 +28,11 @@ pub struct TileAt {
 }
 
 impl TileAt {
-    /// Finds the tile that holds `cell`, and the cell's row and column in that tile.
+    /// Gives the fields of [`CellInTile::of`] in their order.
     #[inline]
     pub fn locate(cell: Point) -> (TileAt, usize, usize) {
-        let row = cell.y.rem_euclid(SIDE as i64) as usize;
-        let col = cell.x.rem_euclid(SIDE as i64) as usize;
-        (TileAt::holding(cell), row, col)
+        let CellInTile { at, row, col } = CellInTile::of(cell);
+        (at, row, col)
     }
 
     /// The tile that holds `cell`.
@@ -75,6 +74,23 @@ impl TileAt {
         let origin = self.origin().moved(margin_left, margin_top);
         let end = self.rect().end().moved(-margin_right, -margin_bottom);
         Rect::between(origin, end)
+    }
+}
+
+/// A cell's place, as a tile and a row and a column in that tile.
+#[derive(Clone, Copy)]
+pub struct CellInTile {
+    pub at: TileAt,
+    pub row: usize,
+    pub col: usize,
+}
+
+impl CellInTile {
+    #[inline]
+    pub fn of(cell: Point) -> CellInTile {
+        let row = cell.y.rem_euclid(SIDE as i64) as usize;
+        let col = cell.x.rem_euclid(SIDE as i64) as usize;
+        CellInTile { at: TileAt::holding(cell), row, col }
     }
 }
 

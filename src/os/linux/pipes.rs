@@ -9,7 +9,7 @@ use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use nix::libc::{self, PIPE_BUF};
 use nix::sys::socket::MsgFlags;
 
-/// The flags for sending on a socket. A program that uses the library may not ignore SIGPIPE, as Rust's do.
+/// The flags for sending on a socket. Unlike Rust programs, one that uses the library may die of SIGPIPE.
 pub const SEND_FLAGS: MsgFlags = MsgFlags::MSG_NOSIGNAL;
 
 /// The bytes that a new pipe holds.

@@ -50,7 +50,7 @@ impl SharedFile<'_> {
         self.file.write_all_at(bytes, offset)
     }
 
-    /// Copies as many of `bytes` as fit in the page around `offset`, and returns how many that were.
+    /// Copies as many of `bytes` as fit in the page around `offset`, and returns their number.
     fn copy_into_page(&mut self, bytes: &[u8], offset: u64) -> io::Result<usize> {
         let offset_in_page = offset as usize % HUGE_PAGE;
         let page_start = offset - offset_in_page as u64;
