@@ -1,63 +1,57 @@
-//! Grids in files. Each group of modules uses only itself and those below it.
+//! Grids in files: reading and writing every [`Format`].
+//!
+//! # The default run
+//!
+//! The workers read and write a plain matrix themselves, each its own rows. Two files make that possible:
+//! `regular.rs` finds where each row lies in the input, and `fixed_width.rs` says how the rows of the
+//! output are written.
+//!
+//! # Any other file
+//!
+//! | step | where | what happens |
+//! | --- | --- | --- |
+//! | open | `source.rs` | The file becomes a stream of UTF-8 text. |
+//! | detect | `detect/` | Its first lines tell the format, and where the content starts below any title. |
+//! | parse | `formats/` | That format's reader returns a `Document`, which is all that the file says. |
+//! | resolve | `resolve/` | The document and the [`ReadOptions`] give the [`Metadata`] and the [`Cells`]. |
+//! | write | `target.rs`, `write.rs` | `--to` or the file's name picks a format, and a [`Writer`] takes the rows. |
+//!
+//! `contents/` has the types that pass between these steps. The readers of grids share `rows/`, and the
+//! readers of patterns share `patterns/`.
+//!
+//! # To add a format
+//!
+//! 1. Add a variant to [`Format`] in `catalog.rs`, with its extension and the signature on its first line.
+//!    `--from`, `--to`, the help and the detection follow from that.
+//! 2. Write `formats/NAME.rs`, with a function `read` and a function `writer`. For a grid with a size,
+//!    `formats/board.rs` is a short one to copy. For a pattern on the plane, copy `formats/life.rs`.
+//! 3. In `formats/mod.rs`, declare the module, and add an arm to each of the two `match`es.
+//!
+//! A new format holds a bounded grid with two states, unless you list it in [`Format::is_pattern`] or in
+//! `Format::holds_every_state`.
 
-// Dispatch.
+mod catalog;
+mod contents;
+mod detect;
+mod fixed_width;
+mod format_writer;
+mod formats;
+mod misplaced_rules;
+mod options;
+mod patterns;
 mod regular;
-mod settle;
+mod resolve;
+mod rows;
 mod source;
+mod target;
+mod translation;
 mod write;
 
-// Detection.
-mod detect;
-mod titles;
-
-// One module a format.
-mod board;
-mod cells;
-mod coords;
-mod counted;
-mod life;
-mod macrocell;
-mod matrix;
-mod mcell;
-mod netpbm;
-mod npy;
-mod rle;
-
-// What readers and writers of rows, and of patterns, share.
-mod any_alphabet;
-mod blanks;
-mod labels;
-mod long_cells;
-mod pattern;
-mod pixels;
-mod row_text;
-mod rows;
-mod runs;
-mod stray_rules;
-mod symbol_guess;
-mod translation;
-
-// What goes in and comes out.
-mod about;
-mod document;
-mod kind;
-mod metadata;
-mod options;
-mod packed;
-mod separator;
-mod store;
-mod symbols;
-mod target;
-
-pub use about::About;
-pub use board::USUAL_DISPLAY;
-pub use document::Notices;
-pub use kind::{Format, extension};
-pub use metadata::{Metadata, RowLayout};
+pub use catalog::{Format, extension};
+pub use contents::{About, Cells, Input, Metadata, Notices, RegularRows, RowLayout, Separator, Symbols};
+pub use fixed_width::{FixedWidth, fixed_width, reserve};
+pub use formats::board::USUAL_DISPLAY;
 pub use options::ReadOptions;
-pub use separator::Separator;
-pub use source::{Input, Source};
-pub use store::{Cells, RegularRows};
-pub use symbols::Symbols;
+pub use source::Source;
 pub use target::{Target, misnamed_data};
-pub use write::{Writer, check_output, fixed_width, reserve, write_grid, write_sparse};
+pub use write::{Writer, check_output, write_grid, write_sparse};

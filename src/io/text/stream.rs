@@ -1,84 +1,62 @@
-//! A text that is read once, through a window of whole lines.
+//! Reads a text once, from start to end, through a window of whole lines.
 //!
-//! The window is always filled to the brim, so what it shows depends on the bytes alone, and not on
-//! the pieces in which a pipe hands them over.
+//! The buffer is always filled completely. So what the window shows depends on the bytes alone, and not
+//! on the pieces in which a pipe hands them over.
 
-use std::fmt::Display;
 use std::io::{self, Read};
-use std::ops::Deref;
 
 use sim_model::{Error, Result, memory};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::diagnostic::{Line, Place, Text};
+use super::diagnostic::Text;
 use super::encoding::unreadable;
+use super::line::{Line, count_line_ends};
+use super::window::TextWindow;
 
-/// It stays in the second-level cache.
-const PIECE: usize = 256 << 10;
+/// A buffer of this size stays in the second-level cache. It grows only if more must be seen at once.
+const FIRST_BUFFER_LEN: usize = 256 << 10;
 
-/// Some lines of a text. Its errors count lines from the start of the whole.
-#[derive(Clone, Copy)]
-pub struct Window<'a> {
-    text: Text<'a>,
-    lines_above: usize,
-    /// Whether the text ends here.
-    pub is_last: bool,
-}
-
-impl<'a> Deref for Window<'a> {
-    type Target = Text<'a>;
-
-    fn deref(&self) -> &Text<'a> {
-        &self.text
-    }
-}
-
-impl<'a> Window<'a> {
-    /// The first lines of a text.
-    pub fn first(text: Text<'a>, is_last: bool) -> Window<'a> {
-        Window { text, lines_above: 0, is_last }
-    }
-
-    pub fn locate(self, at: usize) -> Place {
-        let mut place = self.text.locate(at);
-        place.0.line += self.lines_above;
-        place
-    }
-
-    pub fn error(self, at: usize, problem: impl Display, remedy: impl Display) -> Error {
-        self.locate(at).refusal(self.name, problem, remedy)
-    }
-}
-
+/// A text that is being read.
 pub struct Stream<'a> {
+    /// The name by which the user knows the file.
     pub name: &'a str,
-    /// `None` at its end.
+    /// Where further text comes from. It is `None` once the end has been reached.
     source: Option<Box<dyn Read + 'a>>,
     buffer: Vec<u8>,
-    /// How much of the buffer holds text.
-    len: usize,
+    /// How many bytes of the buffer hold text.
+    filled: usize,
+    /// How many lines have been dropped from the buffer.
     lines_above: usize,
     hash: Xxh3,
 }
 
 impl<'a> Stream<'a> {
+    /// Reads the first window of `source`.
     pub fn new(name: &'a str, source: Box<dyn Read + 'a>) -> Result<Stream<'a>> {
-        let (source, buffer) = (Some(source), vec![0; PIECE]);
-        let mut stream = Stream { name, source, buffer, len: 0, lines_above: 0, hash: Xxh3::new() };
+        let mut stream = Stream {
+            name,
+            source: Some(source),
+            buffer: vec![0; FIRST_BUFFER_LEN],
+            filled: 0,
+            lines_above: 0,
+            hash: Xxh3::new(),
+        };
         stream.read_more()?;
-        // No text starts so. This ends the reading of /dev/zero, and of a gzip file that is all zeros.
-        stream.source.take_if(|_| stream.buffer.starts_with(&[0; 8]));
+        // No text starts with zeros. This ends the reading of /dev/zero, and of a gzip file of zeros.
+        if stream.buffer.starts_with(&[0; 8]) {
+            stream.source = None;
+        }
         Ok(stream)
     }
 
-    /// All that has been read and not yet passed, which may end within a line.
-    pub fn buffered(&self) -> Window<'_> {
-        let text = Text { name: self.name, bytes: &self.buffer[..self.len] };
-        Window { text, lines_above: self.lines_above, is_last: self.source.is_none() }
+    /// Everything in the buffer. It may end within a line.
+    pub fn buffered(&self) -> TextWindow<'_> {
+        let text = Text { name: self.name, bytes: &self.buffer[..self.filled] };
+        TextWindow { text, lines_above: self.lines_above, is_last: self.is_at_end() }
     }
 
-    /// The same, up to the last whole line that isn't blank.
-    pub fn window(&self) -> Window<'_> {
+    /// The buffer up to its last whole line that isn't blank, or all of it at the end of the file.
+    pub fn window(&self) -> TextWindow<'_> {
         let mut window = self.buffered();
         if !window.is_last {
             let end = memchr::memrchr2(b'\n', b'\r', window.bytes).unwrap_or(0);
@@ -87,97 +65,124 @@ impl<'a> Stream<'a> {
         window
     }
 
-    /// Reads on until the window has so many lines that aren't blank, or all that there are.
+    /// Reads on until the window has this many `lines` that aren't blank, or the file ends.
     pub fn look_ahead(&mut self, lines: usize) -> Result<()> {
-        while self.source.is_some() && self.window().filled_lines(0).take(lines).count() < lines {
+        while !self.is_at_end() && self.window().filled_lines(0).take(lines).count() < lines {
             self.read_more()?;
         }
         Ok(())
     }
 
-    /// Shows `visit` each line from `start` to the end that isn't blank, trimmed, with the number of
-    /// blank lines since the one before. That one is still in the window, as the last is afterwards.
+    /// Calls `visit(window, line, blanks)` for each line that isn't blank, from the offset `start` to the
+    /// end of the file.
+    ///
+    /// The `line` is trimmed, and `blanks` counts the blank lines between it and the previous line. That
+    /// previous line is still in the window, and the last line stays there when this returns.
     pub fn each_line(
         &mut self,
         mut start: usize,
-        mut visit: impl FnMut(Window, Line, usize) -> Result<()>,
+        mut visit: impl FnMut(TextWindow, Line, usize) -> Result<()>,
     ) -> Result<()> {
-        let mut passed = 0;
+        let mut has_visited_a_line = false;
         loop {
-            let (window, mut blanks) = (self.window(), (passed > 0).then_some(0));
-            for line in window.lines_from(start.min(window.bytes.len())).skip(passed).map(Line::trimmed) {
-                if line.bytes.is_empty() {
-                    blanks = blanks.map(|blanks| blanks + 1);
-                } else {
-                    visit(window, line, blanks.replace(0).unwrap_or(0))?;
+            let window = self.window();
+            let mut lines = window.lines_from(start.min(window.bytes.len()));
+            if has_visited_a_line {
+                // Skip the line that was kept from the previous window.
+                lines.next();
+            }
+            let mut blanks = 0;
+            for line in lines.map(Line::trimmed) {
+                if !line.is_empty() {
+                    visit(window, line, blanks)?;
+                    has_visited_a_line = true;
+                    blanks = 0;
+                } else if has_visited_a_line {
+                    blanks += 1;
                 }
             }
             if window.is_last {
                 return Ok(());
             }
-            if blanks.is_some() {
-                let last_line = memchr::memrchr2(b'\n', b'\r', window.bytes).map_or(0, |end| end + 1);
-                self.lines_above += line_ends(&window.bytes[..last_line]);
-                self.buffer.copy_within(last_line..self.len, 0);
-                (self.len, start, passed) = (self.len - last_line, 0, 1);
+            if has_visited_a_line {
+                self.drop_all_but_last_line();
+                start = 0;
             }
             self.read_more()?;
         }
     }
 
-    /// Shows `visit` the bytes from `start` to the end, in pieces.
+    /// Calls `visit` with the bytes from the offset `start` to the end of the file, a buffer at a time.
     pub fn each_piece(&mut self, mut start: usize, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         loop {
-            visit(&self.buffer[start..self.len])?;
-            if self.source.is_none() {
+            visit(&self.buffer[start..self.filled])?;
+            if self.is_at_end() {
                 return Ok(());
             }
-            (start, self.len) = (0, 0);
+            start = 0;
+            self.filled = 0;
             self.read_more()?;
         }
     }
 
-    /// The whole text, if none of it has been passed.
+    /// Reads the whole text into memory. None of it may have been visited before.
     pub fn into_bytes(mut self) -> Result<Vec<u8>> {
-        while self.source.is_some() {
+        while !self.is_at_end() {
             self.read_more()?;
         }
-        self.buffer.truncate(self.len);
+        self.buffer.truncate(self.filled);
         Ok(self.buffer)
     }
 
-    /// XXH3-128 of all that has been read.
+    /// The XXH3-128 hash of all that has been read.
     pub fn fingerprint(&self) -> u128 {
         self.hash.digest128()
     }
 
-    fn read_more(&mut self) -> Result<()> {
-        self.fill().map_err(|error| error.about(self.name))
+    fn is_at_end(&self) -> bool {
+        self.source.is_none()
     }
 
-    fn fill(&mut self) -> Result<()> {
-        let more = (self.len + self.len / 2).saturating_sub(self.buffer.len());
-        // Its cells will need room too.
-        memory::check("its text", 2 * more as u128, 2 * more as u128)?;
-        self.buffer.try_reserve_exact(more).map_err(|_| Error::failed("out of memory for its text"))?;
-        self.buffer.resize(self.buffer.len() + more, 0);
-        while let Some(source) = self.source.as_mut().filter(|_| self.len < self.buffer.len()) {
-            match source.read(&mut self.buffer[self.len..]) {
+    /// Moves the window's last line, and what follows it, to the start of the buffer.
+    fn drop_all_but_last_line(&mut self) {
+        let window = self.window();
+        let last_line_start = window.line_start(window.bytes.len());
+        self.lines_above += count_line_ends(&window.bytes[..last_line_start]);
+        self.buffer.copy_within(last_line_start..self.filled, 0);
+        self.filled -= last_line_start;
+    }
+
+    fn read_more(&mut self) -> Result<()> {
+        self.make_room().map_err(|error| error.about(self.name))?;
+        self.fill_buffer().map_err(|cause| unreadable(cause).about(self.name))
+    }
+
+    /// Grows the buffer, if need be, so that at least a third of it is free.
+    fn make_room(&mut self) -> Result<()> {
+        let growth = (self.filled + self.filled / 2).saturating_sub(self.buffer.len());
+        // The cells in that text will need as much room again.
+        let needed = 2 * growth as u128;
+        memory::check("its text", needed, needed)?;
+        self.buffer.try_reserve_exact(growth).map_err(|_| Error::failed("out of memory for its text"))?;
+        self.buffer.resize(self.buffer.len() + growth, 0);
+        Ok(())
+    }
+
+    /// Reads until the buffer is full or the source ends.
+    fn fill_buffer(&mut self) -> io::Result<()> {
+        while self.filled < self.buffer.len() {
+            let Some(source) = &mut self.source else { break };
+            let free = &mut self.buffer[self.filled..];
+            match source.read(free) {
                 Ok(0) => self.source = None,
                 Ok(len) => {
-                    self.hash.update(&self.buffer[self.len..][..len]);
-                    self.len += len;
+                    self.hash.update(&free[..len]);
+                    self.filled += len;
                 }
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return Err(unreadable(error)),
+                Err(error) => return Err(error),
             }
         }
         Ok(())
     }
-}
-
-/// How many lines end in `bytes`, as [`Text::lines_from`] parts them.
-fn line_ends(bytes: &[u8]) -> usize {
-    let is_alone = |&at: &usize| !matches!(bytes[at + 1..], [b'\n', ..] | [b'\r', b'\n', ..]);
-    memchr::memchr_iter(b'\n', bytes).count() + memchr::memchr_iter(b'\r', bytes).filter(is_alone).count()
 }
