@@ -74,6 +74,7 @@ impl Bound {
 
 fn edges(kind: u8, width: Side, height: Side) -> Result<Topology, &'static str> {
     let is_finite = width.len > 0 && height.len > 0;
+    let is_twisted = width.is_twisted || height.is_twisted;
     let is_shifted = width.shift != 0 || height.shift != 0;
     // The pair that a shift or a twist belongs to, and the other pair.
     let (pair, side, other) = if width.is_twisted || kind == b'T' && width.shift != 0 {
@@ -82,7 +83,7 @@ fn edges(kind: u8, width: Side, height: Side) -> Result<Topology, &'static str> 
         (EdgePair::LeftAndRight, height, width)
     };
     match kind {
-        b'P' | b'T' | b'C' | b'S' if side.is_twisted => Err("only a Klein bottle (:K) has a twist (`*`)"),
+        b'P' | b'T' | b'C' | b'S' if is_twisted => Err("only a Klein bottle (:K) has a twist (`*`)"),
         b'P' | b'C' | b'S' if is_shifted => Err("only a torus (:T) or a Klein bottle (:K) has a shift"),
         b'K' | b'C' | b'S' if !is_finite => Err("only :P and :T may have an infinite side (0)"),
         b'P' => Ok(Topology::Dead),
@@ -123,6 +124,18 @@ impl fmt::Display for Bound {
         match pair {
             EdgePair::TopAndBottom => write!(out, ":{kind}{cols}{mark},{rows}"),
             EdgePair::LeftAndRight => write!(out, ":{kind}{cols},{rows}{mark}"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shifted_torus_has_no_twist() {
+        for text in ["B3/S23:T4+1,6*", "B3/S23:T4*,6+1"] {
+            assert_eq!(Bound::split(text), Err("only a Klein bottle (:K) has a twist (`*`)".into()));
         }
     }
 }
