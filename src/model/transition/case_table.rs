@@ -4,30 +4,46 @@
 
 use serde::{Deserialize, Serialize};
 
-/// A set of states, a bit each.
+use super::{Cell, MOST_STATES};
+
+/// A set of states. State `n` is bit `n % 32` of word `n / 32`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct StateSet(pub [u32; 8]);
 
 impl StateSet {
+    /// The set that holds exactly these states.
     pub fn of(states: impl IntoIterator<Item = u8>) -> StateSet {
-        let mut set = StateSet::default();
-        states.into_iter().for_each(|state| set.0[usize::from(state / 32)] |= 1 << (state % 32));
-        set
+        let mut words = [0; 8];
+        for state in states {
+            words[usize::from(state / 32)] |= 1 << (state % 32);
+        }
+        StateSet(words)
     }
 
+    #[inline]
     pub fn contains(&self, state: u8) -> bool {
-        self.0[usize::from(state / 32)] >> (state % 32) & 1 == 1
+        let word = self.0[usize::from(state / 32)];
+        word & (1 << (state % 32)) != 0
     }
 }
 
+/// A pattern for the 3x3 window, and what the centre becomes where the pattern matches.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Case {
-    /// The states that each cell may have, in the order of `Cell::ORDER`.
+    /// The states that each cell may have, in the order of [`Cell::ORDER`].
     pub allowed: [StateSet; 9],
+    /// The centre's next state.
     pub next: u8,
 }
 
-/// The first case that fits decides. If none does, the cell stays as it is.
+impl Case {
+    #[inline]
+    fn matches(&self, window: [u8; 9]) -> bool {
+        self.allowed.iter().zip(window).all(|(allowed, state)| allowed.contains(state))
+    }
+}
+
+/// A list of cases, of which the first that matches decides. If none does, the cell stays as it is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CaseTable {
     states: usize,
@@ -35,13 +51,14 @@ pub struct CaseTable {
 }
 
 impl CaseTable {
-    /// It keeps a table well within one message to a worker.
+    /// This limit keeps a table well within one message to a worker.
     pub const MOST_CASES: usize = 1 << 17;
 
     /// # Panics
     /// If `states` isn't from 1 to 256, a case leads to none of them, or there are too many cases.
     pub fn new(states: usize, cases: Vec<Case>) -> CaseTable {
-        assert!((1..=256).contains(&states) && cases.len() <= CaseTable::MOST_CASES);
+        assert!((1..=MOST_STATES).contains(&states));
+        assert!(cases.len() <= CaseTable::MOST_CASES);
         assert!(cases.iter().all(|case| usize::from(case.next) < states));
         CaseTable { states, cases }
     }
@@ -54,9 +71,12 @@ impl CaseTable {
         &self.cases
     }
 
-    /// The centre's next state, given the nine states with the centre's last.
+    /// The centre's next state, given the nine states in [`Cell::ORDER`].
+    #[inline]
     pub fn next(&self, window: [u8; 9]) -> u8 {
-        let fits = |case: &&Case| case.allowed.iter().zip(window).all(|(set, state)| set.contains(state));
-        self.cases.iter().find(fits).map_or(window[8], |case| case.next)
+        match self.cases.iter().find(|case| case.matches(window)) {
+            Some(case) => case.next,
+            None => window[Cell::Centre as usize],
+        }
     }
 }

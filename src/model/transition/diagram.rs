@@ -8,7 +8,8 @@ use std::hash::Hash;
 
 use serde::{Deserialize, Serialize};
 
-use super::diagram_builder::{self, DiagramTooLarge};
+use super::automaton::{self, DiagramTooLarge};
+use super::{MOST_STATES, NodeId};
 
 /// A cell of the 3x3 window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,6 +33,12 @@ impl Cell {
         [NorthWest, NorthEast, SouthWest, SouthEast, North, West, East, South, Centre]
     };
 
+    /// The cells around the centre, in the same order.
+    pub const NEIGHBOURS: [Cell; 8] = {
+        use Cell::*;
+        [NorthWest, NorthEast, SouthWest, SouthEast, North, West, East, South]
+    };
+
     /// How many rows south and how many columns east of the centre it lies.
     pub const fn offset(self) -> (isize, isize) {
         match self {
@@ -48,12 +55,14 @@ impl Cell {
     }
 }
 
-/// One level of nodes for each cell. No two nodes of a level are alike, and they are numbered in the
-/// order in which a depth-first search finishes them, so equal functions have equal diagrams.
+/// A decision diagram, with one level of nodes for each cell of the window.
+///
+/// No two nodes of a level are alike, and they are numbered in the order in which a depth-first search
+/// finishes them, so equal functions have equal diagrams.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Diagram {
     states: usize,
-    levels: Vec<Vec<u32>>,
+    levels: Vec<Vec<NodeId>>,
 }
 
 impl Diagram {
@@ -67,7 +76,7 @@ impl Diagram {
     /// use sim_model::transition::{Cell, Diagram};
     ///
     /// let read = |&count: &u8, cell, state| match cell {
-    ///     Cell::Centre => u8::from(count == 3 || count == 2 && state == 1),
+    ///     Cell::Centre => u8::from(count == 3 || (count == 2 && state == 1)),
     ///     _ => count + state,
     /// };
     /// let life = Diagram::from_automaton(2, 0, read, |&next| next).unwrap();
@@ -79,26 +88,35 @@ impl Diagram {
     pub fn from_automaton<M: Eq + Hash>(
         states: usize,
         start: M,
-        mut read: impl FnMut(&M, Cell, u8) -> M,
+        read: impl FnMut(&M, Cell, u8) -> M,
         result: impl FnMut(&M) -> u8,
     ) -> Result<Diagram, DiagramTooLarge> {
-        assert!((1..=256).contains(&states));
-        let read = |memory: &M, level: usize, state| read(memory, Cell::ORDER[level], state);
-        let levels = diagram_builder::build(states, Cell::ORDER.len(), start, read, result)?;
+        assert!((1..=MOST_STATES).contains(&states));
+        let levels = automaton::unfold(states, start, read, result)?;
         Ok(Diagram { states, levels })
     }
 
+    #[inline]
     pub fn states(&self) -> usize {
         self.states
     }
 
     /// The nodes that ask for `cell`. Entry `node * states + state` is a node of the next level, or for
     /// the centre its next state. The first level has one node.
-    pub fn level(&self, cell: Cell) -> &[u32] {
+    #[inline]
+    pub fn level(&self, cell: Cell) -> &[NodeId] {
         &self.levels[cell as usize]
     }
 
+    /// The entries of one node that asks for `cell`, indexed by that cell's state.
+    #[inline]
+    pub fn children(&self, cell: Cell, node: NodeId) -> &[NodeId] {
+        let first = node as usize * self.states;
+        &self.level(cell)[first..first + self.states]
+    }
+
     /// The centre's next state, given the nine states in [`Cell::ORDER`].
+    #[inline]
     pub fn next(&self, window: [u8; 9]) -> u8 {
         let mut node = 0;
         for (level, state) in self.levels.iter().zip(window) {

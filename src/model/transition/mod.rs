@@ -1,14 +1,16 @@
 //! How a cell's next state follows from the cells around it.
 
+mod automaton;
 mod case_table;
 mod diagram;
 mod diagram_builder;
 mod range_rule;
 mod sum_table;
 
+pub use automaton::DiagramTooLarge;
 pub use case_table::{Case, CaseTable, StateSet};
 pub use diagram::{Cell, Diagram};
-pub use diagram_builder::DiagramTooLarge;
+pub use diagram_builder::{DiagramBuilder, NodeId};
 pub use range_rule::{RangeRule, RangeShape};
 pub use sum_table::{Neighborhood, SumTable, span};
 
@@ -16,20 +18,24 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+/// A cell's state is one byte, so no rule has more states than this.
+pub const MOST_STATES: usize = 256;
+
 /// A rule as the kernels know it: a table, with no names or expressions. State 0 is the background.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Transition {
-    /// By the weighted sum of the neighbours.
+    /// The next state depends on the weighted sum of the neighbours.
     Sum(SumTable),
-    /// By the arrangement of states in the 3x3 window.
+    /// The next state depends on the arrangement of states in the 3x3 window.
     Arrangement(Diagram),
-    /// By the number of live cells within a range.
+    /// The next state depends on the number of live cells within a range.
     Range(RangeRule),
-    /// By the arrangement too, for a rule whose diagram would be too large.
+    /// The next state depends on the arrangement, and the rule's diagram would be too large.
     Cases(CaseTable),
 }
 
 impl Transition {
+    /// How many states a cell can have.
     pub fn states(&self) -> usize {
         match self {
             Transition::Sum(table) => table.states(),
@@ -57,21 +63,36 @@ impl Transition {
     pub fn next_of_uniform(&self, state: u8) -> u8 {
         match self {
             Transition::Sum(table) => {
-                let (weight, neighborhood) = (table.weight(state), table.neighborhood());
-                table.next(state, weight * neighborhood.inner_cells(), weight * neighborhood.outer_cells())
+                let sum = table.weight(state) * table.neighborhood().inner_cells();
+                let outer = table.weight(state) * table.neighborhood().outer_cells();
+                table.next(state, sum, outer)
             }
             Transition::Arrangement(diagram) => diagram.next([state; 9]),
             Transition::Cases(table) => table.next([state; 9]),
             Transition::Range(rule) => {
-                rule.next(state, if state == 1 { rule.shape().cells() - 1 } else { 0 })
+                let live_neighbours = if state == 1 { rule.shape().neighbour_count() } else { 0 };
+                rule.next(state, live_neighbours)
             }
         }
     }
 
+    /// The table of sums, if this is a rule that adds its neighbours up.
+    #[inline]
     pub fn as_sum(&self) -> Option<&SumTable> {
         match self {
             Transition::Sum(table) => Some(table),
             _ => None,
         }
+    }
+}
+
+/// The next state in a *Generations* rule, where only state 1 is live and a dying cell passes through all
+/// the later states before it returns to 0. `lives` says whether the neighbours allow a birth or a survival.
+#[inline]
+pub fn next_with_decay(state: u8, lives: bool, states: usize) -> u8 {
+    match state {
+        0 | 1 if lives => 1,
+        0 => 0,
+        _ => ((usize::from(state) + 1) % states) as u8,
     }
 }

@@ -1,17 +1,21 @@
-//! A rule, evaluated once for every state and every sum that can occur.
+//! Rules that add up the weights of a cell's neighbours, as a table with an entry for every state and sum.
 
+use std::collections::BTreeSet;
+use std::convert::Infallible;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
+
+use super::Cell;
 
 /// The cells whose weights a rule adds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Neighborhood {
     /// The 8 cells around.
     Moore,
-    /// North, south, east and west.
+    /// The 4 cells to the north, south, east and west.
     VonNeumann,
-    /// The 8 without north-east and south-west.
+    /// The 8 cells around, without north-east and south-west.
     Hexagonal,
     /// The 8 cells around as `sum`, and the 16 around those as `outer`.
     FiveByFive,
@@ -19,24 +23,49 @@ pub enum Neighborhood {
 
 impl Neighborhood {
     /// How many rows or columns away a neighbour can be.
+    #[inline]
     pub fn radius(self) -> usize {
         if self == Neighborhood::FiveByFive { 2 } else { 1 }
     }
 
-    /// Row by row, each neighbour's row and column in the square around a cell, and its ring:
-    /// 0 if it counts towards `sum`, and 1 if towards `outer`.
+    /// Whether this cell of the 3x3 window is a neighbour.
+    pub fn includes(self, cell: Cell) -> bool {
+        let (south, east) = cell.offset();
+        self.includes_offset(south, east)
+    }
+
+    /// Whether the cell at this offset from the centre is a neighbour. It must lie within the radius.
+    fn includes_offset(self, south: isize, east: isize) -> bool {
+        if south == 0 && east == 0 {
+            return false;
+        }
+        match self {
+            Neighborhood::Moore | Neighborhood::FiveByFive => true,
+            Neighborhood::VonNeumann => south == 0 || east == 0,
+            Neighborhood::Hexagonal => south != -east,
+        }
+    }
+
+    /// Each neighbour as `(row, col, ring)`, row by row through the square around a cell. The ring is 0 if
+    /// the neighbour counts towards `sum`, and 1 if it counts towards `outer`.
     pub fn neighbours(self) -> impl Iterator<Item = (usize, usize, usize)> {
         let radius = self.radius();
-        let square = (0..=2 * radius).flat_map(move |row| (0..=2 * radius).map(move |col| (row, col)));
-        square.filter_map(move |(row, col)| match (self, row, col) {
-            _ if (row, col) == (radius, radius) => None,
-            (Neighborhood::VonNeumann, 0 | 2, 0 | 2) => None,
-            (Neighborhood::Hexagonal, 0, 2) | (Neighborhood::Hexagonal, 2, 0) => None,
-            _ => Some((row, col, row.abs_diff(radius).max(col.abs_diff(radius)) - 1)),
-        })
+        let mut neighbours = Vec::new();
+        for row in 0..=2 * radius {
+            for col in 0..=2 * radius {
+                let south = row as isize - radius as isize;
+                let east = col as isize - radius as isize;
+                if self.includes_offset(south, east) {
+                    let distance = south.unsigned_abs().max(east.unsigned_abs());
+                    neighbours.push((row, col, distance - 1));
+                }
+            }
+        }
+        neighbours.into_iter()
     }
 
     /// How many cells count towards `sum`.
+    #[inline]
     pub fn inner_cells(self) -> i32 {
         match self {
             Neighborhood::VonNeumann => 4,
@@ -45,6 +74,8 @@ impl Neighborhood {
         }
     }
 
+    /// How many cells count towards `outer`.
+    #[inline]
     pub fn outer_cells(self) -> i32 {
         if self == Neighborhood::FiveByFive { 16 } else { 0 }
     }
@@ -57,36 +88,26 @@ pub struct SumTable {
     weights: Vec<i8>,
     sums: RangeInclusive<i32>,
     outers: RangeInclusive<i32>,
+    /// A three-dimensional array, indexed by state, then by `sum`, and then by `outer`.
     next: Vec<u8>,
-}
-
-/// How many integers a range holds.
-pub fn span(range: &RangeInclusive<i32>) -> usize {
-    (range.end() - range.start() + 1) as usize
-}
-
-fn totals(weights: &[i8], cells: i32) -> RangeInclusive<i32> {
-    let lightest = weights.iter().copied().min().unwrap_or(0);
-    let heaviest = weights.iter().copied().max().unwrap_or(0);
-    cells * i32::from(lightest)..=cells * i32::from(heaviest)
 }
 
 impl SumTable {
     /// How many entries [`SumTable::build`] would fill.
     pub fn entries(neighborhood: Neighborhood, weights: &[i8]) -> usize {
-        weights.len()
-            * span(&totals(weights, neighborhood.inner_cells()))
-            * span(&totals(weights, neighborhood.outer_cells()))
+        let sums = range_of_totals(weights, neighborhood.inner_cells());
+        let outers = range_of_totals(weights, neighborhood.outer_cells());
+        weights.len() * span(&sums) * span(&outers)
     }
 
-    /// Asks `decide(state, sum, outer)` for every entry.
+    /// Fills a table by asking `decide(state, sum, outer)` for every entry. The first error ends it.
     pub fn build<E>(
         neighborhood: Neighborhood,
         weights: Vec<i8>,
         mut decide: impl FnMut(u8, i32, i32) -> Result<u8, E>,
     ) -> Result<SumTable, E> {
-        let sums = totals(&weights, neighborhood.inner_cells());
-        let outers = totals(&weights, neighborhood.outer_cells());
+        let sums = range_of_totals(&weights, neighborhood.inner_cells());
+        let outers = range_of_totals(&weights, neighborhood.outer_cells());
         let mut next = Vec::with_capacity(SumTable::entries(neighborhood, &weights));
         for state in 0..weights.len() {
             for sum in sums.clone() {
@@ -98,10 +119,41 @@ impl SumTable {
         Ok(SumTable { neighborhood, weights, sums, outers, next })
     }
 
+    /// Like [`SumTable::build`], for a `decide` that can't fail.
+    pub fn from_fn(
+        neighborhood: Neighborhood,
+        weights: Vec<i8>,
+        mut decide: impl FnMut(u8, i32, i32) -> u8,
+    ) -> SumTable {
+        let Ok(table) = SumTable::build::<Infallible>(neighborhood, weights, |state, sum, outer| {
+            Ok(decide(state, sum, outer))
+        });
+        table
+    }
+
+    /// Every total that the weights of so many `cells` can have. There may be gaps: two cells that weigh
+    /// 0 or 5 add up to 0, 5 or 10.
+    pub fn possible_totals(weights: &[i8], cells: i32) -> BTreeSet<i32> {
+        let distinct_weights: BTreeSet<i32> = weights.iter().map(|&weight| i32::from(weight)).collect();
+        let mut totals = vec![0];
+        for _ in 0..cells {
+            let mut with_one_more_cell = Vec::new();
+            for weight in &distinct_weights {
+                with_one_more_cell.extend(totals.iter().map(|total| total + weight));
+            }
+            with_one_more_cell.sort();
+            with_one_more_cell.dedup();
+            totals = with_one_more_cell;
+        }
+        BTreeSet::from_iter(totals)
+    }
+
+    #[inline]
     pub fn neighborhood(&self) -> Neighborhood {
         self.neighborhood
     }
 
+    #[inline]
     pub fn states(&self) -> usize {
         self.weights.len()
     }
@@ -111,6 +163,8 @@ impl SumTable {
         0..=(self.states() - 1) as u8
     }
 
+    /// What a neighbour in each state adds to the sum.
+    #[inline]
     pub fn weights(&self) -> &[i8] {
         &self.weights
     }
@@ -120,18 +174,35 @@ impl SumTable {
         i32::from(self.weights[usize::from(state)])
     }
 
+    /// The values of `sum`, from the lowest possible to the highest.
     pub fn sums(&self) -> RangeInclusive<i32> {
         self.sums.clone()
     }
 
-    /// Only 0 unless the neighbourhood is 5x5.
+    /// The values of `outer`. Unless the neighbourhood is 5x5, the only one is 0.
     pub fn outers(&self) -> RangeInclusive<i32> {
         self.outers.clone()
     }
 
+    /// The next state of a cell in `state` whose neighbours have these sums.
     #[inline]
     pub fn next(&self, state: u8, sum: i32, outer: i32) -> u8 {
-        let line = usize::from(state) * span(&self.sums) + (sum - self.sums.start()) as usize;
-        self.next[line * span(&self.outers) + (outer - self.outers.start()) as usize]
+        let sum_index = (sum - self.sums.start()) as usize;
+        let outer_index = (outer - self.outers.start()) as usize;
+        let row = usize::from(state) * span(&self.sums) + sum_index;
+        self.next[row * span(&self.outers) + outer_index]
     }
+}
+
+/// How many integers a range holds.
+#[inline]
+pub fn span(range: &RangeInclusive<i32>) -> usize {
+    (range.end() - range.start() + 1) as usize
+}
+
+/// The range from the lowest total that the weights of so many `cells` can have to the highest.
+fn range_of_totals(weights: &[i8], cells: i32) -> RangeInclusive<i32> {
+    let lightest = weights.iter().copied().min().unwrap_or(0);
+    let heaviest = weights.iter().copied().max().unwrap_or(0);
+    cells * i32::from(lightest)..=cells * i32::from(heaviest)
 }
