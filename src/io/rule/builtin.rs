@@ -1,49 +1,74 @@
-//! The rules that ship with the program. Each is an ordinary rule file.
+//! The rules that ship with the program. Each is an ordinary rule file in the folder `builtin`.
 
 use super::definition::Rule;
 use super::file;
 use crate::text::Text;
 
-macro_rules! rule_files {
-    ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("builtin/", $name, ".toml")))),*]
+/// A rule file whose text is part of the program.
+struct BuiltinFile {
+    name: &'static str,
+    text: &'static str,
+}
+
+/// The [`BuiltinFile`] for `builtin/NAME.toml`. Only a macro can put the name into the path.
+macro_rules! builtin_file {
+    ($name:literal) => {
+        BuiltinFile { name: $name, text: include_str!(concat!("builtin/", $name, ".toml")) }
     };
 }
 
-const FILES: [(&str, &str); 9] = rule_files![
-    "ox",
-    "life",
-    "cs3361-fall2020",
-    "cs3361-fall2022",
-    "cs3361-spring2023",
-    "cs3361-fall2023",
-    "cs3361-spring2024",
-    "cs3361-2025",
-    "cs3361-spring2026"
+const OX: BuiltinFile = builtin_file!("ox");
+const LIFE: BuiltinFile = builtin_file!("life");
+const FILES: [BuiltinFile; 9] = [
+    OX,
+    LIFE,
+    builtin_file!("cs3361-fall2020"),
+    builtin_file!("cs3361-fall2022"),
+    builtin_file!("cs3361-spring2023"),
+    builtin_file!("cs3361-fall2023"),
+    builtin_file!("cs3361-spring2024"),
+    builtin_file!("cs3361-2025"),
+    builtin_file!("cs3361-spring2026"),
 ];
 
-/// Other names, and the rule that each stands for.
+/// Other names for built-in rules, each as `(alias, the rule's own name)`.
 pub const ALIASES: [(&str, &str); 1] = [("cs3361-fall2024", "ox")];
 
-fn compile((name, source): (&str, &str)) -> Rule {
-    file::compile(Text { name, bytes: source.as_bytes() }, name)
-        .expect("the tests compile every built-in rule")
+impl BuiltinFile {
+    fn compile(self) -> Rule {
+        let text = Text { name: self.name, bytes: self.text.as_bytes() };
+        file::compile(text, self.name).expect("the tests compile every built-in rule")
+    }
 }
 
+/// Every built-in rule. Each is compiled only when the iterator reaches it.
 pub fn all() -> impl Iterator<Item = Rule> {
-    FILES.into_iter().map(compile)
+    FILES.into_iter().map(BuiltinFile::compile)
 }
 
+/// The built-in rule with this name or alias, in any letter case.
 pub fn find(name: &str) -> Option<Rule> {
-    let name =
-        ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(name)).map_or(name, |alias| alias.1);
-    FILES.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(compile)
+    let name = resolve_alias(name);
+    let file = FILES.into_iter().find(|file| file.name.eq_ignore_ascii_case(name))?;
+    Some(file.compile())
 }
 
+/// The name that `name` stands for, which is `name` itself unless it is an alias.
+fn resolve_alias(name: &str) -> &str {
+    for (alias, rule_name) in ALIASES {
+        if alias.eq_ignore_ascii_case(name) {
+            return rule_name;
+        }
+    }
+    name
+}
+
+/// The default rule, in which O and X compete.
 pub fn ox() -> Rule {
-    compile(FILES[0])
+    OX.compile()
 }
 
+/// Conway's Game of Life.
 pub fn life() -> Rule {
-    compile(FILES[1])
+    LIFE.compile()
 }

@@ -6,69 +6,63 @@ use std::path::PathBuf;
 use sim_model::transition::{SumTable, Transition};
 use sim_model::{Result, Topology, refuse};
 
+use crate::palette::Color;
+
+/// A compiled rule. The workers get only its `transition`; the rest is for files and for people.
 #[derive(Clone, Debug)]
 pub struct Rule {
     pub name: String,
     pub description: String,
+    /// What lies beyond the grid, unless the user or a pattern file says otherwise.
     pub edges: Topology,
     pub transition: Transition,
-    /// The author's, for each state.
-    pub colors: Vec<Option<[u8; 3]>>,
-    /// One for each state. A rule may have more states than there are symbols.
+    /// The colour of each state, where the rule's author gave one.
+    pub colors: Vec<Option<Color>>,
+    /// The character for each state, or `None` if the rule has more states than there are symbols.
     pub symbols: Option<Vec<u8>>,
-    pub(super) origin: Origin,
-    /// The file that it was read from, which no output may replace.
+    pub(super) origin: RuleOrigin,
+    /// The file that the rule was read from, which no output may replace.
     pub file: Option<PathBuf>,
-    /// Of what its author probably didn't mean.
+    /// Messages about things that the rule's author probably didn't mean.
     pub warnings: Vec<String>,
 }
 
 /// How a rule was written down.
 #[derive(Clone, Debug)]
-pub(super) enum Origin {
-    /// The text of a rule file of ours.
+pub(super) enum RuleOrigin {
+    /// As a TOML rule file with this text.
     Toml(String),
-    /// The text of a `.rule` file, which may have been embedded in an RLE file.
+    /// As a `.rule` file with this text, which may have been embedded in an RLE file.
     Golly { text: String, is_embedded: bool },
-    /// A rule string, which is the rule's name.
+    /// As a rule string, which is the rule's name.
     Notation,
-    /// Only the table is known.
-    Table,
 }
 
 impl Rule {
-    /// The rule that the rule string `name` stands for.
+    /// The rule that the rule string `name` stands for, with default symbols and no colours.
     pub(super) fn new(name: String, transition: Transition) -> Rule {
         let states = transition.states();
-        let letters = (b'A'..=b'Z').chain(b'a'..=b'z');
-        let signs = (b'0'..=b'~')
-            .chain(b'!'..b'0')
-            .filter(|&byte| is_symbol(byte) && !byte.is_ascii_alphabetic() && byte != b'.');
-        let symbols: Vec<u8> = match states {
-            2 => b"01".into(),
-            _ => [b'.'].into_iter().chain(letters).chain(signs).take(states).collect(),
-        };
         Rule {
             name,
             description: String::new(),
             edges: Topology::Dead,
             transition,
             colors: vec![None; states],
-            symbols: (symbols.len() == states).then_some(symbols),
-            origin: Origin::Notation,
+            symbols: default_symbols(states),
+            origin: RuleOrigin::Notation,
             file: None,
             warnings: Vec::new(),
         }
     }
 
     /// Refuses a grid on which the rule has no meaning.
-    pub fn check_grid(&self, edges: Topology, rows: usize, cols: usize) -> Result<()> {
+    pub fn check_grid(&self, topology: Topology, rows: usize, cols: usize) -> Result<()> {
         let radius = self.transition.radius();
-        if !edges.allows_radius(radius) {
+        if !topology.allows_radius(radius) {
             refuse!("{} edges are joined only one cell deep, and the rule {} looks {radius} cells away",
-                edges.name(), self.name; help: "use --edges dead or --edges wrap");
+                topology.name(), self.name; help: "use --edges dead or --edges wrap");
         }
-        if !edges.allows_size(rows, cols) {
+        if !topology.allows_size(rows, cols) {
             refuse!("a sphere is square, and this grid is {rows} x {cols}";
                 help: "give it as many rows as columns, or other --edges");
         }
@@ -85,38 +79,53 @@ impl Rule {
         self.transition.next_of_uniform(0) == 1 && self.transition.next_of_uniform(1) == 0
     }
 
-    /// Every `sum` that some neighbourhood has.
+    /// Every `sum` that a cell's neighbours can add up to. There are none if the rule doesn't add them.
     pub fn reachable_sums(&self) -> BTreeSet<i32> {
-        let sums = |table: &SumTable| reachable(table.weights(), table.neighborhood().inner_cells());
-        self.transition.as_sum().map(sums).unwrap_or_default()
+        match self.transition.as_sum() {
+            Some(table) => SumTable::possible_totals(table.weights(), table.neighborhood().inner_cells()),
+            None => BTreeSet::new(),
+        }
     }
 
-    /// A state as a message names it: its symbol, or else its number.
+    /// A state as a message names it: by its symbol, or else by its number.
     pub fn state_label(&self, state: u8) -> String {
-        self.symbols
-            .as_ref()
-            .map_or(state.to_string(), |symbols| char::from(symbols[usize::from(state)]).to_string())
+        match &self.symbols {
+            Some(symbols) => char::from(symbols[usize::from(state)]).to_string(),
+            None => state.to_string(),
+        }
     }
 
     /// The `@RULE` text to write after the `!` of an RLE file, if the rule came from there.
     pub fn embedded_text(&self) -> Option<&str> {
         match &self.origin {
-            Origin::Golly { text, is_embedded: true } => Some(text),
+            RuleOrigin::Golly { text, is_embedded: true } => Some(text),
             _ => None,
         }
     }
 }
 
-/// Whether a matrix can hold `byte` as a cell: commas and semicolons separate cells.
+/// Whether a matrix can hold `byte` as a cell. Commas and semicolons are excluded, as they separate cells.
 pub fn is_symbol(byte: u8) -> bool {
-    byte.is_ascii_graphic() && !b",;".contains(&byte)
+    byte.is_ascii_graphic() && byte != b',' && byte != b';'
 }
 
-/// The totals of `cells` cells.
-pub fn reachable(weights: &[i8], cells: i32) -> BTreeSet<i32> {
-    let weights: BTreeSet<i32> = weights.iter().map(|&weight| i32::from(weight)).collect();
-    let add_a_cell = |totals: BTreeSet<i32>, _| {
-        totals.iter().flat_map(|total| weights.iter().map(move |weight| total + weight)).collect()
-    };
-    (0..cells).fold(BTreeSet::from([0]), add_a_cell)
+/// The symbols of a rule that names none, if there are enough: `01` for two states, and else a dot, the
+/// letters, the digits, and the other signs.
+fn default_symbols(states: usize) -> Option<Vec<u8>> {
+    if states == 2 {
+        return Some(b"01".to_vec());
+    }
+    let mut symbols = vec![b'.'];
+    symbols.extend(b'A'..=b'Z');
+    symbols.extend(b'a'..=b'z');
+    for byte in (b'0'..=b'~').chain(b'!'..b'0') {
+        if is_symbol(byte) && !symbols.contains(&byte) {
+            symbols.push(byte);
+        }
+    }
+    if symbols.len() < states {
+        return None;
+    }
+    symbols.truncate(states);
+    Some(symbols)
 }

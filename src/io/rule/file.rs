@@ -1,39 +1,39 @@
-//! Rule files: TOML in, a table out, and every mistake shown at its place.
+//! Compiles a TOML rule file to a table of sums, and shows every mistake at its place in the file.
+//!
+//! `builtin/ox.toml` is an example of such a file.
 
 use std::path::Path;
 
-use serde::Deserialize;
-use sim_model::transition::{Neighborhood, SumTable, Transition};
+use serde::{Deserialize, Deserializer};
+use sim_model::transition::{Neighborhood, Transition};
 use sim_model::wording::{either, path_name, printable, quoted};
-use sim_model::{Error, Result, Topology, refuse};
+use sim_model::{Error, Result, Topology};
 use toml::Spanned;
 
-use super::condition::{Condition, Fault};
-use super::definition::{Origin, Rule, is_symbol, reachable};
+use super::clause::{Clause, TabulationError, tabulate};
+use super::condition::{Condition, ConditionError};
+use super::definition::{Rule, RuleOrigin, is_symbol};
 use super::source;
+use crate::palette::Color;
 use crate::text::Text;
 
 const LARGEST_FILE_MIB: u64 = 1;
-const LARGEST_TABLE: usize = 1 << 24;
-/// Values evaluated to fill one table: some seconds' work.
-const MOST_WORK: usize = 1 << 29;
+const SEE_THE_EXAMPLE: &str = "`sim rules ox` prints a rule file to start from";
 
+/// A rule file as TOML gives it. A `Spanned` value remembers where it stood, for error messages.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct RuleEntry {
     name: Option<String>,
     description: Option<String>,
-    #[serde(default)]
-    #[serde(deserialize_with = "dead_or_wrap")]
+    #[serde(default, deserialize_with = "dead_or_wrap")]
     edges: Topology,
     neighbors: Option<Spanned<Neighbors>>,
     states: Spanned<Vec<StateEntry>>,
 }
 
-/// A rule file may name only these two topologies.
-fn dead_or_wrap<'de, D: serde::Deserializer<'de>>(
-    deserializer: D,
-) -> std::result::Result<Topology, D::Error> {
+/// Reads the value of `edges`. A rule file may name only these two topologies.
+fn dead_or_wrap<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Topology, D::Error> {
     match String::deserialize(deserializer)?.as_str() {
         "dead" => Ok(Topology::Dead),
         "wrap" => Ok(Topology::Wrap),
@@ -41,6 +41,7 @@ fn dead_or_wrap<'de, D: serde::Deserializer<'de>>(
     }
 }
 
+/// The value of `neighbors`. The 5x5 neighbourhood has no name here: a rule gets it by using `outer`.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Neighbors {
@@ -49,12 +50,13 @@ enum Neighbors {
     Hexagonal,
 }
 
+/// One `[[states]]` table.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct StateEntry {
     symbol: Spanned<String>,
     weight: Spanned<i64>,
-    /// For whoever reads the file.
+    /// A state's name is only for the people who read the file.
     #[serde(rename = "name")]
     _name: Option<String>,
     color: Option<Spanned<String>>,
@@ -62,6 +64,7 @@ struct StateEntry {
     next: Vec<ChangeEntry>,
 }
 
+/// One item of a state's `next` list, which becomes a [`Clause`].
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ChangeEntry {
@@ -69,202 +72,231 @@ struct ChangeEntry {
     to: Spanned<String>,
 }
 
-struct Change<'a> {
-    when: &'a Spanned<String>,
-    condition: Condition,
-    to: u8,
-    decides: bool,
-}
-
+/// Reads and compiles the rule file at `path`.
 pub fn load(path: &Path) -> Result<Rule> {
     let mut bytes = source::read(path, LARGEST_FILE_MIB)?;
+    // TOML doesn't accept lines that end in a carriage return alone.
     if !bytes.contains(&b'\n') {
-        bytes.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
-    }
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let rule = compile(Text { name: &path_name(path), bytes: &bytes }, &stem)?;
-    Ok(Rule { file: Some(path.into()), ..rule })
-}
-
-pub fn compile(text: Text, default_name: &str) -> Result<Rule> {
-    const EXAMPLE: &str = "`sim rules ox` prints a rule file to start from";
-    let source = str::from_utf8(text.bytes)
-        .map_err(|error| text.error(error.valid_up_to(), "this is not UTF-8", "save the file as UTF-8"))?;
-    let entry: RuleEntry = toml::from_str(source).map_err(|error| {
-        text.error(error.span().map_or(0, |span| span.start), printable(error.message()), EXAMPLE)
-    })?;
-    let states = entry.states.get_ref();
-    if states.is_empty() {
-        return Err(text.error(entry.states.span().start, "the rule has no states", EXAMPLE));
-    }
-    let (symbols, weights) = (symbols(text, states)?, weights(text, states)?);
-    let mut changes =
-        states.iter().map(|state| changes(text, state, &symbols)).collect::<Result<Vec<_>>>()?;
-    let window = window(text, &entry, changes.iter().flatten().any(|change| change.condition.uses_outer))?;
-    let table = fill_table(text, window, weights, &mut changes)?;
-    let mut warnings = Vec::new();
-    for (changes, &symbol) in changes.iter().zip(&symbols) {
-        for change in changes.iter().filter(|change| !change.decides) {
-            let when = quoted(change.when.get_ref().as_bytes());
-            warnings.push(format!("for `{}`, {when} can never decide: it is never true, or an earlier condition always is first", char::from(symbol)));
+        for byte in &mut bytes {
+            if *byte == b'\r' {
+                *byte = b'\n';
+            }
         }
     }
-    let color = |state: &StateEntry| state.color.as_ref().map(|color| parse_color(text, color)).transpose();
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let mut rule = compile(Text { name: &path_name(path), bytes: &bytes }, &stem)?;
+    rule.file = Some(path.into());
+    Ok(rule)
+}
+
+/// Compiles the text of a rule file. The rule is called `default_name` unless the file gives a name.
+pub fn compile(text: Text, default_name: &str) -> Result<Rule> {
+    let source = str::from_utf8(text.bytes)
+        .map_err(|error| text.error(error.valid_up_to(), "this is not UTF-8", "save the file as UTF-8"))?;
+    let entry = parse_toml(text, source)?;
+    let states = entry.states.get_ref();
+
+    let symbols = read_symbols(text, states)?;
+    let weights = read_weights(text, states)?;
+    let clauses = read_clauses(text, states, &symbols)?;
+    let neighborhood = choose_neighborhood(text, &entry, &clauses)?;
+    let tabulation = tabulate(neighborhood, weights, &clauses)
+        .map_err(|error| explain_tabulation_error(text, states, &clauses, error))?;
+
     Ok(Rule {
         name: printable(entry.name.as_deref().unwrap_or(default_name)),
         description: printable(entry.description.as_deref().unwrap_or_default()),
         edges: entry.edges,
-        transition: Transition::Sum(table),
-        colors: states.iter().map(color).collect::<Result<_>>()?,
+        transition: Transition::Sum(tabulation.table),
+        colors: read_colors(text, states)?,
         symbols: Some(symbols),
-        origin: Origin::Toml(source.to_owned()),
+        origin: RuleOrigin::Toml(source.to_owned()),
         file: None,
-        warnings,
+        warnings: warn_of_idle_clauses(states, &tabulation.decides),
     })
 }
 
-fn symbols(text: Text, states: &[StateEntry]) -> Result<Vec<u8>> {
+impl Rule {
+    /// The clauses of each state, if the rule comes from a TOML rule file.
+    pub fn clauses(&self) -> Option<Vec<Vec<Clause>>> {
+        let RuleOrigin::Toml(source) = &self.origin else {
+            return None;
+        };
+        // The text has been compiled before, so none of these steps fails.
+        let text = Text { name: &self.name, bytes: source.as_bytes() };
+        let states = parse_toml(text, source).ok()?.states.into_inner();
+        let symbols = read_symbols(text, &states).ok()?;
+        read_clauses(text, &states, &symbols).ok()
+    }
+}
+
+/// Parses `source`, which is the whole of `text` as a string.
+fn parse_toml(text: Text, source: &str) -> Result<RuleEntry> {
+    let entry: RuleEntry = toml::from_str(source).map_err(|error| {
+        let at = error.span().unwrap_or_default().start;
+        text.error(at, printable(error.message()), SEE_THE_EXAMPLE)
+    })?;
+    if entry.states.get_ref().is_empty() {
+        return Err(text.error(entry.states.span().start, "the rule has no states", SEE_THE_EXAMPLE));
+    }
+    Ok(entry)
+}
+
+fn read_symbols(text: Text, states: &[StateEntry]) -> Result<Vec<u8>> {
     let mut symbols = Vec::new();
-    for StateEntry { symbol, .. } in states {
-        let (at, found) = (symbol.span().start, symbol.get_ref().as_bytes());
-        match *found {
-            [byte] if symbols.contains(&byte) => {
-                return Err(text.error(
-                    at,
-                    format!("two states have the symbol {}", quoted(found)),
-                    "give each state its own",
-                ));
-            }
-            [byte] if is_symbol(byte) => symbols.push(byte),
-            _ => {
-                let remedy = "a symbol is one ASCII letter, digit or sign, other than a comma or a semicolon";
-                return Err(text.error(at, format!("{} can't be a symbol", quoted(found)), remedy));
-            }
+    for state in states {
+        let at = state.symbol.span().start;
+        let written = state.symbol.get_ref().as_bytes();
+        if written.len() != 1 || !is_symbol(written[0]) {
+            let remedy = "a symbol is one ASCII letter, digit or sign, other than a comma or a semicolon";
+            return Err(text.error(at, format!("{} can't be a symbol", quoted(written)), remedy));
         }
+        if symbols.contains(&written[0]) {
+            let problem = format!("two states have the symbol {}", quoted(written));
+            return Err(text.error(at, problem, "give each state its own"));
+        }
+        symbols.push(written[0]);
     }
     Ok(symbols)
 }
 
-fn weights(text: Text, states: &[StateEntry]) -> Result<Vec<i8>> {
-    let weight = |(number, StateEntry { weight, .. }): (usize, &StateEntry)| match (number, *weight.get_ref())
-    {
-        (_, 0) => Ok(0),
-        (0, found) => Err(text.error(
-            weight.span().start,
-            format!("the first state has weight {found}"),
-            "it is the background, and must weigh 0",
-        )),
-        (_, found @ -127..=127) => Ok(found as i8),
-        (_, found) => Err(text.error(
-            weight.span().start,
-            format!("the weight {found} is out of range"),
-            "weights lie within -127 and 127",
-        )),
-    };
-    states.iter().enumerate().map(weight).collect()
-}
-
-fn parse_color(text: Text, color: &Spanned<String>) -> Result<[u8; 3]> {
-    let digits = color
-        .get_ref()
-        .strip_prefix('#')
-        .filter(|digits| digits.len() == 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
-    match digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).map(u32::to_be_bytes) {
-        Some([_, rgb @ ..]) => Ok(rgb),
-        None => Err(text.error(
-            color.span().start,
-            format!("{} is not a colour", quoted(color.get_ref().as_bytes())),
-            "write it as \"#e65a00\"",
-        )),
-    }
-}
-
-fn changes<'a>(text: Text, state: &'a StateEntry, symbols: &[u8]) -> Result<Vec<Change<'a>>> {
-    let change = |ChangeEntry { when, to }: &'a ChangeEntry| {
-        let condition = Condition::parse(when.get_ref()).map_err(|fault| place_fault(text, when, fault))?;
-        let Some(to) = symbols.iter().position(|&symbol| [symbol] == to.get_ref().as_bytes()) else {
-            let known = either(symbols.iter().map(|&symbol| quoted(&[symbol])));
-            return Err(text.error(
-                to.span().start,
-                format!("no state has the symbol {}", quoted(to.get_ref().as_bytes())),
-                format!("use {known}"),
-            ));
-        };
-        Ok(Change { when, condition, to: to as u8, decides: false })
-    };
-    state.next.iter().map(change).collect()
-}
-
-fn place_fault(text: Text, when: &Spanned<String>, fault: Fault) -> Error {
-    // With escapes in the string its bytes aren't the file's, and the mark goes at its start.
-    let inside = memchr::memmem::find(&text.bytes[when.span()], when.get_ref().as_bytes());
-    text.error(when.span().start + inside.map_or(0, |start| start + fault.at), fault.problem, fault.remedy)
-}
-
-fn window(text: Text, entry: &RuleEntry, uses_outer: bool) -> Result<Neighborhood> {
-    match (
-        entry.neighbors.as_ref().map(|neighbors| (*neighbors.get_ref(), neighbors.span().start)),
-        uses_outer,
-    ) {
-        (None | Some((Neighbors::Moore, _)), true) => Ok(Neighborhood::FiveByFive),
-        (None | Some((Neighbors::Moore, _)), false) => Ok(Neighborhood::Moore),
-        (Some((_, at)), true) => {
-            Err(text.error(at, "`outer` goes only with the usual 8 neighbours", "remove this line"))
+fn read_weights(text: Text, states: &[StateEntry]) -> Result<Vec<i8>> {
+    let mut weights = Vec::new();
+    for (number, state) in states.iter().enumerate() {
+        let at = state.weight.span().start;
+        let weight = *state.weight.get_ref();
+        if number == 0 && weight != 0 {
+            let problem = format!("the first state has weight {weight}");
+            return Err(text.error(at, problem, "it is the background, and must weigh 0"));
         }
-        (Some((Neighbors::VonNeumann, _)), false) => Ok(Neighborhood::VonNeumann),
-        (Some((Neighbors::Hexagonal, _)), false) => Ok(Neighborhood::Hexagonal),
+        if !(-127..=127).contains(&weight) {
+            let problem = format!("the weight {weight} is out of range");
+            return Err(text.error(at, problem, "weights lie within -127 and 127"));
+        }
+        weights.push(weight as i8);
+    }
+    Ok(weights)
+}
+
+fn read_colors(text: Text, states: &[StateEntry]) -> Result<Vec<Option<Color>>> {
+    let mut colors = Vec::new();
+    for state in states {
+        let Some(written) = &state.color else {
+            colors.push(None);
+            continue;
+        };
+        let Some(color) = parse_color(written.get_ref()) else {
+            let problem = format!("{} is not a colour", quoted(written.get_ref().as_bytes()));
+            return Err(text.error(written.span().start, problem, "write it as \"#e65a00\""));
+        };
+        colors.push(Some(color));
+    }
+    Ok(colors)
+}
+
+/// Parses a colour of the form `#rrggbb`.
+fn parse_color(written: &str) -> Option<Color> {
+    let digits = written.strip_prefix('#')?;
+    if digits.len() != 6 || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return None;
+    }
+    let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    Some([red, green, blue])
+}
+
+/// The clauses of each state.
+fn read_clauses(text: Text, states: &[StateEntry], symbols: &[u8]) -> Result<Vec<Vec<Clause>>> {
+    let mut clauses = Vec::new();
+    for state in states {
+        let mut clauses_of_state = Vec::new();
+        for change in &state.next {
+            clauses_of_state.push(read_clause(text, change, symbols)?);
+        }
+        clauses.push(clauses_of_state);
+    }
+    Ok(clauses)
+}
+
+fn read_clause(text: Text, change: &ChangeEntry, symbols: &[u8]) -> Result<Clause> {
+    let when =
+        Condition::parse(change.when.get_ref()).map_err(|error| locate_in_file(text, &change.when, error))?;
+    let target = change.to.get_ref().as_bytes();
+    let Some(state) = symbols.iter().position(|&symbol| target == [symbol]) else {
+        let problem = format!("no state has the symbol {}", quoted(target));
+        let known = either(symbols.iter().map(|&symbol| quoted(&[symbol])));
+        return Err(text.error(change.to.span().start, problem, format!("use {known}")));
+    };
+    Ok(Clause { when, to: state as u8 })
+}
+
+/// Turns an error at a byte of the condition `when` into an error at a byte of the file.
+fn locate_in_file(text: Text, when: &Spanned<String>, error: ConditionError) -> Error {
+    let with_quotes = &text.bytes[when.span()];
+    let offset = match memchr::memmem::find(with_quotes, when.get_ref().as_bytes()) {
+        Some(condition_start) => condition_start + error.at,
+        // The string has escapes, so its bytes aren't the file's. The mark goes at its start.
+        None => 0,
+    };
+    text.error(when.span().start + offset, error.problem, error.remedy)
+}
+
+fn choose_neighborhood(text: Text, entry: &RuleEntry, clauses: &[Vec<Clause>]) -> Result<Neighborhood> {
+    let uses_outer = clauses.iter().flatten().any(|clause| clause.when.tree.uses_outer());
+    let usual = if uses_outer { Neighborhood::FiveByFive } else { Neighborhood::Moore };
+    let Some(neighbors) = &entry.neighbors else {
+        return Ok(usual);
+    };
+    match neighbors.get_ref() {
+        Neighbors::Moore => Ok(usual),
+        Neighbors::VonNeumann | Neighbors::Hexagonal if uses_outer => {
+            let problem = "`outer` goes only with the usual 8 neighbours";
+            Err(text.error(neighbors.span().start, problem, "remove this line"))
+        }
+        Neighbors::VonNeumann => Ok(Neighborhood::VonNeumann),
+        Neighbors::Hexagonal => Ok(Neighborhood::Hexagonal),
     }
 }
 
-fn fill_table(
+fn explain_tabulation_error(
     text: Text,
-    window: Neighborhood,
-    weights: Vec<i8>,
-    changes: &mut [Vec<Change>],
-) -> Result<SumTable> {
-    let entries = SumTable::entries(window, &weights);
-    if entries > LARGEST_TABLE {
-        refuse!("{}: its table would have {entries} entries, over the limit of 2^24",
-            text.name; help: "use smaller weights or fewer states");
+    states: &[StateEntry],
+    clauses: &[Vec<Clause>],
+    error: TabulationError,
+) -> Error {
+    let file = text.name;
+    match error {
+        TabulationError::TooManyEntries(entries) => {
+            Error::refused(format!("{file}: its table would have {entries} entries, over the limit of 2^24"))
+                .with_help("use smaller weights or fewer states")
+        }
+        TabulationError::TooMuchWork(work) => Error::refused(format!(
+            "{file}: filling its table would evaluate {work} values, over the limit of 2^29"
+        ))
+        .with_help("use smaller weights or shorter conditions"),
+        TabulationError::Arithmetic { state, index, sum, outer, error } => {
+            let mut error = ConditionError::from(error);
+            error.problem += &format!(" when sum is {sum}");
+            if clauses[state][index].when.tree.uses_outer() {
+                error.problem += &format!(" and outer is {outer}");
+            }
+            locate_in_file(text, &states[state].next[index].when, error)
+        }
     }
-    let work =
-        entries / weights.len() * changes.iter().flatten().map(|change| change.condition.size).sum::<usize>();
-    if work > MOST_WORK {
-        refuse!("{}: filling its table would evaluate {work} values, over the limit of 2^29",
-            text.name; help: "use smaller weights or shorter conditions");
-    }
-    let sums = reachable(&weights, window.inner_cells());
-    let outers = reachable(&weights, window.outer_cells());
-    SumTable::build(window, weights, |state, sum, outer| {
-        let can_occur = || sums.contains(&sum) && outers.contains(&outer);
-        for change in &mut changes[usize::from(state)] {
-            match change.condition.holds(sum, outer) {
-                Ok(true) => {
-                    change.decides = change.decides || can_occur();
-                    return Ok(change.to);
-                }
-                Err(fault) if can_occur() => {
-                    let outer = if change.condition.uses_outer {
-                        format!(" and outer is {outer}")
-                    } else {
-                        String::new()
-                    };
-                    let problem = format!("{} when sum is {sum}{outer}", fault.problem);
-                    return Err(place_fault(text, change.when, Fault { problem, ..fault }));
-                }
-                Ok(false) | Err(_) => {}
+}
+
+/// A warning for each clause that never decides anything.
+fn warn_of_idle_clauses(states: &[StateEntry], decides: &[Vec<bool>]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for (number, state) in states.iter().enumerate() {
+        for (index, change) in state.next.iter().enumerate() {
+            if !decides[number][index] {
+                warnings.push(format!(
+                    "for `{}`, {} can never decide: it is never true, or an earlier condition always is first",
+                    state.symbol.get_ref(),
+                    quoted(change.when.get_ref().as_bytes())
+                ));
             }
         }
-        Ok(state)
-    })
-}
-
-/// For each state of a file that compiles, its conditions and the states that they lead to.
-pub fn conditions(source: &str) -> Vec<Vec<(String, u8)>> {
-    let states = toml::from_str::<RuleEntry>(source).expect("it has been compiled").states.into_inner();
-    let change = |ChangeEntry { when, to }: &ChangeEntry| {
-        let to = states.iter().position(|state| state.symbol == *to).expect("it has been compiled");
-        (when.get_ref().clone(), to as u8)
-    };
-    states.iter().map(|state| state.next.iter().map(change).collect()).collect()
+    }
+    warnings
 }

@@ -1,25 +1,30 @@
 //! Rules as people write them, each compiled to the table that the workers run.
+//!
+//! A rule comes from one of three places, and [`RuleChoice::find`] chooses between them:
+//!
+//! - a TOML rule `file`, such as the [`builtin`] ones, whose [`Clause`]s each have a [`condition`];
+//! - a rule string in one of the usual `notation`s, such as `B3/S23`;
+//! - a `.rule` file of the program `golly`.
 
 pub mod builtin;
 mod choice;
-mod condition;
+mod clause;
+pub mod condition;
 mod definition;
 mod file;
 mod golly;
 mod lookup;
 mod naming;
-mod near_miss;
 mod notation;
 mod print;
-mod rewording;
 mod simplify;
 mod source;
 mod suffix;
 
 pub use choice::RuleChoice;
+pub use clause::{Clause, Tabulation, TabulationError, tabulate};
 pub use definition::Rule;
 pub use file::compile;
 pub use lookup::Lookup;
-pub use near_miss::NearMiss;
-pub use notation::WELL_KNOWN;
+pub use notation::{Counts, WELL_KNOWN};
 pub use suffix::Bound;

@@ -1,7 +1,7 @@
-//! Reads the text of a rule file.
+//! Reads the text of a rule file of either kind.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use sim_model::wording::path_name;
@@ -9,15 +9,21 @@ use sim_model::{Error, Result, refuse};
 
 use crate::text::encoding;
 
-/// The file as UTF-8. One of more than `largest_mib` MiB is refused.
+/// Reads the file and converts it to UTF-8. A file of more than `largest_mib` MiB is refused.
 pub fn read(path: &Path, largest_mib: u64) -> Result<Vec<u8>> {
-    let (name, largest) = (path_name(path), largest_mib << 20);
-    let mut bytes = Vec::new();
-    if let Err(error) = File::open(path).and_then(|file| file.take(largest + 1).read_to_end(&mut bytes)) {
-        return Err(Error::reading(format_args!("the rule file {name}"), error));
-    }
-    if bytes.len() as u64 > largest {
+    let name = path_name(path);
+    let most_bytes = largest_mib << 20;
+    // One byte over the limit is enough to show that the file is too large.
+    let bytes = read_at_most(path, most_bytes + 1)
+        .map_err(|error| Error::reading(format_args!("the rule file {name}"), error))?;
+    if bytes.len() as u64 > most_bytes {
         refuse!("{name}: a rule file may be at most {largest_mib} MiB");
     }
     encoding::to_utf8(bytes).map_err(|error| error.about(&name))
+}
+
+fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

@@ -1,46 +1,26 @@
-//! The suffix of a rule string that gives the grid, such as `:T40,30`.
+//! The suffix of a rule string that gives the grid, in Golly's notation.
+//!
+//! In `B3/S23:T40,30`, the letter `T` makes the grid a torus, and it is 40 cells wide and 30 high.
 
 use std::fmt;
 
 use sim_model::grid::LONGEST_SIDE;
 use sim_model::{EdgePair, Topology};
 
-const FORM: &str = "a suffix is :Pwidth,height for dead edges, or the same with T for a torus, K for a Klein \
-                    bottle or C for a cross-surface, or :Sside for a sphere";
+const EXPECTED_FORM: &str = "a suffix is :Pwidth,height for dead edges, or the same with T for a torus, K for a \
+                             Klein bottle or C for a cross-surface, or :Sside for a sphere";
 
-/// A side of 0 is infinite.
+/// A parsed grid suffix. A side of 0 is infinite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bound {
     pub rows: usize,
     pub cols: usize,
+    /// How the edges are joined, whether or not the sides are finite.
     pub edges: Topology,
 }
 
-/// The length of a pair of edges, and how they are joined: `40`, `40+3` or `40*+1`.
-#[derive(Clone, Copy)]
-struct Side {
-    len: usize,
-    is_twisted: bool,
-    shift: i64,
-}
-
-impl Side {
-    fn parse(text: &str) -> Result<Side, String> {
-        let (len, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
-        let shift = if shift.is_empty() { 0 } else { shift.parse().map_err(|_| FORM)? };
-        let untwisted = len.strip_suffix('*');
-        match untwisted.unwrap_or(len).parse::<u128>() {
-            Ok(len) if len <= LONGEST_SIDE as u128 => {
-                Ok(Side { len: len as usize, is_twisted: untwisted.is_some(), shift })
-            }
-            Ok(len) => Err(format!("{len} is past the limit of {LONGEST_SIDE} rows or columns")),
-            Err(_) => Err(FORM.into()),
-        }
-    }
-}
-
 impl Bound {
-    /// Parts a rule from its suffix. The error is the cause alone.
+    /// Splits `text` into the rule and its suffix, if it has one. An error doesn't repeat the text.
     pub fn split(text: &str) -> Result<(&str, Option<Bound>), String> {
         match text.split_once(':') {
             Some((rule, suffix)) => Ok((rule, Some(Bound::parse(suffix.trim())?))),
@@ -48,83 +28,198 @@ impl Bound {
         }
     }
 
+    /// The topology with the infinite sides taken into account: two make a plane, and one makes a strip.
     pub fn topology(self) -> Topology {
-        match self {
-            Bound { rows: 0, cols: 0, .. } => Topology::Plane,
-            Bound { rows, cols, edges } if rows == 0 || cols == 0 => {
-                Topology::Strip { wraps: edges == Topology::Wrap, rows, cols }
-            }
-            Bound { edges, .. } => edges,
+        let Bound { rows, cols, edges } = self;
+        if rows == 0 && cols == 0 {
+            Topology::Plane
+        } else if rows == 0 || cols == 0 {
+            Topology::Strip { wraps: edges == Topology::Wrap, rows, cols }
+        } else {
+            edges
         }
     }
 
+    /// Parses what follows the colon.
     fn parse(suffix: &str) -> Result<Bound, String> {
-        let (kind, sides) = suffix.split_at_checked(1).ok_or(FORM)?;
-        let (width, height) = match sides.split_once(',') {
-            Some((width, height)) => (Side::parse(width.trim())?, Side::parse(height.trim())?),
-            None => {
-                let width = Side::parse(sides.trim())?;
-                (width, Side { is_twisted: false, shift: 0, ..width })
-            }
+        let (letter, sides) = suffix.split_at_checked(1).ok_or(EXPECTED_FORM)?;
+        let sides = SuffixSides::parse(sides)?;
+        let edges = match letter {
+            "P" | "p" => sides.dead_edges()?,
+            "T" | "t" => sides.torus()?,
+            "K" | "k" => sides.klein_bottle()?,
+            "C" | "c" => sides.cross_surface()?,
+            "S" | "s" => sides.sphere()?,
+            _ => return Err(EXPECTED_FORM.into()),
         };
-        let edges = edges(kind.as_bytes()[0].to_ascii_uppercase(), width, height)?;
-        Ok(Bound { rows: height.len, cols: width.len, edges })
+        Ok(Bound { rows: sides.height.len, cols: sides.width.len, edges })
     }
 }
 
-fn edges(kind: u8, width: Side, height: Side) -> Result<Topology, &'static str> {
-    let is_finite = width.len > 0 && height.len > 0;
-    let is_twisted = width.is_twisted || height.is_twisted;
-    let is_shifted = width.shift != 0 || height.shift != 0;
-    // The pair that a shift or a twist belongs to, and the other pair.
-    let (pair, side, other) = if width.is_twisted || kind == b'T' && width.shift != 0 {
-        (EdgePair::TopAndBottom, width, height)
-    } else {
-        (EdgePair::LeftAndRight, height, width)
-    };
-    match kind {
-        b'P' | b'T' | b'C' | b'S' if is_twisted => Err("only a Klein bottle (:K) has a twist (`*`)"),
-        b'P' | b'C' | b'S' if is_shifted => Err("only a torus (:T) or a Klein bottle (:K) has a shift"),
-        b'K' | b'C' | b'S' if !is_finite => Err("only :P and :T may have an infinite side (0)"),
-        b'P' => Ok(Topology::Dead),
-        b'T' if !is_shifted => Ok(Topology::Wrap),
-        b'T' if !is_finite => Err("a tube (a side of 0) has no shift"),
-        b'T' if other.shift != 0 => Err("a torus has a shift on one side at most"),
-        b'T' => Ok(match side.shift % side.len as i64 {
-            0 => Topology::Wrap,
-            shift => Topology::ShiftedTorus { shifted: pair, shift },
-        }),
-        b'K' if other.is_twisted => {
-            Err("a Klein bottle has one twist (`*`); with two it is a cross-surface (:C)")
-        }
-        b'K' if other.shift != 0 => Err("a Klein bottle's shift goes on its twisted side, as in :K40*+1,30"),
-        b'K' => Ok(Topology::KleinBottle { twisted: pair, shift: is_shifted && side.len % 2 == 0 }),
-        b'C' => Ok(Topology::CrossSurface),
-        b'S' if width.len == height.len => Ok(Topology::Sphere),
-        b'S' => Err("a sphere is square: give one side, as in :S40"),
-        _ => Err(FORM),
-    }
-}
-
+/// Writes the suffix, with its colon.
 impl fmt::Display for Bound {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Bound { rows, cols, edges } = *self;
-        let (kind, pair, mark) = match edges {
+        match edges {
             Topology::Dead | Topology::Plane | Topology::Strip { wraps: false, .. } => {
-                return write!(out, ":P{cols},{rows}");
+                write!(out, ":P{cols},{rows}")
             }
-            Topology::Wrap | Topology::Strip { wraps: true, .. } => return write!(out, ":T{cols},{rows}"),
-            Topology::CrossSurface => return write!(out, ":C{cols},{rows}"),
-            Topology::Sphere => return write!(out, ":S{cols}"),
-            Topology::ShiftedTorus { shifted, shift } => ('T', shifted, format!("{shift:+}")),
+            Topology::Wrap | Topology::Strip { wraps: true, .. } => write!(out, ":T{cols},{rows}"),
+            Topology::CrossSurface => write!(out, ":C{cols},{rows}"),
+            Topology::Sphere => write!(out, ":S{cols}"),
+            Topology::ShiftedTorus { shifted, shift } => match shifted {
+                EdgePair::TopAndBottom => write!(out, ":T{cols}{shift:+},{rows}"),
+                EdgePair::LeftAndRight => write!(out, ":T{cols},{rows}{shift:+}"),
+            },
             Topology::KleinBottle { twisted, shift } => {
-                ('K', twisted, if shift { "*+1" } else { "*" }.into())
+                let twist = if shift { "*+1" } else { "*" };
+                match twisted {
+                    EdgePair::TopAndBottom => write!(out, ":K{cols}{twist},{rows}"),
+                    EdgePair::LeftAndRight => write!(out, ":K{cols},{rows}{twist}"),
+                }
             }
-        };
-        match pair {
-            EdgePair::TopAndBottom => write!(out, ":{kind}{cols}{mark},{rows}"),
-            EdgePair::LeftAndRight => write!(out, ":{kind}{cols},{rows}{mark}"),
         }
+    }
+}
+
+/// The length of a pair of edges, and how they are joined: `40`, `40+3` with a shift, or `40*` with a twist.
+#[derive(Clone, Copy)]
+struct SuffixSide {
+    len: usize,
+    is_twisted: bool,
+    shift: i64,
+}
+
+impl SuffixSide {
+    fn parse(text: &str) -> Result<SuffixSide, String> {
+        let (before_shift, shift) = match text.find(['+', '-']) {
+            Some(sign) => (&text[..sign], text[sign..].parse().map_err(|_| EXPECTED_FORM)?),
+            None => (text, 0),
+        };
+        let is_twisted = before_shift.ends_with('*');
+        let digits = before_shift.strip_suffix('*').unwrap_or(before_shift);
+        // A wide type lets even a huge number get the message about the limit.
+        let len: u128 = digits.parse().map_err(|_| EXPECTED_FORM)?;
+        if len > LONGEST_SIDE as u128 {
+            return Err(format!("{len} is past the limit of {LONGEST_SIDE} rows or columns"));
+        }
+        Ok(SuffixSide { len: len as usize, is_twisted, shift })
+    }
+}
+
+/// What follows the letter of a suffix. Each method that returns a topology stands for one letter.
+struct SuffixSides {
+    /// The top and bottom edges.
+    width: SuffixSide,
+    /// The left and right edges.
+    height: SuffixSide,
+}
+
+impl SuffixSides {
+    /// Parses `width,height`, or the one side of a square.
+    fn parse(text: &str) -> Result<SuffixSides, String> {
+        match text.split_once(',') {
+            Some((width, height)) => Ok(SuffixSides {
+                width: SuffixSide::parse(width.trim())?,
+                height: SuffixSide::parse(height.trim())?,
+            }),
+            None => {
+                let width = SuffixSide::parse(text.trim())?;
+                let height = SuffixSide { len: width.len, is_twisted: false, shift: 0 };
+                Ok(SuffixSides { width, height })
+            }
+        }
+    }
+
+    fn dead_edges(&self) -> Result<Topology, &'static str> {
+        self.forbid_twist()?;
+        self.forbid_shift()?;
+        Ok(Topology::Dead)
+    }
+
+    fn torus(&self) -> Result<Topology, &'static str> {
+        self.forbid_twist()?;
+        if !self.is_shifted() {
+            return Ok(Topology::Wrap);
+        }
+        if self.is_infinite() {
+            return Err("a tube (a side of 0) has no shift");
+        }
+        if self.width.shift != 0 && self.height.shift != 0 {
+            return Err("a torus has a shift on one side at most");
+        }
+        let (shifted, side) = if self.width.shift != 0 {
+            (EdgePair::TopAndBottom, self.width)
+        } else {
+            (EdgePair::LeftAndRight, self.height)
+        };
+        let shift = side.shift % side.len as i64;
+        Ok(if shift == 0 { Topology::Wrap } else { Topology::ShiftedTorus { shifted, shift } })
+    }
+
+    fn klein_bottle(&self) -> Result<Topology, &'static str> {
+        self.forbid_infinite_side()?;
+        if self.width.is_twisted && self.height.is_twisted {
+            return Err("a Klein bottle has one twist (`*`); with two it is a cross-surface (:C)");
+        }
+        // If neither side has a `*`, the left and right edges are the twisted ones.
+        let (twisted, twisted_side, other_side) = if self.width.is_twisted {
+            (EdgePair::TopAndBottom, self.width, self.height)
+        } else {
+            (EdgePair::LeftAndRight, self.height, self.width)
+        };
+        if other_side.shift != 0 {
+            return Err("a Klein bottle's shift goes on its twisted side, as in :K40*+1,30");
+        }
+        // A shift has an effect only on a side of even length.
+        let shift = twisted_side.shift != 0 && twisted_side.len % 2 == 0;
+        Ok(Topology::KleinBottle { twisted, shift })
+    }
+
+    fn cross_surface(&self) -> Result<Topology, &'static str> {
+        self.forbid_twist()?;
+        self.forbid_shift()?;
+        self.forbid_infinite_side()?;
+        Ok(Topology::CrossSurface)
+    }
+
+    fn sphere(&self) -> Result<Topology, &'static str> {
+        self.forbid_twist()?;
+        self.forbid_shift()?;
+        self.forbid_infinite_side()?;
+        if self.width.len != self.height.len {
+            return Err("a sphere is square: give one side, as in :S40");
+        }
+        Ok(Topology::Sphere)
+    }
+
+    fn is_shifted(&self) -> bool {
+        self.width.shift != 0 || self.height.shift != 0
+    }
+
+    fn is_infinite(&self) -> bool {
+        self.width.len == 0 || self.height.len == 0
+    }
+
+    fn forbid_twist(&self) -> Result<(), &'static str> {
+        if self.width.is_twisted || self.height.is_twisted {
+            return Err("only a Klein bottle (:K) has a twist (`*`)");
+        }
+        Ok(())
+    }
+
+    fn forbid_shift(&self) -> Result<(), &'static str> {
+        if self.is_shifted() {
+            return Err("only a torus (:T) or a Klein bottle (:K) has a shift");
+        }
+        Ok(())
+    }
+
+    fn forbid_infinite_side(&self) -> Result<(), &'static str> {
+        if self.is_infinite() {
+            return Err("only :P and :T may have an infinite side (0)");
+        }
+        Ok(())
     }
 }
 

@@ -1,3 +1,16 @@
-//! Rules that differ from a given one by a single slip.
+//! Rules that differ from a given one by a single mistake, such as a student might make.
+//!
+//! When a program's output is wrong, `sim check` runs these *near misses* to see whether one explains it.
+//! They are made as in mutation testing, by changing the syntax tree of a condition: a `slip` changes one
+//! node, and a `misconception` changes what a function means. The `search` also tries wrong weights, wrong
+//! next states and clauses in the wrong order.
 
-pub use sim_io::rule::NearMiss;
+mod collection;
+mod counting_itself;
+mod misconception;
+mod search;
+mod slip;
+
+pub use collection::NearMiss;
+pub use counting_itself::counting_itself;
+pub use search::near_misses;

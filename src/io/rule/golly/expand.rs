@@ -1,111 +1,162 @@
-//! From the lines of a rule table to one decision diagram.
+//! Turns the lines of a rule table into one decision diagram.
 
 use rustc_hash::FxHashMap;
-use sim_model::transition::{Cell, Diagram};
+use sim_model::transition::{Cell, Diagram, NodeId};
 
 use super::line::{Binding, TableLine};
-use super::partial::{Budget, Forest, Node, TooLarge, UNDECIDED};
-use super::symmetry::{Symmetry, turned};
+use super::overlay::{DiagramBudget, OverBudget, PartialDiagrams, UNDECIDED};
+use super::settings::TableSettings;
+use super::symmetry::{Symmetry, rotations_and_reflections};
 
-/// The level of a whole diagram's first node.
-const ROOT: Cell = Cell::ORDER[0];
+/// The level of a whole diagram's top node.
+const TOP_LEVEL: usize = 0;
 
-/// The error is the line at which the budget ran out, if it did at one.
-pub fn diagram<'a>(
-    states: usize,
-    ring: &'static [Cell],
-    symmetry: Symmetry,
-    lines: &'a [TableLine],
-    budget: Budget,
-) -> Result<Diagram, Option<&'a TableLine>> {
-    let (forest, every_state) = (Forest::new(states, budget), (0..=(states - 1) as u8).collect());
-    let mut expansion = Expansion { forest, ring, symmetry, every_state, stretches: Vec::new() };
-    for line in lines {
-        line.bindings().try_for_each(|binding| expansion.add(binding)).map_err(|TooLarge| line)?;
-    }
-    let root = expansion.root().map_err(|TooLarge| None)?;
-    expansion.forest.complete(root).map_err(|_| None)
+/// The table's diagram can't be built within the budget.
+pub struct TableTooLarge {
+    /// Where the line starts at which the budget ran out, unless that happened after the last line.
+    pub line_at: Option<usize>,
 }
 
-/// Lays the lines of a table under each other, in order.
+/// The diagram in which the first line that matches decides, and a cell that none matches stays as it is.
+pub fn build_diagram(
+    settings: &TableSettings,
+    lines: &[TableLine],
+    budget: DiagramBudget,
+) -> Result<Diagram, TableTooLarge> {
+    let mut expansion = Expansion {
+        diagrams: PartialDiagrams::new(settings.states, budget),
+        ring: settings.neighborhood.ring,
+        symmetry: settings.symmetry,
+        every_state: settings.each_state().collect(),
+        batches: Vec::new(),
+    };
+    for line in lines {
+        for binding in line.bindings() {
+            expansion.add(binding).map_err(|OverBudget| TableTooLarge { line_at: Some(line.at) })?;
+        }
+    }
+    let root = expansion.join_batches().map_err(|OverBudget| TableTooLarge { line_at: None })?;
+    expansion.diagrams.complete(root).map_err(|_| TableTooLarge { line_at: None })
+}
+
+/// Collects the lines of a table, laying each under the earlier ones.
 struct Expansion {
-    forest: Forest,
+    diagrams: PartialDiagrams,
+    /// The neighbours, in the order in which a line lists them.
     ring: &'static [Cell],
     symmetry: Symmetry,
     every_state: Vec<u8>,
-    /// Diagrams for stretches of lines, the earliest first, and how many lines each has. Joining those of
-    /// equal length, as a merge sort does, spares rebuilding a large diagram for each line.
-    stretches: Vec<(Node, usize)>,
+    /// All lines so far, the earliest first. Only batches of equal size are joined, as in a merge sort,
+    /// which spares rebuilding one large diagram for each line.
+    batches: Vec<LineBatch>,
+}
+
+/// The partial diagram of some consecutive lines.
+struct LineBatch {
+    root: NodeId,
+    lines: usize,
 }
 
 impl Expansion {
-    /// Adds a line in all its symmetries.
-    fn add(&mut self, Binding { centre, mut neighbours, next }: Binding) -> Result<(), TooLarge> {
-        let last = self.forest.test(Cell::Centre, centre, Forest::result(next))?;
-        let mut line = UNDECIDED;
-        match self.symmetry {
-            Symmetry::Permute => {
-                neighbours.sort_unstable();
-                let all = (1 << neighbours.len()) - 1;
-                line = self.in_any_order(0, &neighbours, all, last, &mut FxHashMap::default())?;
-            }
-            Symmetry::Turns { rotations, reflects } => {
-                for neighbours in turned(&neighbours, rotations, reflects) {
-                    let turn = self.in_order(&neighbours, last)?;
-                    line = self.forest.overlay(ROOT, line, turn)?;
-                }
-            }
+    /// Adds a line below all earlier ones.
+    fn add(&mut self, binding: Binding) -> Result<(), OverBudget> {
+        let mut batch = LineBatch { root: self.diagram_of_line(binding)?, lines: 1 };
+        while let Some(earlier) = self.batches.pop_if(|earlier| earlier.lines == batch.lines) {
+            batch.root = self.diagrams.overlay(TOP_LEVEL, earlier.root, batch.root)?;
+            batch.lines += earlier.lines;
         }
-        let mut len = 1;
-        while let Some((earlier, _)) = self.stretches.pop_if(|earlier| earlier.1 == len) {
-            (line, len) = (self.forest.overlay(ROOT, earlier, line)?, 2 * len);
-        }
-        self.stretches.push((line, len));
+        self.batches.push(batch);
         Ok(())
     }
 
-    /// The diagram of all the lines.
-    fn root(&mut self) -> Result<Node, TooLarge> {
-        self.stretches
-            .iter()
-            .try_rfold(UNDECIDED, |later, &(earlier, _)| self.forest.overlay(ROOT, earlier, later))
+    /// The partial diagram of all the lines.
+    fn join_batches(&mut self) -> Result<NodeId, OverBudget> {
+        let mut root = UNDECIDED;
+        for batch in self.batches.iter().rev() {
+            root = self.diagrams.overlay(TOP_LEVEL, batch.root, root)?;
+        }
+        Ok(root)
     }
 
-    fn in_order(&mut self, neighbours: &[&[u8]], last: Node) -> Result<Node, TooLarge> {
-        Cell::ORDER[..8].iter().try_rfold(last, |child, &cell| {
-            let place = self.ring.iter().position(|&neighbour| neighbour == cell);
-            self.forest.test(cell, place.map_or(&self.every_state, |place| neighbours[place]), child)
-        })
+    /// The partial diagram of one line in all its symmetries. It is built from the centre, which is the
+    /// last level, up to the top.
+    fn diagram_of_line(&mut self, binding: Binding) -> Result<NodeId, OverBudget> {
+        let Binding { centre, mut neighbours, next } = binding;
+        let centre_node = self.diagrams.require(Cell::Centre, centre, PartialDiagrams::result(next))?;
+        match self.symmetry {
+            Symmetry::Rotate { rotations, reflects } => {
+                let mut root = UNDECIDED;
+                for order in rotations_and_reflections(&neighbours, rotations, reflects) {
+                    let one_order = self.match_in_order(&order, centre_node)?;
+                    root = self.diagrams.overlay(TOP_LEVEL, root, one_order)?;
+                }
+                Ok(root)
+            }
+            Symmetry::Permute => {
+                neighbours.sort_unstable();
+                let all_unused = (1 << neighbours.len()) - 1;
+                let mut line = PermutedLine { neighbours, centre_node, known_nodes: FxHashMap::default() };
+                self.match_in_any_order(&mut line, TOP_LEVEL, all_unused)
+            }
+        }
     }
 
-    /// The node of `level` that matches the `unused` items of `sorted`, a bit each, to the cells that are
-    /// left. Eight items have 40,320 orders, but only 256 subsets.
-    fn in_any_order(
-        &mut self,
-        level: usize,
-        sorted: &[&[u8]],
-        unused: u32,
-        last: Node,
-        known: &mut FxHashMap<(usize, u32), Node>,
-    ) -> Result<Node, TooLarge> {
-        let cell = Cell::ORDER[level];
-        if cell == Cell::Centre {
-            return Ok(last);
-        } else if let Some(&node) = known.get(&(level, unused)) {
-            return Ok(node);
-        } else if !self.ring.contains(&cell) {
-            let child = self.in_any_order(level + 1, sorted, unused, last, known)?;
-            return self.forest.test(cell, &self.every_state, child);
+    /// The diagram that leads to `centre_node` if each cell of the ring is in the set of states that
+    /// `neighbours` has at its place.
+    fn match_in_order(&mut self, neighbours: &[&[u8]], centre_node: NodeId) -> Result<NodeId, OverBudget> {
+        let mut node = centre_node;
+        for cell in Cell::NEIGHBOURS.into_iter().rev() {
+            let allowed = match self.ring.iter().position(|&in_ring| in_ring == cell) {
+                Some(place) => neighbours[place],
+                None => &self.every_state,
+            };
+            node = self.diagrams.require(cell, allowed, node)?;
         }
-        let mut items: Vec<usize> = (0..sorted.len()).filter(|item| unused >> item & 1 == 1).collect();
-        items.dedup_by_key(|item| sorted[*item]);
-        let mut node = UNDECIDED;
-        for item in items {
-            let child = self.in_any_order(level + 1, sorted, unused & !(1 << item), last, known)?;
-            let choice = self.forest.test(cell, sorted[item], child)?;
-            node = self.forest.overlay(cell, node, choice)?;
-        }
-        known.insert((level, unused), node);
         Ok(node)
     }
+
+    /// The node of `level` that matches the remaining cells to the line's unused sets of states, in any
+    /// order. Bit `n` of `unused` is 1 if no earlier cell has taken `line.neighbours[n]`.
+    ///
+    /// This is dynamic programming over subsets: eight sets have 40,320 orders, but only 256 subsets.
+    fn match_in_any_order(
+        &mut self,
+        line: &mut PermutedLine,
+        level: usize,
+        unused: u32,
+    ) -> Result<NodeId, OverBudget> {
+        let cell = Cell::ORDER[level];
+        if cell == Cell::Centre {
+            return Ok(line.centre_node);
+        }
+        if let Some(&node) = line.known_nodes.get(&(level, unused)) {
+            return Ok(node);
+        }
+        if !self.ring.contains(&cell) {
+            let child = self.match_in_any_order(line, level + 1, unused)?;
+            return self.diagrams.require(cell, &self.every_state, child);
+        }
+
+        let mut choices: Vec<usize> =
+            (0..line.neighbours.len()).filter(|choice| unused & (1 << choice) != 0).collect();
+        // Of equal sets, it is enough to try one.
+        choices.dedup_by_key(|choice| line.neighbours[*choice]);
+        let mut node = UNDECIDED;
+        for choice in choices {
+            let child = self.match_in_any_order(line, level + 1, unused & !(1 << choice))?;
+            let with_this_choice = self.diagrams.require(cell, line.neighbours[choice], child)?;
+            node = self.diagrams.overlay(level, node, with_this_choice)?;
+        }
+        line.known_nodes.insert((level, unused), node);
+        Ok(node)
+    }
+}
+
+/// A line whose neighbours may stand in any order, while its diagram is being built.
+struct PermutedLine<'a> {
+    /// The sets of states for the neighbours, sorted so that equal sets are adjacent.
+    neighbours: Vec<&'a [u8]>,
+    centre_node: NodeId,
+    /// The node for each `(level, unused)` that has been solved.
+    known_nodes: FxHashMap<(usize, u32), NodeId>,
 }

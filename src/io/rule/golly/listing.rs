@@ -1,56 +1,122 @@
-//! From the lines of a rule table to a plain list of cases, with every symmetry spelled out.
+//! Turns the lines of a rule table into a plain list of cases, with a case for every symmetry.
 
+use itertools::Itertools;
 use sim_model::transition::{Case, CaseTable, Cell, StateSet};
 
-use super::line::TableLine;
-use super::symmetry::{Symmetry, turned};
+use super::line::{Binding, TableLine};
+use super::settings::TableSettings;
+use super::symmetry::{Symmetry, rotations_and_reflections};
 
-/// `None` if there are too many.
-pub fn list_cases(
-    states: usize,
-    ring: &[Cell],
-    symmetry: Symmetry,
-    lines: &[TableLine],
-) -> Option<CaseTable> {
-    let set = |states: &[u8]| StateSet::of(states.iter().copied());
-    let mut allowed = [StateSet::of(0..=(states - 1) as u8); 9];
+/// Whether the table has few enough cases for a [`CaseTable`]. Counting them is quicker than listing them.
+pub fn can_be_listed(settings: &TableSettings, lines: &[TableLine]) -> bool {
+    let mut cases = 0;
+    for binding in lines.iter().flat_map(TableLine::bindings) {
+        let neighbours = neighbour_sets(&binding);
+        cases += match settings.symmetry {
+            Symmetry::Rotate { rotations, reflects } => {
+                rotations_and_reflections(&neighbours, rotations, reflects).len()
+            }
+            Symmetry::Permute => count_distinct_permutations(&neighbours),
+        };
+        if cases > CaseTable::MOST_CASES {
+            return false;
+        }
+    }
+    true
+}
+
+/// The cases of a table that [`can_be_listed`].
+pub fn list_cases(settings: &TableSettings, lines: &[TableLine]) -> CaseTable {
+    // A cell that is not in the neighbourhood may be in any state.
+    let mut allowed = [StateSet::of(settings.each_state()); 9];
     let mut cases = Vec::new();
     for binding in lines.iter().flat_map(TableLine::bindings) {
-        allowed[Cell::Centre as usize] = set(binding.centre);
-        let neighbours: Vec<StateSet> = binding.neighbours.into_iter().map(set).collect();
-        let orders = match symmetry {
-            Symmetry::Turns { rotations, reflects } => turned(&neighbours, rotations, reflects),
-            Symmetry::Permute => permutations(neighbours),
+        allowed[Cell::Centre as usize] = state_set(binding.centre);
+        let neighbours = neighbour_sets(&binding);
+        let orders = match settings.symmetry {
+            Symmetry::Rotate { rotations, reflects } => {
+                rotations_and_reflections(&neighbours, rotations, reflects)
+            }
+            Symmetry::Permute => distinct_permutations(&neighbours),
         };
-        if cases.len() + orders.len() > CaseTable::MOST_CASES {
-            return None;
-        }
         for order in orders {
-            ring.iter().zip(order).for_each(|(&cell, set)| allowed[cell as usize] = set);
+            for (&cell, states) in settings.neighborhood.ring.iter().zip(order) {
+                allowed[cell as usize] = states;
+            }
             cases.push(Case { allowed, next: binding.next });
         }
     }
-    Some(CaseTable::new(states, cases))
+    CaseTable::new(settings.states, cases)
 }
 
-/// Every distinct order of `items`, by stepping through them as a dictionary would.
-fn permutations<T: Copy + Ord>(mut items: Vec<T>) -> Vec<Vec<T>> {
-    items.sort_unstable();
-    let mut all = vec![items.clone()];
-    while let Some(pivot) = items.windows(2).rposition(|pair| pair[0] < pair[1]) {
-        let larger = items.iter().rposition(|&item| item > items[pivot]).expect("the next item is larger");
-        items.swap(pivot, larger);
-        items[pivot + 1..].reverse();
-        all.push(items.clone());
+fn state_set(states: &[u8]) -> StateSet {
+    StateSet::of(states.iter().copied())
+}
+
+fn neighbour_sets(binding: &Binding) -> Vec<StateSet> {
+    binding.neighbours.iter().map(|states| state_set(states)).collect()
+}
+
+/// Every distinct order of `items`, sorted.
+///
+/// `Itertools::permutations` would go through all 40,320 orders of eight items even if seven are equal.
+/// So this takes each group of equal items in turn, and chooses a combination of places for it.
+fn distinct_permutations<T: Copy + Ord>(items: &[T]) -> Vec<Vec<T>> {
+    let mut distinct_items = Vec::new();
+    // An order holds indices into `distinct_items`, which are much quicker to sort than the items.
+    let mut orders: Vec<Vec<u8>> = vec![Vec::new()];
+    let mut len = 0;
+    for (copies, &item) in items.iter().sorted().dedup_with_count() {
+        let index = distinct_items.len() as u8;
+        distinct_items.push(item);
+        len += copies;
+        let mut longer_orders = Vec::new();
+        for places in (0..len).combinations(copies) {
+            for order in &orders {
+                let mut longer = Vec::with_capacity(len);
+                longer.extend_from_slice(order);
+                for &place in &places {
+                    longer.insert(place, index);
+                }
+                longer_orders.push(longer);
+            }
+        }
+        orders = longer_orders;
     }
-    all
+    orders.sort();
+
+    let mut permutations = Vec::new();
+    for order in orders {
+        permutations.push(order.iter().map(|&index| distinct_items[usize::from(index)]).collect());
+    }
+    permutations
+}
+
+/// The multinomial coefficient: `n!` orders, divided by `k!` for each group of `k` equal items.
+fn count_distinct_permutations<T: Ord>(items: &[T]) -> usize {
+    let mut count = factorial(items.len());
+    for (copies, _) in items.iter().sorted().dedup_with_count() {
+        count /= factorial(copies);
+    }
+    count
+}
+
+fn factorial(n: usize) -> usize {
+    (1..=n).product()
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
     fn equal_items_are_not_swapped() {
-        assert_eq!(super::permutations(vec![2, 1, 1]), [[1, 1, 2], [1, 2, 1], [2, 1, 1]]);
-        assert_eq!(super::permutations(vec![3, 1, 2, 4, 4]).len(), 60);
+        assert_eq!(distinct_permutations(&[2, 1, 1]), [[1, 1, 2], [1, 2, 1], [2, 1, 1]]);
+
+        let items = [3, 1, 2, 4, 4];
+        let expected: Vec<Vec<i32>> = items.into_iter().permutations(5).unique().sorted().collect();
+        assert_eq!(distinct_permutations(&items), expected);
+        assert_eq!(expected.len(), 60);
+        assert_eq!(count_distinct_permutations(&items), 60);
     }
 }

@@ -1,83 +1,104 @@
 //! The neighbourhoods of a rule table, and the symmetries that each can have.
+//!
+//! A symmetry makes one line of a table stand for several, which have its neighbours in other orders.
 
 use sim_model::transition::Cell::{self, *};
 
-/// The neighbours that a line of a table lists after the centre.
-pub struct Layout {
+/// A value of the setting `neighborhood:`.
+pub struct TableNeighborhood {
     pub name: &'static str,
+    /// The neighbours, in the order in which a line lists them after the centre.
     pub ring: &'static [Cell],
-    /// Besides `none` and `permute`.
-    symmetries: &'static [(&'static str, Symmetry)],
+    /// The values of `symmetries:` that go with this neighbourhood.
+    pub symmetries: &'static [NamedSymmetry],
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// A value of the setting `symmetries:`.
+pub struct NamedSymmetry {
+    pub name: &'static str,
+    pub symmetry: Symmetry,
+}
+
+/// The orders in which a line's neighbours may stand.
+#[derive(Clone, Copy)]
 pub enum Symmetry {
-    /// The ring in so many evenly spaced rotations, and perhaps their mirror images.
-    Turns { rotations: usize, reflects: bool },
+    /// The ring in so many evenly spaced `rotations`, and if it `reflects`, their mirror images too.
+    Rotate { rotations: usize, reflects: bool },
     /// The neighbours in any order.
     Permute,
 }
 
-const fn rotate(rotations: usize) -> Symmetry {
-    Symmetry::Turns { rotations, reflects: false }
+const fn rotating(name: &'static str, rotations: usize) -> NamedSymmetry {
+    NamedSymmetry { name, symmetry: Symmetry::Rotate { rotations, reflects: false } }
 }
 
-const fn reflect(rotations: usize) -> Symmetry {
-    Symmetry::Turns { rotations, reflects: true }
+const fn reflecting(name: &'static str, rotations: usize) -> NamedSymmetry {
+    NamedSymmetry { name, symmetry: Symmetry::Rotate { rotations, reflects: true } }
 }
 
-pub const LAYOUTS: [Layout; 4] = [
-    Layout {
+const NONE: NamedSymmetry = rotating("none", 1);
+const PERMUTE: NamedSymmetry = NamedSymmetry { name: "permute", symmetry: Symmetry::Permute };
+
+pub const NEIGHBORHOODS: [TableNeighborhood; 4] = [
+    TableNeighborhood {
         name: "Moore",
         ring: &[North, NorthEast, East, SouthEast, South, SouthWest, West, NorthWest],
         symmetries: &[
-            ("rotate4", rotate(4)),
-            ("rotate8", rotate(8)),
-            ("rotate4reflect", reflect(4)),
-            ("rotate8reflect", reflect(8)),
-            ("reflect_horizontal", reflect(1)),
+            NONE,
+            rotating("rotate4", 4),
+            rotating("rotate8", 8),
+            reflecting("rotate4reflect", 4),
+            reflecting("rotate8reflect", 8),
+            reflecting("reflect_horizontal", 1),
+            PERMUTE,
         ],
     },
-    Layout {
+    TableNeighborhood {
         name: "vonNeumann",
         ring: &[North, East, South, West],
         symmetries: &[
-            ("rotate4", rotate(4)),
-            ("rotate4reflect", reflect(4)),
-            ("reflect_horizontal", reflect(1)),
+            NONE,
+            rotating("rotate4", 4),
+            reflecting("rotate4reflect", 4),
+            reflecting("reflect_horizontal", 1),
+            PERMUTE,
         ],
     },
-    Layout {
+    TableNeighborhood {
         name: "hexagonal",
         ring: &[North, East, SouthEast, South, West, NorthWest],
         symmetries: &[
-            ("rotate2", rotate(2)),
-            ("rotate3", rotate(3)),
-            ("rotate6", rotate(6)),
-            ("rotate6reflect", reflect(6)),
+            NONE,
+            rotating("rotate2", 2),
+            rotating("rotate3", 3),
+            rotating("rotate6", 6),
+            reflecting("rotate6reflect", 6),
+            PERMUTE,
         ],
     },
-    Layout { name: "oneDimensional", ring: &[West, East], symmetries: &[("reflect", rotate(2))] },
+    TableNeighborhood {
+        name: "oneDimensional",
+        ring: &[West, East],
+        // To swap west and east is to rotate a ring of two.
+        symmetries: &[NONE, rotating("reflect", 2), PERMUTE],
+    },
 ];
 
-impl Layout {
-    pub fn symmetries(&self) -> impl Iterator<Item = (&'static str, Symmetry)> {
-        let own = self.symmetries.iter().copied();
-        [("none", rotate(1))].into_iter().chain(own).chain([("permute", Symmetry::Permute)])
-    }
-}
-
-/// `ring` in each of its rotations and reflections, without repeats. A reflection keeps the first in place.
-pub fn turned<T: Copy + Ord>(ring: &[T], rotations: usize, reflects: bool) -> Vec<Vec<T>> {
-    let len = ring.len();
-    let mut rings = Vec::new();
-    for start in (0..len).step_by(len / rotations) {
-        rings.push((0..len).map(|at| ring[(start + at) % len]).collect());
+/// `ring` in each of its rotations, and if it `reflects` in their mirror images, sorted and without repeats.
+/// A mirror image keeps the first item in place, and runs the other way round.
+pub fn rotations_and_reflections<T: Copy + Ord>(ring: &[T], rotations: usize, reflects: bool) -> Vec<Vec<T>> {
+    let mut orders = Vec::new();
+    for start in (0..ring.len()).step_by(ring.len() / rotations) {
+        let mut rotated = ring.to_vec();
+        rotated.rotate_left(start);
         if reflects {
-            rings.push((0..len).map(|at| ring[(start + len - at) % len]).collect());
+            let mut mirrored = rotated.clone();
+            mirrored[1..].reverse();
+            orders.push(mirrored);
         }
+        orders.push(rotated);
     }
-    rings.sort_unstable();
-    rings.dedup();
-    rings
+    orders.sort_unstable();
+    orders.dedup();
+    orders
 }

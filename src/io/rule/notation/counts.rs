@@ -2,67 +2,74 @@
 
 use std::fmt::{self, Display};
 
-use sim_model::transition::{Neighborhood, SumTable};
+use itertools::Itertools;
+use sim_model::transition::{Neighborhood, SumTable, next_with_decay};
 
+/// A Life-like or Generations rule, by its numbers of live neighbours. It displays as its rule string.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Counts {
-    /// The counts of live neighbours, in order.
-    pub born: Vec<i32>,
-    pub survives: Vec<i32>,
+    /// The counts that bring a dead cell to life, in order.
+    born: Vec<i32>,
+    /// The counts that keep a live cell alive, in order.
+    survives: Vec<i32>,
     pub states: usize,
-    pub window: Neighborhood,
+    pub neighborhood: Neighborhood,
 }
 
 impl Counts {
-    /// The rule string that makes the same changes as `table`, if there is one.
+    /// The rule of this kind that makes the same changes as `table`, if there is one.
     pub fn of(table: &SumTable) -> Option<Counts> {
-        let (window, states) = (table.neighborhood(), table.states());
-        if window == Neighborhood::FiveByFive
-            || states < 2
-            || table.weights()[2..].iter().any(|&weight| weight != 0)
-        {
+        let neighborhood = table.neighborhood();
+        let states = table.states();
+        if neighborhood == Neighborhood::FiveByFive || states < 2 {
             return None;
         }
-        let next = |state, count: i32| table.next(state, count * table.weight(1), 0);
-        let live = |state| (0..=window.inner_cells()).filter(|&count| next(state, count) == 1).collect();
-        let counts = Counts { born: live(0), survives: live(1), states, window };
-        let agrees =
-            |state| (0..=window.inner_cells()).all(|count| next(state, count) == counts.next(state, count));
-        table.each_state().all(agrees).then_some(counts)
+        let only_live_cells_weigh = table.weights()[2..].iter().all(|&weight| weight == 0);
+        if !only_live_cells_weigh {
+            return None;
+        }
+
+        // Read the counts off states 0 and 1, and then check that they explain the whole table.
+        let every_count = 0..=neighborhood.inner_cells();
+        let next_in_table = |state: u8, count: i32| table.next(state, count * table.weight(1), 0);
+        let born = every_count.clone().filter(|&count| next_in_table(0, count) == 1).collect();
+        let survives = every_count.clone().filter(|&count| next_in_table(1, count) == 1).collect();
+        let counts = Counts { born, survives, states, neighborhood };
+        for state in table.each_state() {
+            for count in every_count.clone() {
+                if counts.next(state, count) != next_in_table(state, count) {
+                    return None;
+                }
+            }
+        }
+        Some(counts)
     }
 
+    /// The next state of a cell in `state` that has `count` live neighbours.
     pub fn next(&self, state: u8, count: i32) -> u8 {
         let counts = if state == 0 { &self.born } else { &self.survives };
-        aged(state, counts.contains(&count), self.states)
-    }
-}
-
-/// The state after `state` in a Generations rule, if the rule says that the cell is to be live or not.
-pub fn aged(state: u8, is_live: bool, states: usize) -> u8 {
-    match state {
-        0 => is_live.into(),
-        1 if is_live => 1,
-        _ => ((usize::from(state) + 1) % states) as u8,
-    }
-}
-
-/// A rule string in the form that Golly writes.
-pub fn spell(born: impl Display, survives: impl Display, states: usize, window: Neighborhood) -> String {
-    let window = match window {
-        Neighborhood::VonNeumann => "V",
-        Neighborhood::Hexagonal => "H",
-        Neighborhood::Moore | Neighborhood::FiveByFive => "",
-    };
-    match states {
-        2 => format!("B{born}/S{survives}{window}"),
-        _ => format!("{survives}/{born}/{states}{window}"),
+        next_with_decay(state, counts.contains(&count), self.states)
     }
 }
 
 impl Display for Counts {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let [born, survives] =
-            [&self.born, &self.survives].map(|counts| counts.iter().map(i32::to_string).collect::<String>());
-        out.write_str(&spell(born, survives, self.states, self.window))
+        let born = self.born.iter().join("");
+        let survives = self.survives.iter().join("");
+        out.write_str(&rule_string(&born, &survives, self.states, self.neighborhood))
+    }
+}
+
+/// Puts a rule string together in the form that Golly writes.
+pub fn rule_string(born: &str, survives: &str, states: usize, neighborhood: Neighborhood) -> String {
+    let letter = match neighborhood {
+        Neighborhood::VonNeumann => "V",
+        Neighborhood::Hexagonal => "H",
+        Neighborhood::Moore | Neighborhood::FiveByFive => "",
+    };
+    if states == 2 {
+        format!("B{born}/S{survives}{letter}")
+    } else {
+        format!("{survives}/{born}/{states}{letter}")
     }
 }

@@ -4,7 +4,7 @@ use super::window_rule::WindowRule;
 use super::{history, life_like, map, range, von_neumann, wolfram};
 use crate::rule::definition::Rule;
 
-/// A name, its rule string, and the name in prose.
+/// The rule strings that have names, each as `(name, rule string, title)`. The title is the name in prose.
 pub const WELL_KNOWN: [(&str, &str, &str); 12] = [
     ("highlife", "B36/S23", "HighLife"),
     ("seeds", "B2/S", "Seeds"),
@@ -20,26 +20,46 @@ pub const WELL_KNOWN: [(&str, &str, &str); 12] = [
     ("starwars", "345/2/4", "Star Wars"),
 ];
 
+/// Parses a rule string of any family. Returns `None` if it belongs to none.
 pub fn parse(text: &str) -> Option<Result<Rule, String>> {
-    let plain = window_rule(text).map(|rule| rule.map(|rule| rule.compile()));
-    if let Some(Ok(_)) = plain {
-        return plain;
+    let fault_as_window_rule = match parse_window_rule(text) {
+        Some(Ok(rule)) => return Some(Ok(rule.compile())),
+        Some(Err(cause)) => Some(cause),
+        None => None,
+    };
+    // A MAP rule with `History` after it looks like a faulty MAP rule, so that fault has to wait.
+    if let Some(result) = history::parse(text, parse_base_rule) {
+        return Some(result);
     }
-    let base = |text: &str| window_rule(if text.eq_ignore_ascii_case("life") { "B3/S23" } else { text });
-    history::parse(text, base)
-        .or(plain)
-        .or_else(|| wolfram::parse(text))
-        .or_else(|| range::parse(text))
-        .or_else(|| von_neumann::parse(text).map(Ok))
+    if let Some(cause) = fault_as_window_rule {
+        return Some(Err(cause));
+    }
+    if let Some(result) = wolfram::parse(text) {
+        return Some(result);
+    }
+    if let Some(result) = range::parse(text) {
+        return Some(result);
+    }
+    von_neumann::parse(text).map(Ok)
 }
 
-fn window_rule(text: &str) -> Option<Result<WindowRule, String>> {
+fn parse_window_rule(text: &str) -> Option<Result<WindowRule, String>> {
     map::parse(text).or_else(|| life_like::parse(text))
 }
 
-/// Letter case, blanks and signs don't matter, and `and` is as good as `&`.
+/// Parses what stands before `History` or `Super`. There, `Life` is short for its rule string.
+fn parse_base_rule(text: &str) -> Option<Result<WindowRule, String>> {
+    parse_window_rule(if text.eq_ignore_ascii_case("life") { "B3/S23" } else { text })
+}
+
+/// The rule of [`WELL_KNOWN`] with this name. Letter case, blanks and signs don't matter, and `and` is as
+/// good as `&`.
 pub fn well_known(name: &str) -> Option<Rule> {
-    let letters: String = name.chars().filter(|&letter| !" -_'&".contains(letter)).collect();
-    let letters = letters.to_ascii_lowercase().replace("and", "");
-    parse(WELL_KNOWN.iter().find(|known| known.0 == letters)?.1)?.ok()
+    let wanted = name.replace([' ', '-', '_', '\'', '&'], "").to_ascii_lowercase().replace("and", "");
+    for (known_name, rule_string, _title) in WELL_KNOWN {
+        if known_name == wanted {
+            return parse(rule_string)?.ok();
+        }
+    }
+    None
 }

@@ -1,25 +1,27 @@
-//! Hensel's letters, which tell apart the ways in which so many neighbours can be arranged.
+//! Hensel's letters, which tell apart the ways in which so many live neighbours can be arranged.
 //!
 //! `2a` is two live neighbours that are adjacent, and `2-a` is any other two. A letter stands for an
 //! arrangement in all its rotations and reflections.
 
 use std::fmt;
 
-/// The live neighbours, a bit each, clockwise from north.
-pub type Ring = u8;
+/// The live cells in the ring of eight neighbours. Bit 0 is north, and the bits go on clockwise.
+pub type RingBits = u8;
 
-const N: Ring = 1;
-const NE: Ring = 2;
-const E: Ring = 4;
-const SE: Ring = 8;
-const S: Ring = 16;
-const SW: Ring = 32;
-const W: Ring = 64;
-const NW: Ring = 128;
+const N: RingBits = 1 << 0;
+const NE: RingBits = 1 << 1;
+const E: RingBits = 1 << 2;
+const SE: RingBits = 1 << 3;
+const S: RingBits = 1 << 4;
+const SW: RingBits = 1 << 5;
+const W: RingBits = 1 << 6;
+const NW: RingBits = 1 << 7;
 
-/// For 0 to 4 live neighbours, each letter and one of its arrangements. For 5 to 8, live and dead change places.
+const NEIGHBOURS: usize = 8;
+
+/// For 0 to 4 live neighbours, each letter and one of its arrangements.
 #[rustfmt::skip]
-const LETTERS: [&[(char, Ring)]; 5] = [
+const LETTERS: [&[(char, RingBits)]; 5] = [
     &[],
     &[('c', NE), ('e', N)],
     &[('a', N | NE), ('c', NE | SE), ('e', N | E), ('i', N | S), ('k', N | SE), ('n', NE | SW)],
@@ -35,76 +37,163 @@ const LETTERS: [&[(char, Ring)]; 5] = [
     ],
 ];
 
+/// One letter of a count.
+struct HenselLetter {
+    letter: char,
+    /// One of the arrangements that the letter stands for.
+    example: RingBits,
+}
+
 /// The letters of a count, in alphabetical order.
-fn letters(count: usize) -> impl Iterator<Item = (char, Ring)> + Clone {
-    let invert = move |&(letter, ring): &(char, Ring)| (letter, if count > 4 { !ring } else { ring });
-    LETTERS[count.min(8 - count)].iter().map(invert)
+fn letters_of(count: usize) -> Vec<HenselLetter> {
+    let mut letters = Vec::new();
+    if count < LETTERS.len() {
+        for &(letter, example) in LETTERS[count] {
+            letters.push(HenselLetter { letter, example });
+        }
+    } else {
+        // For 5 to 8 live neighbours, the letters describe the dead ones.
+        for &(letter, dead) in LETTERS[NEIGHBOURS - count] {
+            letters.push(HenselLetter { letter, example: !dead });
+        }
+    }
+    letters
 }
 
-fn rotations_and_reflections(ring: Ring) -> impl Iterator<Item = Ring> {
+/// The ring in its four quarter turns, and their mirror images.
+fn symmetric_rings(ring: RingBits) -> Vec<RingBits> {
+    // Reversing the bits takes north to bit 7, and the rotation brings it back to bit 0.
     let mirrored = ring.reverse_bits().rotate_left(1);
-    (0..4).flat_map(move |turns| [ring, mirrored].map(|ring| ring.rotate_left(2 * turns)))
+    let mut rings = Vec::new();
+    for quarter_turns in 0..4 {
+        rings.push(ring.rotate_left(2 * quarter_turns));
+        rings.push(mirrored.rotate_left(2 * quarter_turns));
+    }
+    rings
 }
 
-fn with_count(count: usize) -> impl Iterator<Item = Ring> {
-    (0..=Ring::MAX).filter(move |ring| ring.count_ones() as usize == count)
+/// Every ring with `count` live cells.
+fn rings_with(count: usize) -> impl Iterator<Item = RingBits> {
+    (0..=RingBits::MAX).filter(move |ring| ring.count_ones() as usize == count)
+}
+
+/// One count of a list, with its letters: `3`, `2ak` or `2-a`.
+struct HenselTerm<'a> {
+    count: usize,
+    /// Whether a minus sign makes the letters exceptions.
+    excludes: bool,
+    letters: &'a str,
+}
+
+impl<'a> HenselTerm<'a> {
+    /// Cuts `list` before each of its digits.
+    fn split(mut list: &'a str) -> Vec<HenselTerm<'a>> {
+        let mut terms = Vec::new();
+        while !list.is_empty() {
+            let count = usize::from(list.as_bytes()[0] - b'0');
+            let rest = &list[1..];
+            let next_digit = rest.find(|character: char| character.is_ascii_digit()).unwrap_or(rest.len());
+            let letters = &rest[..next_digit];
+            terms.push(match letters.strip_prefix('-') {
+                Some(letters) => HenselTerm { count, excludes: true, letters },
+                None => HenselTerm { count, excludes: false, letters },
+            });
+            list = &rest[next_digit..];
+        }
+        terms
+    }
+
+    /// The rings that the term stands for.
+    fn rings(&self) -> Result<Vec<RingBits>, String> {
+        if self.letters.is_empty() {
+            return Ok(rings_with(self.count).collect());
+        }
+        let mut named = Vec::new();
+        for letter in self.letters.chars() {
+            named.extend(symmetric_rings(example_of(self.count, letter)?));
+        }
+        if self.excludes {
+            return Ok(rings_with(self.count).filter(|ring| !named.contains(ring)).collect());
+        }
+        Ok(named)
+    }
+
+    /// Whether this term is ambiguous after an `earlier` one with letters for its count, as in `2a2-k`.
+    fn conflicts_with(&self, earlier: &HenselTerm) -> bool {
+        !self.letters.is_empty() && (self.excludes || earlier.excludes)
+    }
+}
+
+/// One of the arrangements that `letter` stands for after `count`.
+fn example_of(count: usize, letter: char) -> Result<RingBits, String> {
+    let known_letters = letters_of(count);
+    if let Some(known) = known_letters.iter().find(|known| known.letter == letter) {
+        return Ok(known.example);
+    }
+    if known_letters.is_empty() {
+        return Err(format!("the count {count} takes no letters"));
+    }
+    let choices: String = known_letters.iter().map(|known| known.letter).collect();
+    Err(format!("the count {count} has no letter `{letter}`, only {choices}"))
 }
 
 /// The arrangements that one half of a rule string lists.
-pub struct RingSet([bool; 256]);
+pub struct RingSet {
+    is_member: [bool; 1 << NEIGHBOURS],
+}
 
 impl RingSet {
-    /// `list` is in lower case, and is empty or starts with a digit from 0 to 8.
+    /// Parses a list such as `2-a3`. It must be in lower case, and be empty or start with a digit.
+    /// No digit may be 9.
     pub fn parse(list: &str) -> Result<RingSet, String> {
-        let mut set = RingSet([false; 256]);
-        let mut was_excluding = [None; 9];
-        let counts = list.matches(|letter: char| letter.is_ascii_digit());
-        for (count, given) in counts.zip(list.split(|letter: char| letter.is_ascii_digit()).skip(1)) {
-            let count = usize::from(count.as_bytes()[0] - b'0');
-            let (excludes, given) = given.strip_prefix('-').map_or((false, given), |rest| (true, rest));
-            if !given.is_empty() && was_excluding[count].replace(excludes).is_some_and(|was| was || excludes)
-            {
+        let mut is_member = [false; 1 << NEIGHBOURS];
+        // For each count, the last term that gave letters for it.
+        let mut earlier_terms: [Option<HenselTerm>; NEIGHBOURS + 1] = Default::default();
+        for term in HenselTerm::split(list) {
+            let count = term.count;
+            if earlier_terms[count].as_ref().is_some_and(|earlier| term.conflicts_with(earlier)) {
                 return Err(format!(
                     "it gives {count} twice, once with a `-`; put all its letters in one place"
                 ));
             }
-            let mut named = Vec::new();
-            for letter in given.chars() {
-                let Some((_, ring)) = letters(count).find(|known| known.0 == letter) else {
-                    return Err(match letters(count).map(|known| known.0).collect::<String>() {
-                        known if known.is_empty() => format!("the count {count} takes no letters"),
-                        known => format!("the count {count} has no letter `{letter}`, only {known}"),
-                    });
-                };
-                named.extend(rotations_and_reflections(ring));
+            for ring in term.rings()? {
+                is_member[usize::from(ring)] = true;
             }
-            for ring in with_count(count).filter(|ring| given.is_empty() || named.contains(ring) != excludes)
-            {
-                set.0[usize::from(ring)] = true;
+            if !term.letters.is_empty() {
+                earlier_terms[count] = Some(term);
             }
         }
-        Ok(set)
+        Ok(RingSet { is_member })
     }
 
-    pub fn contains(&self, ring: Ring) -> bool {
-        self.0[usize::from(ring)]
+    pub fn contains(&self, ring: RingBits) -> bool {
+        self.is_member[usize::from(ring)]
     }
 }
 
-/// As Golly writes it: for each count, the shorter of the letters that are in and those that are out.
+/// Writes the list as Golly does: for each count, the shorter of the letters that are in and those that
+/// are out.
 impl fmt::Display for RingSet {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        for count in (0..=8).filter(|&count| with_count(count).any(|ring| self.contains(ring))) {
-            let [present, absent] = [true, false].map(|is_in| {
-                letters(count)
-                    .filter(|known| self.contains(known.1) == is_in)
-                    .map(|known| known.0)
-                    .collect::<String>()
-            });
-            match absent.len() {
-                0 => write!(out, "{count}")?,
-                len if len + 1 < present.len() => write!(out, "{count}-{absent}")?,
-                _ => write!(out, "{count}{present}")?,
+        for count in 0..=NEIGHBOURS {
+            if !rings_with(count).any(|ring| self.contains(ring)) {
+                continue;
+            }
+            let mut present = String::new();
+            let mut absent = String::new();
+            for known in letters_of(count) {
+                if self.contains(known.example) {
+                    present.push(known.letter);
+                } else {
+                    absent.push(known.letter);
+                }
+            }
+            if absent.is_empty() {
+                write!(out, "{count}")?;
+            } else if "-".len() + absent.len() < present.len() {
+                write!(out, "{count}-{absent}")?;
+            } else {
+                write!(out, "{count}{present}")?;
             }
         }
         Ok(())
@@ -118,10 +207,10 @@ mod tests {
     #[test]
     fn every_arrangement_has_exactly_one_letter() {
         for count in 1..=7 {
-            for ring in with_count(count) {
-                let names =
-                    |known: &(char, Ring)| rotations_and_reflections(known.1).any(|same| same == ring);
-                assert_eq!(letters(count).filter(names).count(), 1, "{ring:08b}");
+            for ring in rings_with(count) {
+                let letters = letters_of(count);
+                let matching = letters.iter().filter(|known| symmetric_rings(known.example).contains(&ring));
+                assert_eq!(matching.count(), 1, "{ring:08b}");
             }
         }
     }

@@ -1,93 +1,156 @@
-//! Lists for birth and survival: `B36/S23`, `B2-a/S12`, `345/2/4`.
+//! Rule strings that list the counts for birth and survival.
+//!
+//! These are Life-like rules (`B36/S23`), those with Hensel's letters (`B2-a/S12`), and Generations rules,
+//! which end in a number of states (`345/2/4`). A final `V` or `H` chooses another neighbourhood.
 
 use sim_model::transition::{Cell, Neighborhood};
 
-use super::counts::spell;
-use super::hensel::{Ring, RingSet};
-use super::window_rule::{Arrangement, WindowRule, bit, index, parse_states};
-use crate::rule::simplify::is_neighbour;
+use super::counts::rule_string;
+use super::hensel::{RingBits, RingSet};
+use super::window_rule::{WindowBits, WindowRule, parse_states};
 
-/// The cells of a [`Ring`], from its highest bit.
-const RING: [Cell; 8] = {
+/// The cells that the bits of [`RingBits`] stand for, the highest bit first.
+const RING_CELLS: [Cell; 8] = {
     use Cell::*;
     [NorthWest, West, SouthWest, South, SouthEast, East, NorthEast, North]
 };
 
-/// Hensel's letters, and those of the hexagonal variant.
+/// What may follow a count: a minus sign, Hensel's letters, and the letters of the hexagonal variant.
 const LETTERS: &str = "-aceijknqrtwyzomp";
 
+/// Parses a rule string of this family, in any letter case.
 pub fn parse(text: &str) -> Option<Result<WindowRule, String>> {
     let text = text.to_ascii_lowercase();
-    let (lists, window) = match text.as_bytes().last()? {
-        b'v' => (&text[..text.len() - 1], Neighborhood::VonNeumann),
-        b'h' => (&text[..text.len() - 1], Neighborhood::Hexagonal),
-        _ => (&text[..], Neighborhood::Moore),
-    };
-    let [survives, born, states] = split_lists(lists)?;
-    Some(rule([born, survives].map(Option::unwrap_or_default), states, window))
+    let (lists, neighborhood) = split_off_neighborhood(&text);
+    let parts = RuleStringParts::split(lists)?;
+    Some(parts.to_rule(neighborhood))
 }
 
-fn rule(lists: [&str; 2], states: Option<&str>, window: Neighborhood) -> Result<WindowRule, String> {
-    let states = states.map_or(Ok(2), parse_states)?;
-    let most = window.inner_cells() as u32;
-    for letter in lists.iter().flat_map(|list| list.chars()) {
-        match (letter.to_digit(10), window) {
-            (Some(count), _) if count > most => {
-                return Err(format!("a cell has {most} neighbours, so it can't count {count}"));
-            }
-            (None, Neighborhood::Hexagonal) => {
-                return Err("hexagonal rules with letters (hexagonal Hensel rules) are not supported".into());
-            }
-            (None, Neighborhood::VonNeumann) => return Err("Hensel's letters don't go with `V`".into()),
-            _ => {}
-        }
+/// The text without any final `v` or `h`, and the neighbourhood that it names.
+fn split_off_neighborhood(text: &str) -> (&str, Neighborhood) {
+    if let Some(lists) = text.strip_suffix('v') {
+        (lists, Neighborhood::VonNeumann)
+    } else if let Some(lists) = text.strip_suffix('h') {
+        (lists, Neighborhood::Hexagonal)
+    } else {
+        (text, Neighborhood::Moore)
     }
-    let (born, survives) = (RingSet::parse(lists[0])?, RingSet::parse(lists[1])?);
-    let neighbours: Arrangement = RING.into_iter().filter(|&cell| is_neighbour(window, cell)).map(bit).sum();
-    let lives = std::array::from_fn(|live| {
-        let set = if live as Arrangement & bit(Cell::Centre) == 0 { &born } else { &survives };
-        set.contains(index(live as Arrangement & neighbours, &RING) as Ring)
-    });
-    Ok(WindowRule { name: spell(born, survives, states, window), window, states, lives })
 }
 
-/// The lists for survival and birth, and the number of states, each if it is given.
-fn split_lists(text: &str) -> Option<[Option<&str>; 3]> {
-    let mut lists = [None; 3];
-    let mut unlabelled = Vec::new();
-    for (number, mut part) in text.split(['/', '_']).enumerate() {
-        if list_len(part) == part.len() {
-            unlabelled.push((number, part));
-            continue;
+/// The parts of a rule string, without their labels. Each is `None` if it was left out.
+#[derive(Default)]
+struct RuleStringParts<'a> {
+    survives: Option<&'a str>,
+    born: Option<&'a str>,
+    states: Option<&'a str>,
+}
+
+impl<'a> RuleStringParts<'a> {
+    /// Finds the parts, with labels (`b3/s23`, `b3s23`) or without (`23/3`). Returns `None` if `text` is
+    /// no rule string of this family.
+    fn split(text: &'a str) -> Option<RuleStringParts<'a>> {
+        let mut parts = RuleStringParts::default();
+        let mut unlabelled = Vec::new();
+        for (position, field) in text.split(['/', '_']).enumerate() {
+            if length_of_list(field) == field.len() {
+                unlabelled.push((position, field));
+            } else {
+                parts.add_labelled(field)?;
+            }
         }
-        while let Some(letter) = part.chars().next() {
-            let which = ["s", "b", "cg"].iter().position(|labels| labels.contains(letter))?;
-            let rest = &part[1..];
-            let len =
-                if which == 2 { rest.bytes().take_while(u8::is_ascii_digit).count() } else { list_len(rest) };
-            if lists[which].replace(&rest[..len]).is_some() {
+        // A lone number is not a rule.
+        if parts.survives.is_none() && parts.born.is_none() && unlabelled.len() < 2 {
+            return None;
+        }
+        for (position, field) in unlabelled {
+            parts.add_unlabelled(position, field)?;
+        }
+        Some(parts)
+    }
+
+    /// Adds the parts in a field such as `b3` or `b3s23`. Returns `None` for an unknown or repeated label.
+    fn add_labelled(&mut self, mut field: &'a str) -> Option<()> {
+        while !field.is_empty() {
+            let (label, rest) = field.split_at_checked(1)?;
+            let (part, len) = match label {
+                "s" => (&mut self.survives, length_of_list(rest)),
+                "b" => (&mut self.born, length_of_list(rest)),
+                "c" | "g" => (&mut self.states, rest.bytes().take_while(u8::is_ascii_digit).count()),
+                _ => return None,
+            };
+            if part.is_some() {
                 return None;
             }
-            part = &rest[len..];
+            *part = Some(&rest[..len]);
+            field = &rest[len..];
         }
+        Some(())
     }
-    if lists[..2] == [None; 2] && unlabelled.len() < 2 {
-        return None;
-    }
-    // A list without a label is the first that is missing, and a third part is the number of states.
-    for (number, part) in unlabelled {
-        let first = if number == 2 { 2 } else { 0 };
-        if number == 2 || !part.is_empty() || lists[..2].contains(&None) {
-            *lists[first..].iter_mut().find(|list| list.is_none())? = Some(part);
+
+    /// Adds the field at this `position` of the string. The third field is the number of states, and any
+    /// other is the first part that is still missing. Returns `None` if that part has been given.
+    fn add_unlabelled(&mut self, position: usize, field: &'a str) -> Option<()> {
+        let part = if position == 2 {
+            &mut self.states
+        } else if self.survives.is_none() {
+            &mut self.survives
+        } else if self.born.is_none() {
+            &mut self.born
+        } else if field.is_empty() {
+            // A stray slash does no harm.
+            return Some(());
+        } else {
+            &mut self.states
+        };
+        if part.is_some() {
+            return None;
         }
+        *part = Some(field);
+        Some(())
     }
-    Some(lists)
+
+    fn to_rule(&self, neighborhood: Neighborhood) -> Result<WindowRule, String> {
+        let states = match self.states {
+            Some(number) => parse_states(number)?,
+            None => 2,
+        };
+        let born = self.born.unwrap_or("");
+        let survives = self.survives.unwrap_or("");
+        check_list(born, neighborhood)?;
+        check_list(survives, neighborhood)?;
+        let born = RingSet::parse(born)?;
+        let survives = RingSet::parse(survives)?;
+
+        let name = rule_string(&born.to_string(), &survives.to_string(), states, neighborhood);
+        let lives = |live_cells: WindowBits| {
+            let ring = live_cells.within(neighborhood).as_binary_number(&RING_CELLS) as RingBits;
+            if live_cells.contains(Cell::Centre) { survives.contains(ring) } else { born.contains(ring) }
+        };
+        Ok(WindowRule::new(name, neighborhood, states, &lives))
+    }
 }
 
-/// How much of `text` is counts, each with any letters.
-fn list_len(text: &str) -> usize {
+/// How many bytes at the start of `text` are a list of counts, each with any letters.
+fn length_of_list(text: &str) -> usize {
     if !text.starts_with(|first: char| first.is_ascii_digit()) {
         return 0;
     }
-    text.chars().take_while(|&letter| letter.is_ascii_digit() || LETTERS.contains(letter)).count()
+    text.chars().take_while(|&character| character.is_ascii_digit() || LETTERS.contains(character)).count()
+}
+
+/// Refuses the counts and letters that `neighborhood` doesn't have.
+fn check_list(list: &str, neighborhood: Neighborhood) -> Result<(), String> {
+    let neighbours = neighborhood.inner_cells() as u32;
+    for character in list.chars() {
+        if let Some(count) = character.to_digit(10) {
+            if count > neighbours {
+                return Err(format!("a cell has {neighbours} neighbours, so it can't count {count}"));
+            }
+        } else if neighborhood == Neighborhood::Hexagonal {
+            return Err("hexagonal rules with letters (hexagonal Hensel rules) are not supported".into());
+        } else if neighborhood == Neighborhood::VonNeumann {
+            return Err("Hensel's letters don't go with `V`".into());
+        }
+    }
+    Ok(())
 }

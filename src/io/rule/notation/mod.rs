@@ -1,6 +1,7 @@
-//! Rule strings, one parser a family.
+//! Rule strings, such as `B36/S23`, with one parser for each family of them.
 //!
-//! A parser returns `None` if the string isn't of its family, and the cause if it is a faulty member.
+//! Each family's `parse` returns `None` if the string isn't of that family, and `Some(Err(cause))` if it is
+//! but has a mistake.
 
 mod counts;
 mod family;

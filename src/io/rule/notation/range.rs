@@ -1,170 +1,224 @@
-//! Rules that count the live cells within a range: Larger than Life (`R5,C0,M1,S34..58,B34..45,NM`, or
-//! `5,34,45,34,58`) and HROT (`R3,C2,S0,7-12,B8,20-27`).
+//! Rule strings for rules that count the live cells within a range.
+//!
+//! Larger than Life is written as `R5,C0,M1,S34..58,B34..45,NM`, or as `5,34,45,34,58` for short. HROT
+//! allows lists of counts, as in `R3,C2,S0,7-12,B8,20-27`. The fields are the range (R), the number of
+//! states (C), whether the middle cell counts itself (M), survival (S), birth (B) and the neighbourhood (N).
 
-use std::convert::Infallible;
 use std::ops::RangeInclusive;
 
-use sim_model::transition::{Neighborhood, RangeRule, RangeShape, SumTable, Transition};
+use itertools::Itertools;
+use sim_model::transition::{MOST_STATES, Neighborhood, RangeRule, RangeShape, SumTable, Transition};
 use sim_model::wording::quoted;
 
 use crate::rule::definition::Rule;
+use crate::rule::simplify::weights_counting_live_cells;
 
-const FORM: &str = "a Larger than Life rule is written as R5,C0,M1,S34..58,B34..45,NM, \
-                    and an HROT rule as R3,C2,S0,7-12,B8,20-27";
+const EXPECTED_FORM: &str = "a Larger than Life rule is written as R5,C0,M1,S34..58,B34..45,NM, \
+                             and an HROT rule as R3,C2,S0,7-12,B8,20-27";
 
-type Runs = Vec<RangeInclusive<u32>>;
+/// The letter after `N` for the Moore neighbourhood, which is the default.
+const MOORE: &str = "M";
 
+/// Parses a rule string of any of the three forms, in any letter case.
 pub fn parse(text: &str) -> Option<Result<Rule, String>> {
     let text = text.to_ascii_uppercase();
-    let fields: Vec<&str> = text.split(',').map(str::trim).collect();
-    let range = fields[0].strip_prefix('R').unwrap_or(fields[0]);
-    if fields.len() < 2 || range.is_empty() || !range.bytes().all(|byte| byte.is_ascii_digit()) {
+    let items: Vec<&str> = text.split(',').map(str::trim).collect();
+    let range = items[0].strip_prefix('R').unwrap_or(items[0]);
+    if items.len() < 2 || range.is_empty() || !range.bytes().all(|byte| byte.is_ascii_digit()) {
         return None;
     }
-    Some(match fields[..] {
-        [first, b_low, b_high, s_low, s_high] if first == range => {
-            let (survives, born) = (format!("S{s_low}..{s_high}"), format!("B{b_low}..{b_high}"));
-            rule(&[&format!("R{range}"), "C0", "M1", &survives, &born])
-        }
-        _ => rule(&fields),
-    })
+    let is_labelled = items[0].starts_with('R');
+    if !is_labelled && let [_, born_low, born_high, survives_low, survives_high] = items[..] {
+        let survives = format!("S{survives_low}..{survives_high}");
+        let born = format!("B{born_low}..{born_high}");
+        return Some(parse_labelled(&[&format!("R{range}"), "C0", "M1", &survives, &born]));
+    }
+    Some(parse_labelled(&items))
 }
 
-fn rule(fields: &[&str]) -> Result<Rule, String> {
-    let mut fields = fields.iter().copied().peekable();
-    // What follows `letter`, and the further items of its list.
-    let mut field = |letter: char| {
-        let mut items = vec![&fields.next_if(|field| field.starts_with(letter))?[1..]];
-        while let Some(item) = fields.next_if(|field| field.starts_with(|first: char| first.is_ascii_digit()))
-        {
-            items.push(item);
-        }
-        Some(items.join(","))
-    };
-    let [Some(range), Some(states), middle, Some(survives), Some(born), shape] =
-        ['R', 'C', 'M', 'S', 'B', 'N'].map(&mut field)
-    else {
-        return Err(FORM.into());
-    };
-    let letter = shape.as_deref().unwrap_or("M");
-    let shape = parse_shape(range.parse().unwrap_or(0), letter)?;
-    if fields.next().is_some() {
-        return Err(FORM.into());
+/// Parses the `items` between the commas of a rule string with labels.
+fn parse_labelled(mut items: &[&str]) -> Result<Rule, String> {
+    let range = take_field(&mut items, 'R').ok_or(EXPECTED_FORM)?;
+    let states = take_field(&mut items, 'C').ok_or(EXPECTED_FORM)?;
+    let middle = take_field(&mut items, 'M');
+    let survives = take_field(&mut items, 'S').ok_or(EXPECTED_FORM)?;
+    let born = take_field(&mut items, 'B').ok_or(EXPECTED_FORM)?;
+    let shape_letter = take_field(&mut items, 'N').unwrap_or(MOORE.to_owned());
+
+    let shape = parse_shape(&range, &shape_letter)?;
+    if !items.is_empty() {
+        return Err(EXPECTED_FORM.into());
     }
-    let states = match states.parse() {
-        Ok(states @ 0..=256usize) => states.max(2),
-        _ => return Err("the number of states (C) is 256 at most".into()),
-    };
+    let states = parse_states(&states)?;
     let counts_centre = match middle.as_deref() {
         None | Some("0") => false,
         Some("1") => true,
         Some(_) => return Err("M is 1 if a cell counts itself, and else 0".into()),
     };
-    let most = shape.cells() - u32::from(!counts_centre);
-    let (survives, born) = (parse_runs(&survives, most)?, parse_runs(&born, most)?);
-    let range = shape.range();
+    let counted_cells = if counts_centre { shape.cells() } else { shape.neighbour_count() };
+    let survives = parse_intervals(&survives, counted_cells)?;
+    let born = parse_intervals(&born, counted_cells)?;
+
     let rule = RangeRule::new(shape, states, counts_centre, &born, &survives);
-    let name = match (middle, &survives[..], &born[..]) {
-        (Some(middle), [survives], [born]) => {
-            let states = if states == 2 { 0 } else { states };
-            let [survives, born] = [survives, born].map(|run| format!("{}..{}", run.start(), run.end()));
-            format!("R{range},C{states},M{middle},S{survives},B{born},N{letter}")
+    let name = match middle {
+        Some(middle) if survives.len() == 1 && born.len() == 1 => {
+            larger_than_life_name(&rule, &middle, &survives[0], &born[0], &shape_letter)
         }
-        _ => {
-            let shape = if letter == "M" { String::new() } else { format!(",N{letter}") };
-            format!("R{range},C{states},S{},B{}{shape}", spell(rule.survives()), spell(rule.born()))
-        }
+        _ => hrot_name(&rule, &shape_letter),
     };
     Ok(Rule::new(name, simplest(rule)))
 }
 
-fn parse_shape(range: usize, letter: &str) -> Result<RangeShape, String> {
-    let holds: fn(isize, isize, isize) -> bool = match letter {
-        "M" => |_, _, _| true,
-        "N" => |r, y, x| x.abs() + y.abs() <= r,
-        "C" => |r, y, x| x * x + y * y <= r * r + r,
-        "2" => |r, y, x| x * x + y * y <= r * r,
-        "+" => |_, y, x| x == 0 || y == 0,
-        _ => {
-            let known = "NM (Moore), NN (von Neumann), NC (circular), N2 (Euclidean) or N+ (cross)";
-            return Err(match unsupported_shape(letter) {
-                Some(name) => format!("the {name} neighbourhood is not supported, only {known}"),
-                None => format!("the neighbourhood is {known}"),
-            });
-        }
+/// If the first of the `items` starts with `label`, takes that field off and returns it without the label.
+/// Items that start with a digit continue the field, so `S0`, `7-12` gives `0,7-12`.
+fn take_field(items: &mut &[&str], label: char) -> Option<String> {
+    let mut field = items.first()?.strip_prefix(label)?.to_owned();
+    *items = &items[1..];
+    while let Some(item) = items.first()
+        && item.starts_with(|first: char| first.is_ascii_digit())
+    {
+        field += ",";
+        field += item;
+        *items = &items[1..];
+    }
+    Some(field)
+}
+
+/// Parses the field C, in which 0 and 1 also mean two states.
+fn parse_states(field: &str) -> Result<usize, String> {
+    match field.parse() {
+        Ok(states @ 0..=MOST_STATES) => Ok(states.max(2)),
+        _ => Err("the number of states (C) is 256 at most".into()),
+    }
+}
+
+/// Parses the fields R and N.
+fn parse_shape(range: &str, letter: &str) -> Result<RangeShape, String> {
+    // What is no number gets the same message as the range 0.
+    let range: usize = range.parse().unwrap_or(0);
+    let r = range as isize;
+    let shape = match letter {
+        MOORE => RangeShape::new(range, |_, _| true),
+        "N" => RangeShape::new(range, |y, x| x.abs() + y.abs() <= r),
+        "C" => RangeShape::new(range, |y, x| x * x + y * y <= r * r + r),
+        "2" => RangeShape::new(range, |y, x| x * x + y * y <= r * r),
+        "+" => RangeShape::new(range, |y, x| x == 0 || y == 0),
+        _ => return Err(unknown_shape(letter)),
     };
-    RangeShape::new(range, |y, x| holds(range as isize, y, x))
-        .ok_or_else(|| format!("the range is from 1 to {}", RangeShape::LARGEST_RANGE))
+    shape.ok_or_else(|| format!("the range is from 1 to {}", RangeShape::LARGEST_RANGE))
 }
 
-fn unsupported_shape(letter: &str) -> Option<&'static str> {
-    Some(match letter.chars().next()? {
-        'X' => "saltire",
-        '*' => "star",
-        '#' => "hash",
-        'B' => "checkerboard",
-        'D' => "aligned checkerboard",
-        'H' => "hexagonal",
-        'A' => "asterisk",
-        '3' => "tripod",
-        'L' => "triangular",
-        'G' => "Gaussian",
-        '@' => "custom",
-        'W' => "weighted",
-        _ => return None,
-    })
-}
-
-/// Counts and ranges of counts, such as `0,7-12` or `34..58`.
-fn parse_runs(list: &str, most: u32) -> Result<Runs, String> {
-    let run = |item: &str| {
-        let (low, high) = item.split_once("..").or(item.split_once('-')).unwrap_or((item, item));
-        let shown = quoted(item.as_bytes());
-        match (low.parse::<u32>(), high.parse::<u32>()) {
-            (Ok(low), Ok(high)) if low > high => Err(format!("{shown} runs backwards")),
-            (Ok(_), Ok(high)) if high > most => {
-                Err(format!("{most} cells are counted, so {high} can't occur"))
-            }
-            (Ok(low), Ok(high)) => Ok(low..=high),
-            _ => Err(format!("{shown} is no count, or range of counts such as 34..58")),
-        }
+/// The message for a neighbourhood that we lack. It names those that other programs have.
+fn unknown_shape(letter: &str) -> String {
+    const SUPPORTED: &str = "NM (Moore), NN (von Neumann), NC (circular), N2 (Euclidean) or N+ (cross)";
+    let name = match letter.chars().next() {
+        Some('X') => "saltire",
+        Some('*') => "star",
+        Some('#') => "hash",
+        Some('B') => "checkerboard",
+        Some('D') => "aligned checkerboard",
+        Some('H') => "hexagonal",
+        Some('A') => "asterisk",
+        Some('3') => "tripod",
+        Some('L') => "triangular",
+        Some('G') => "Gaussian",
+        Some('@') => "custom",
+        Some('W') => "weighted",
+        _ => return format!("the neighbourhood is {SUPPORTED}"),
     };
-    list.split_terminator(',').map(run).collect()
+    format!("the {name} neighbourhood is not supported, only {SUPPORTED}")
 }
 
-fn spell(runs: &[RangeInclusive<u32>]) -> String {
-    let spell = |run: &RangeInclusive<u32>| match (run.start(), run.end()) {
-        (low, high) if low == high => low.to_string(),
-        (low, high) => format!("{low}-{high}"),
-    };
-    runs.iter().map(spell).collect::<Vec<_>>().join(",")
+/// Parses a list of counts and intervals of counts, such as `0,7-12` or `34..58`.
+fn parse_intervals(list: &str, counted_cells: u32) -> Result<Vec<RangeInclusive<u32>>, String> {
+    list.split_terminator(',').map(|item| parse_interval(item, counted_cells)).collect()
 }
 
-/// At range 1 it is a Life-like or Generations rule, which has faster kernels.
+fn parse_interval(item: &str, counted_cells: u32) -> Result<RangeInclusive<u32>, String> {
+    let shown = quoted(item.as_bytes());
+    let (low, high) = item.split_once("..").or(item.split_once('-')).unwrap_or((item, item));
+    let not_a_count = |_| format!("{shown} is no count, or range of counts such as 34..58");
+    let low: u32 = low.parse().map_err(not_a_count)?;
+    let high: u32 = high.parse().map_err(not_a_count)?;
+    if low > high {
+        return Err(format!("{shown} runs backwards"));
+    }
+    if high > counted_cells {
+        return Err(format!("{counted_cells} cells are counted, so {high} can't occur"));
+    }
+    Ok(low..=high)
+}
+
+/// The rule string in Larger than Life's form, with the counts as they were given.
+fn larger_than_life_name(
+    rule: &RangeRule,
+    middle: &str,
+    survives: &RangeInclusive<u32>,
+    born: &RangeInclusive<u32>,
+    shape_letter: &str,
+) -> String {
+    let range = rule.shape().range();
+    let states = if rule.states() == 2 { 0 } else { rule.states() };
+    let survives = format!("{}..{}", survives.start(), survives.end());
+    let born = format!("{}..{}", born.start(), born.end());
+    format!("R{range},C{states},M{middle},S{survives},B{born},N{shape_letter}")
+}
+
+/// The rule string in HROT's form, in which a cell never counts itself.
+fn hrot_name(rule: &RangeRule, shape_letter: &str) -> String {
+    let range = rule.shape().range();
+    let survives = write_intervals(rule.survives());
+    let born = write_intervals(rule.born());
+    let mut name = format!("R{range},C{},S{survives},B{born}", rule.states());
+    if shape_letter != MOORE {
+        name += &format!(",N{shape_letter}");
+    }
+    name
+}
+
+/// Writes a list such as `0,7-12`.
+fn write_intervals(intervals: &[RangeInclusive<u32>]) -> String {
+    intervals.iter().map(write_interval).join(",")
+}
+
+fn write_interval(interval: &RangeInclusive<u32>) -> String {
+    if interval.start() == interval.end() {
+        interval.start().to_string()
+    } else {
+        format!("{}-{}", interval.start(), interval.end())
+    }
+}
+
+/// At range 1, the rule is a Life-like or Generations rule. It then becomes a table of sums, which has
+/// faster kernels.
 fn simplest(rule: RangeRule) -> Transition {
-    let window = match rule.shape().half_widths() {
+    let neighborhood = match rule.shape().half_widths() {
         [1, 1, 1] => Neighborhood::Moore,
         [0, 1, 0] => Neighborhood::VonNeumann,
         _ => return Transition::Range(rule),
     };
-    let weights = (0..rule.states()).map(|state| i8::from(state == 1)).collect();
-    let Ok(table) = SumTable::build(window, weights, |state, count, _| {
-        Ok::<_, Infallible>(rule.next(state, count as u32))
-    });
+    let weights = weights_counting_live_cells(rule.states());
+    let table =
+        SumTable::from_fn(neighborhood, weights, |state, count, _outer| rule.next(state, count as u32));
     Transition::Sum(table)
 }
 
 /// The rule in words, as neither kind of rule file can hold it.
 pub fn describe_range(name: &str, rule: &RangeRule) -> String {
-    let counts =
-        |runs: &[_]| if runs.is_empty() { "never".into() } else { format!("with {} live", spell(runs)) };
+    let states = rule.states();
+    let neighbours = rule.shape().neighbour_count();
+    let range = rule.shape().range();
+    let born = describe_counts(rule.born());
+    let survives = describe_counts(rule.survives());
     format!(
-        "rule        {name}\nstates      {}\nneighbours  {}, up to {} cells away, without the cell itself\n\
-         born        {}\nsurvives    {}\n",
-        rule.states(),
-        rule.shape().cells() - 1,
-        rule.shape().range(),
-        counts(rule.born()),
-        counts(rule.survives())
+        "rule        {name}\n\
+         states      {states}\n\
+         neighbours  {neighbours}, up to {range} cells away, without the cell itself\n\
+         born        {born}\n\
+         survives    {survives}\n"
     )
+}
+
+fn describe_counts(intervals: &[RangeInclusive<u32>]) -> String {
+    if intervals.is_empty() { "never".into() } else { format!("with {} live", write_intervals(intervals)) }
 }
