@@ -1,11 +1,14 @@
 //! One generation, cell by cell: the definition of what the kernels compute, and their oracle.
 //!
 //! It shares no code with them, and is meant to be read rather than to be fast.
+//!
+//! A cell looks at the grid through a function `sees(south, east)`, which gives the state that lies so many
+//! rows south and columns east of it. `sees(0, 0)` is its own state, and `sees(-1, 0)` the one above it.
 
 use crate::topology::Topology;
 use crate::transition::{Cell, Neighborhood, RangeShape, SumTable, Transition};
 
-/// A grid of states, row after row, and the rule that it follows.
+/// The rule, the edges and the size of a grid. Its `cells` are states, row after row.
 #[derive(Clone, Copy)]
 pub struct Reference<'a> {
     pub transition: &'a Transition,
@@ -15,46 +18,6 @@ pub struct Reference<'a> {
 }
 
 impl Reference<'_> {
-    /// The `sum` and `outer` of the cell at `row`, `col`.
-    pub fn sums(&self, table: &SumTable, cells: &[u8], row: usize, col: usize) -> (i32, i32) {
-        let neighborhood = table.neighborhood();
-        let radius = neighborhood.radius() as isize;
-        let (mut sum, mut outer) = (0, 0);
-        for south in -radius..=radius {
-            for east in -radius..=radius {
-                let weight = table.weight(self.state_at(cells, row as isize + south, col as isize + east));
-                match (neighborhood, south, east) {
-                    (_, 0, 0) => {}
-                    (Neighborhood::VonNeumann, -1 | 1, -1 | 1) => {}
-                    (Neighborhood::Hexagonal, -1, 1) | (Neighborhood::Hexagonal, 1, -1) => {}
-                    (_, -1..=1, -1..=1) => sum += weight,
-                    _ => outer += weight,
-                }
-            }
-        }
-        (sum, outer)
-    }
-
-    /// The states around the cell at `row`, `col`, and its own, in [`Cell::ORDER`].
-    pub fn window(&self, cells: &[u8], row: usize, col: usize) -> [u8; 9] {
-        Cell::ORDER.map(|cell| {
-            let (south, east) = cell.offset();
-            self.state_at(cells, row as isize + south, col as isize + east)
-        })
-    }
-
-    /// How many cells of `shape` are in state 1, apart from the one at `row`, `col`.
-    pub fn live_neighbours(&self, shape: &RangeShape, cells: &[u8], row: usize, col: usize) -> u32 {
-        let mut count = 0;
-        for (south, &half_width) in (-(shape.range() as isize)..).zip(shape.half_widths()) {
-            for east in -(half_width as isize)..=half_width as isize {
-                let state = self.state_at(cells, row as isize + south, col as isize + east);
-                count += u32::from(state == 1 && (south, east) != (0, 0));
-            }
-        }
-        count
-    }
-
     /// The next generation of `cells`.
     pub fn update(&self, cells: &[u8]) -> Vec<u8> {
         let mut next = Vec::with_capacity(cells.len());
@@ -68,23 +31,98 @@ impl Reference<'_> {
 
     /// What the cell at `row`, `col` becomes.
     pub fn next_state(&self, cells: &[u8], row: usize, col: usize) -> u8 {
-        let state = cells[row * self.cols + col];
-        match self.transition {
-            Transition::Sum(table) => {
-                let (sum, outer) = self.sums(table, cells, row, col);
-                table.next(state, sum, outer)
-            }
-            Transition::Arrangement(diagram) => diagram.next(self.window(cells, row, col)),
-            Transition::Cases(table) => table.next(self.window(cells, row, col)),
-            Transition::Range(rule) => rule.next(state, self.live_neighbours(rule.shape(), cells, row, col)),
-        }
+        Reference::next_state_seeing(self.transition, self.view_from(cells, row, col))
     }
 
-    #[inline]
-    fn state_at(&self, cells: &[u8], row: isize, col: isize) -> u8 {
-        match self.edges.locate(self.rows, self.cols, row, col) {
+    /// The `sum` and `outer` of the cell at `row`, `col`.
+    pub fn sums(&self, table: &SumTable, cells: &[u8], row: usize, col: usize) -> (i32, i32) {
+        sums(table, self.view_from(cells, row, col))
+    }
+
+    /// The states around the cell at `row`, `col`, and its own, in [`Cell::ORDER`].
+    pub fn window(&self, cells: &[u8], row: usize, col: usize) -> [u8; 9] {
+        window(self.view_from(cells, row, col))
+    }
+
+    /// How many cells of `shape` are in state 1, apart from the one at `row`, `col`.
+    pub fn live_neighbours(&self, shape: &RangeShape, cells: &[u8], row: usize, col: usize) -> u32 {
+        live_neighbours(shape, self.view_from(cells, row, col))
+    }
+
+    /// The function `sees` of the cell at `row`, `col`.
+    fn view_from(&self, cells: &[u8], row: usize, col: usize) -> impl Fn(isize, isize) -> u8 {
+        move |south, east| match self.edges.locate(
+            self.rows,
+            self.cols,
+            row as isize + south,
+            col as isize + east,
+        ) {
             Some((row, col)) => cells[row * self.cols + col],
             None => 0,
         }
     }
+
+    /// What a cell becomes, given what it `sees`. `sim check` makes mistakes on purpose by showing it
+    /// the wrong cells.
+    #[inline]
+    pub fn next_state_seeing(transition: &Transition, sees: impl Fn(isize, isize) -> u8) -> u8 {
+        let state = sees(0, 0);
+        match transition {
+            Transition::Sum(table) => {
+                let (sum, outer) = sums(table, sees);
+                table.next(state, sum, outer)
+            }
+            Transition::Arrangement(diagram) => diagram.next(window(sees)),
+            Transition::Cases(table) => table.next(window(sees)),
+            Transition::Range(rule) => rule.next(state, live_neighbours(rule.shape(), sees)),
+        }
+    }
+
+    /// The `sum` and `outer` of a cell, given the `weight` of the state that it sees at each offset.
+    #[inline]
+    pub fn add_up(neighborhood: Neighborhood, weight: impl Fn(isize, isize) -> i32) -> (i32, i32) {
+        let sides = weight(-1, 0) + weight(0, -1) + weight(0, 1) + weight(1, 0);
+        let north_west_and_south_east = weight(-1, -1) + weight(1, 1);
+        let corners = north_west_and_south_east + weight(-1, 1) + weight(1, -1);
+        match neighborhood {
+            Neighborhood::VonNeumann => (sides, 0),
+            Neighborhood::Hexagonal => (sides + north_west_and_south_east, 0),
+            Neighborhood::Moore => (sides + corners, 0),
+            Neighborhood::FiveByFive => {
+                let three_across = |south| weight(south, -1) + weight(south, 0) + weight(south, 1);
+                let three_down = |east| weight(-1, east) + weight(0, east) + weight(1, east);
+                let outer_sides = three_across(-2) + three_down(-2) + three_down(2) + three_across(2);
+                let outer_corners = weight(-2, -2) + weight(-2, 2) + weight(2, -2) + weight(2, 2);
+                (sides + corners, outer_sides + outer_corners)
+            }
+        }
+    }
+}
+
+/// The `sum` and `outer` of a cell.
+fn sums(table: &SumTable, sees: impl Fn(isize, isize) -> u8) -> (i32, i32) {
+    Reference::add_up(table.neighborhood(), |south, east| table.weight(sees(south, east)))
+}
+
+/// The states of the 3x3 window, in [`Cell::ORDER`].
+fn window(sees: impl Fn(isize, isize) -> u8) -> [u8; 9] {
+    Cell::ORDER.map(|cell| {
+        let (south, east) = cell.offset();
+        sees(south, east)
+    })
+}
+
+/// How many cells of `shape` are in state 1, apart from its centre.
+fn live_neighbours(shape: &RangeShape, sees: impl Fn(isize, isize) -> u8) -> u32 {
+    let range = shape.range() as isize;
+    let mut count = 0;
+    for south in -range..=range {
+        let half_width = shape.half_widths()[(south + range) as usize] as isize;
+        for east in -half_width..=half_width {
+            if sees(south, east) == 1 && (south, east) != (0, 0) {
+                count += 1;
+            }
+        }
+    }
+    count
 }

@@ -1,16 +1,16 @@
-//! A grid to compare: dense if it is bounded or small, and else only its live cells.
+//! A grid to compare. It is dense if it is bounded or small, and otherwise holds only its live cells.
 
 use std::sync::Arc;
 
 use sim_engine::Simulation;
 use sim_io::format::Cells;
 use sim_model::Result;
-use sim_model::grid::{Grid, Point, Rect, Sparse};
+use sim_model::grid::{Grid, Point, Rect, Sparse, tile};
 
-/// A pattern that has sent gliders away soon spans more cells than any memory holds.
+/// A larger pattern stays sparse. One that has sent gliders away soon spans more cells than any memory holds.
 const MOST_DENSE_CELLS: u128 = 16 << 20;
 
-/// On an infinite grid, either is the live cells' bounding box.
+/// A grid that is cheap to clone. On an infinite grid, it stands for the live cells' bounding box.
 #[derive(Clone)]
 pub enum AnyGrid {
     Dense(Arc<Grid>),
@@ -18,9 +18,11 @@ pub enum AnyGrid {
 }
 
 /// Where two grids of one size differ.
-pub struct Difference {
+#[derive(Clone, Copy)]
+pub(super) struct Difference {
+    /// How many cells differ.
     pub cells: usize,
-    /// Of the first one, from 0.
+    /// The row and the column of the first of them, counted from 0.
     pub row: usize,
     pub col: usize,
 }
@@ -36,69 +38,73 @@ impl AnyGrid {
     }
 
     /// The generation that `simulation` has reached.
-    pub fn of_simulation(simulation: &mut Simulation) -> Result<AnyGrid> {
+    pub(super) fn of_simulation(simulation: &mut Simulation) -> Result<AnyGrid> {
         match simulation.plane() {
             Some(plane) => AnyGrid::of(Cells::Sparse(copy_of_pattern(plane.pattern()?)?)),
             None => Ok(AnyGrid::Dense(simulation.cells()?.into())),
         }
     }
 
-    /// A copy.
-    pub fn to_cells(&self) -> Result<Cells> {
+    /// A copy of its cells. Unlike `clone`, this gives an error if there is too little memory.
+    pub(super) fn to_cells(&self) -> Result<Cells> {
         match self {
             AnyGrid::Dense(grid) => Ok(Cells::Grid(grid.window(grid.origin, grid.rows, grid.cols)?)),
             AnyGrid::Sparse(pattern) => Ok(Cells::Sparse(copy_of_pattern(pattern)?)),
         }
     }
 
-    pub fn as_dense(&self) -> Option<&Arc<Grid>> {
-        if let AnyGrid::Dense(grid) = self { Some(grid) } else { None }
+    pub(super) fn as_dense(&self) -> Option<&Arc<Grid>> {
+        match self {
+            AnyGrid::Dense(grid) => Some(grid),
+            AnyGrid::Sparse(_) => None,
+        }
     }
 
-    pub fn bounds(&self) -> Rect {
+    pub(super) fn bounds(&self) -> Rect {
         match self {
             AnyGrid::Dense(grid) => Rect { origin: grid.origin, rows: grid.rows, cols: grid.cols },
             AnyGrid::Sparse(pattern) => pattern.bounds(),
         }
     }
 
-    /// The rows and the columns.
-    pub fn size(&self) -> (usize, usize) {
-        let Rect { rows, cols, .. } = self.bounds();
-        (rows, cols)
+    pub(super) fn has_size_of(&self, other: &AnyGrid) -> bool {
+        let bounds = self.bounds();
+        let other_bounds = other.bounds();
+        bounds.rows == other_bounds.rows && bounds.cols == other_bounds.cols
     }
 
     /// How many cells it keeps in memory.
     pub fn stored_cells(&self) -> usize {
         match self {
             AnyGrid::Dense(grid) => grid.cells.len(),
-            AnyGrid::Sparse(pattern) => pattern.tiles().len() * sim_model::grid::tile::SIDE.pow(2),
+            AnyGrid::Sparse(pattern) => pattern.tiles().len() * tile::SIDE.pow(2),
         }
     }
 
-    /// So many `rows` and `cols` of it, from this `row` and `col` on.
-    pub fn part(&self, (row, col): (usize, usize), rows: usize, cols: usize) -> Result<Grid> {
-        let origin = self.bounds().origin.moved(col as i64, row as i64);
+    /// So many `rows` and `cols` of it, from the row `top` and the column `left` on.
+    pub(super) fn part(&self, top: usize, left: usize, rows: usize, cols: usize) -> Result<Grid> {
+        let origin = self.bounds().origin.moved(left as i64, top as i64);
         match self {
             AnyGrid::Dense(grid) => grid.window(origin, rows, cols),
             AnyGrid::Sparse(pattern) => pattern.window(origin, rows, cols),
         }
     }
 
-    /// Whether they have the same cells, wherever they lie.
-    pub fn looks_like(&self, other: &AnyGrid) -> bool {
+    /// Whether the two have the same cells, wherever they lie.
+    pub(super) fn looks_like(&self, other: &AnyGrid) -> bool {
+        if !self.has_size_of(other) {
+            return false;
+        }
         match (self, other) {
-            (AnyGrid::Dense(own), AnyGrid::Dense(other)) => {
-                (own.rows, own.cols) == (other.rows, other.cols) && own.cells == other.cells
-            }
-            _ => self.size() == other.size() && self.difference(other).is_none(),
+            (AnyGrid::Dense(grid), AnyGrid::Dense(other)) => grid.cells == other.cells,
+            _ => self.difference(other).is_none(),
         }
     }
 
-    /// From `other`, which has the same size, when their top-left cells are laid on each other.
-    pub fn difference(&self, other: &AnyGrid) -> Option<Difference> {
+    /// How it differs from `other`, which has the same size, when their top-left cells are laid on each other.
+    pub(super) fn difference(&self, other: &AnyGrid) -> Option<Difference> {
         match (self, other) {
-            (AnyGrid::Sparse(own), AnyGrid::Sparse(other)) => sparse_difference(own, other),
+            (AnyGrid::Sparse(pattern), AnyGrid::Sparse(other)) => sparse_difference(pattern, other),
             _ => dense_difference(self.as_dense()?, other.as_dense()?),
         }
     }
@@ -106,37 +112,53 @@ impl AnyGrid {
 
 fn copy_of_pattern(pattern: &Sparse) -> Result<Sparse> {
     let mut copy = Sparse::new();
-    for (at, tile) in pattern.tiles() {
-        copy.edit(at, tile.planes().len(), |planes| planes.copy_from_slice(tile.planes()))?;
+    for (position, tile) in pattern.tiles() {
+        copy.edit(position, tile.planes().len(), |planes| planes.copy_from_slice(tile.planes()))?;
     }
     Ok(copy)
 }
 
-/// Of two grids of one size.
-pub fn dense_difference(own: &Grid, other: &Grid) -> Option<Difference> {
-    if own.cells == other.cells {
+/// How two grids of one size differ, if they do.
+pub(super) fn dense_difference(one: &Grid, other: &Grid) -> Option<Difference> {
+    // Comparing whole slices is much faster than comparing cell by cell.
+    if one.cells == other.cells {
         return None;
     }
-    let pairs = || own.cells.iter().zip(&other.cells);
-    let first = pairs().position(|(own, other)| own != other)?;
-    let cells = pairs().filter(|(own, other)| own != other).count();
-    Some(Difference { cells, row: first / own.cols, col: first % own.cols })
+    let pairs = one.cells.iter().zip(&other.cells);
+    let first = pairs.clone().position(|(state, other_state)| state != other_state)?;
+    let cells = pairs.filter(|(state, other_state)| state != other_state).count();
+    Some(Difference { cells, row: first / one.cols, col: first % one.cols })
 }
 
-fn sparse_difference(own: &Sparse, other: &Sparse) -> Option<Difference> {
-    let (own_corner, other_corner) = (own.bounds().origin, other.bounds().origin);
-    let from_corner = |cell: Point, corner: Point| (cell.y - corner.y, cell.x - corner.x);
-    let state_at = |pattern: &Sparse, corner: Point, (row, col)| pattern.state(corner.moved(col, row));
-    let changed = own
-        .cells()
-        .map(|(cell, state)| (from_corner(cell, own_corner), state))
-        .filter(|&(place, state)| state_at(other, other_corner, place) != state)
-        .map(|(place, _)| place);
-    let only_in_other = other
-        .cells()
-        .map(|(cell, _)| from_corner(cell, other_corner))
-        .filter(|&place| state_at(own, own_corner, place) == 0);
-    let mut cells = 0;
-    let (row, col) = changed.chain(only_in_other).inspect(|_| cells += 1).min()?;
-    Some(Difference { cells, row: row as usize, col: col as usize })
+fn sparse_difference(one: &Sparse, other: &Sparse) -> Option<Difference> {
+    let corner = one.bounds().origin;
+    let other_corner = other.bounds().origin;
+    let east = other_corner.x - corner.x;
+    let south = other_corner.y - corner.y;
+
+    let mut difference = None;
+    for (cell, state) in one.cells() {
+        if other.state(cell.moved(east, south)) != state {
+            add_differing_cell(&mut difference, cell, corner);
+        }
+    }
+    // That leaves the cells that are live only in the other pattern.
+    for (cell, _) in other.cells() {
+        if one.state(cell.moved(-east, -south)) == 0 {
+            add_differing_cell(&mut difference, cell, other_corner);
+        }
+    }
+    difference
+}
+
+/// Counts a `cell` of the pattern whose top-left `corner` is given. The cells may come in any order.
+fn add_differing_cell(difference: &mut Option<Difference>, cell: Point, corner: Point) {
+    let row = (cell.y - corner.y) as usize;
+    let col = (cell.x - corner.x) as usize;
+    let difference = difference.get_or_insert(Difference { cells: 0, row, col });
+    difference.cells += 1;
+    if (row, col) < (difference.row, difference.col) {
+        difference.row = row;
+        difference.col = col;
+    }
 }

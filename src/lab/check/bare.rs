@@ -1,62 +1,91 @@
-//! Outputs that are only the cells' symbols, with no header.
+//! *Bare* outputs, which are only the cells' symbols, with no header.
+//!
+//! An *alphabet* here is a character for each state, such as `['.', '*']`.
 
 use sim_io::format::{self, Format, Metadata, USUAL_DISPLAY};
 use sim_io::text::Text;
 use sim_model::grid::Grid;
 use sim_model::{Result, memory};
 
-/// The symbols in which the grid alone is a right answer.
+/// What programs put between cells when they print a list, beside white space.
+const LIST_PUNCTUATION: &str = "[](){}'\",;|";
+
+/// The alphabets in which a bare grid is a right answer.
 pub fn bare_alphabets(metadata: &Metadata) -> Vec<Vec<char>> {
-    let own = match metadata.symbols_in(metadata.format) {
-        Some(symbols) => symbols.characters(),
-        None => format::fixed_width(metadata.format, metadata, 1, 1)
-            .filter(|layout| layout.symbols.iter().all(u8::is_ascii_graphic))
-            .map(|layout| layout.symbols.into_iter().map(char::from).collect()),
-    };
-    if !metadata.rule.is_life() {
-        return own.filter(|_| metadata.format == Format::Matrix).into_iter().collect();
+    let mut alphabets = Vec::new();
+    let is_life = metadata.rule.is_life();
+    if is_life || metadata.format == Format::Matrix {
+        alphabets.extend(input_alphabet(metadata));
     }
-    let shown = metadata.display.into_iter().chain([['.', '*'], USUAL_DISPLAY]).map(Vec::from);
-    own.into_iter().chain(shown).collect()
+    // Assignments on Life ask for the board to be displayed, so the characters of a display are right too.
+    if is_life {
+        alphabets.extend(metadata.display.map(Vec::from));
+        alphabets.push(vec!['.', '*']);
+        alphabets.push(USUAL_DISPLAY.to_vec());
+    }
+    alphabets
 }
 
-/// Whether the text is the rows of `expected`, line ends and trailing white space aside.
-pub fn same_lines(text: Text, expected: &Grid, symbols: &[char]) -> bool {
+/// The input's alphabet, if its format has one visible character for each cell.
+fn input_alphabet(metadata: &Metadata) -> Option<Vec<char>> {
+    if let Some(symbols) = metadata.symbols_in(metadata.format) {
+        return symbols.characters();
+    }
+    let layout = format::fixed_width(metadata.format, metadata, 1, 1)?;
+    if !layout.symbols.iter().all(u8::is_ascii_graphic) {
+        return None;
+    }
+    Some(layout.symbols.into_iter().map(char::from).collect())
+}
+
+/// Whether `text` is the rows of `expected`, line ends and trailing white space aside.
+pub fn has_same_lines(text: Text, expected: &Grid, alphabet: &[char]) -> bool {
     let mut lines = Text { bytes: text.bytes.trim_ascii_end(), ..text }.lines_from(0);
-    let mut spelled = String::new();
+    let mut wanted = String::new();
     for row in expected.each_row() {
-        spelled.clear();
-        spelled.extend(row.iter().map(|&state| symbols[usize::from(state)]));
-        // A board's dead symbol may be a space, and its last rows blank.
-        let line = lines.next().map_or(&[][..], |line| line.bytes);
-        if line.trim_ascii_end() != spelled.as_bytes().trim_ascii_end() {
+        wanted.clear();
+        wanted.extend(row.iter().map(|&state| alphabet[usize::from(state)]));
+        let found = match lines.next() {
+            Some(line) => line.bytes,
+            // A board's dead symbol may be a space, and its last rows blank.
+            None => b"",
+        };
+        if found.trim_ascii_end() != wanted.as_bytes().trim_ascii_end() {
             return false;
         }
     }
     !text.bytes.is_empty() && lines.next().is_none()
 }
 
-/// Whether the text is the right symbols, with only white space, brackets and quotes among them.
-pub fn spells_in_order(text: Text, expected: &Grid, symbols: &[char]) -> bool {
-    let is_filler = |letter: &char| {
-        !symbols.contains(letter) && (letter.is_whitespace() || "[](){}'\",;|".contains(*letter))
-    };
-    let Ok(letters) = str::from_utf8(text.bytes) else { return false };
-    let wanted = expected.cells.iter().map(|&state| symbols[usize::from(state)]);
-    letters.chars().filter(|letter| !is_filler(letter)).eq(wanted)
+/// Whether `text` is the symbols of `expected`, with only white space, brackets and the like among them.
+pub fn has_symbols_in_order(text: Text, expected: &Grid, alphabet: &[char]) -> bool {
+    let Ok(text) = str::from_utf8(text.bytes) else { return false };
+    let is_filler = |letter: char| letter.is_whitespace() || LIST_PUNCTUATION.contains(letter);
+    let found = text.chars().filter(|&letter| alphabet.contains(&letter) || !is_filler(letter));
+    let wanted = expected.cells.iter().map(|&state| alphabet[usize::from(state)]);
+    found.eq(wanted)
 }
 
-/// The text with `0` and `1` in place of two `symbols`, which may be any characters.
-pub fn in_digits(text: Text, symbols: &[char]) -> Result<Option<String>> {
-    let (&[dead, alive], Ok(letters)) = (symbols, str::from_utf8(text.bytes)) else { return Ok(None) };
-    memory::check(format_args!("a copy of {}", text.name), letters.len() as u128, letters.len() as u128)?;
-    let digit = |letter: char| match letter {
-        _ if letter == dead => '0',
-        _ if letter == alive => '1',
-        '0'..='9' => '?',
-        _ => letter,
-    };
+/// `text` with `0` and `1` in place of the two characters of `alphabet`, so that the `matrix` reader can read
+/// it. It is `None` if the alphabet has more characters, or the text isn't UTF-8.
+pub fn in_digits(text: Text, alphabet: &[char]) -> Result<Option<String>> {
+    let &[dead, alive] = alphabet else { return Ok(None) };
+    let Ok(letters) = str::from_utf8(text.bytes) else { return Ok(None) };
+    let bytes = letters.len() as u128;
+    memory::check(format_args!("a copy of {}", text.name), bytes, bytes)?;
+
     let mut digits = String::with_capacity(letters.len());
-    digits.extend(letters.chars().map(digit));
+    for letter in letters.chars() {
+        if letter == dead {
+            digits.push('0');
+        } else if letter == alive {
+            digits.push('1');
+        } else if letter.is_ascii_digit() {
+            // A digit that was there already must not pass for a cell.
+            digits.push('?');
+        } else {
+            digits.push(letter);
+        }
+    }
     Ok(Some(digits))
 }

@@ -12,7 +12,7 @@ use sim_model::{Error, Result};
 
 use super::any_grid::AnyGrid;
 use super::diagnosis::Rulebook;
-use super::solution::{Change, Solution};
+use super::solution::{GridChange, Solution};
 use crate::cover::Cover;
 use crate::program::copy_input;
 use crate::workdir::Workdir;
@@ -20,24 +20,50 @@ use crate::workdir::Workdir;
 /// The side of a square like a course's inputs: large enough to tell mistakes apart, small enough for Python,
 /// and prime, so that every `-p` leaves rows over.
 const ORDINARY_SIDE: usize = 59;
-/// Sides that no usual count divides, single rows and columns, and at last fewer rows than workers.
+/// The longest side of the covering grid. It is a little shorter, so that the ordinary grid is the largest,
+/// which is the one that is timed.
+const COVER_SIDE: usize = ORDINARY_SIDE - 4;
+/// Rows and columns that catch programs out: sides that no usual `-p` divides, single rows and columns, and
+/// at last fewer rows than workers.
 const AWKWARD_SHAPES: [(usize, usize); 9] =
     [(37, 19), (13, 37), (11, 11), (7, 1), (5, 3), (3, 5), (2, 2), (1, 7), (1, 1)];
+/// A check of more generations gets no spare case, which a slow program might take long over.
+const MOST_GENERATIONS_FOR_SPARE: u64 = 1000;
+/// Our random grids all come from this seed, so they are the same every time.
+const SEED: u64 = 1;
 
-pub struct Case {
-    /// As in "a 3 x 5 grid", or the path that was given.
-    pub name: String,
-    /// Our copy, in the workdir.
-    pub input: PathBuf,
+/// An input file for programs.
+#[derive(Clone)]
+pub struct TrialInput {
+    /// The path that the user gave, or a description such as "a 3 x 5 grid".
+    pub(super) name: String,
+    /// Our copy of it, in the work folder.
+    pub path: PathBuf,
+    /// Whether it came from the user. Otherwise we made it.
     pub is_given: bool,
+}
+
+/// One input at one number of generations.
+pub(super) struct TrialCase {
+    pub input: TrialInput,
     pub solution: Solution,
 }
 
+/// How a user's input reaches the programs.
+#[derive(Clone, Copy)]
+pub enum Handover {
+    /// They get the file's own bytes.
+    Verbatim,
+    /// They get its grid, as we write it.
+    Rewritten,
+}
+
+/// All the cases of a check.
 pub struct Cases<'a> {
     pub(super) workdir: &'a Workdir,
-    pub(super) all: Vec<Case>,
+    pub(super) all: Vec<TrialCase>,
     /// An ordinary grid, for when the others are too small to tell why a program is wrong.
-    pub(super) spare: Option<Case>,
+    pub(super) spare: Option<TrialCase>,
 }
 
 impl<'a> Cases<'a> {
@@ -45,115 +71,139 @@ impl<'a> Cases<'a> {
         Cases { workdir, all: Vec::new(), spare: None }
     }
 
-    /// Adds a file that was read as `grid`. Programs get its bytes if it `is_verbatim`, and else the grid.
+    /// Adds the user's file at `path`, which was read as `grid`, once for each number of `generations`.
     pub fn add_given(
         &mut self,
         path: &Path,
-        is_verbatim: bool,
+        handover: Handover,
         metadata: Metadata,
         grid: AnyGrid,
         generations: &[u64],
     ) -> Result<()> {
-        let (rulebook, folder) = (Rulebook::new(metadata), format!("given-{}", self.all.len()));
-        let copy = self.workdir.path(&folder).join(path.file_name().unwrap_or_default());
-        let input = if is_verbatim {
-            let copied = fs::create_dir(self.workdir.path(&folder)).and_then(|()| copy_input(path, &copy));
-            copied
-                .map(|()| copy)
-                .map_err(|error| Error::writing(format!("a copy of {}", path_name(path)), error))?
-        } else {
-            self.save(&rulebook, &grid.to_cells()?.into_grid()?)?
+        let rulebook = Rulebook::new(metadata);
+        let copy = match handover {
+            Handover::Verbatim => self.copy_given(path)?,
+            Handover::Rewritten => self.save_input(&rulebook.metadata, &grid.to_cells()?.into_grid()?)?,
         };
-        self.add(&rulebook, (path_name(path), input, true), &grid, generations)?;
-        self.keep_a_spare(&rulebook, generations)
+        let input = TrialInput { name: path_name(path), path: copy, is_given: true };
+        self.add(&rulebook, &input, &grid, generations)?;
+        self.update_spare(&rulebook, generations)
     }
 
-    /// Adds grids of our own, which are the same every time: one of this size, or else an ordinary one, one
-    /// that covers the rule's table, and the awkward shapes.
+    /// Adds random grids of our own. If `rows` or `cols` is given, that is one grid of this size. Otherwise it
+    /// is an ordinary grid, one that covers the rule's table, and the awkward shapes.
     pub fn add_own(
         &mut self,
         metadata: Metadata,
-        size: [Option<usize>; 2],
+        rows: Option<usize>,
+        cols: Option<usize>,
         generations: &[u64],
     ) -> Result<()> {
         let rulebook = Rulebook::new(metadata);
         let Metadata { rule, topology, .. } = &rulebook.metadata;
-        let (mut rng, odds) = (Rng::new(1), Odds::new(rule.transition.states(), None));
-        let [rows, cols] = size.map(|side| side.unwrap_or(ORDINARY_SIDE));
-        let mut grids = vec![(rng.grid(odds, rows, cols)?, "grid".to_owned())];
-        if size == [None; 2] {
+        let mut rng = Rng::new(SEED);
+        let odds = Odds::new(rule.transition.states(), None);
+        let first = rng.grid(odds, rows.unwrap_or(ORDINARY_SIDE), cols.unwrap_or(ORDINARY_SIDE))?;
+        self.add_own_grid(&rulebook, first, "grid", generations)?;
+
+        if rows.is_none() && cols.is_none() {
             if rule.transition.as_sum().is_some() {
-                let Cover { grid, met, entries } = Cover::within(rule, ORDINARY_SIDE - 4)?;
-                let share = if met == entries {
-                    "covering grid".into()
+                let Cover { grid, met, entries } = Cover::within(rule, COVER_SIDE)?;
+                let kind = if met == entries {
+                    "covering grid".to_owned()
                 } else {
                     format!("grid that tries {met} of the rule's {entries} entries")
                 };
-                grids.push((grid, share));
+                self.add_own_grid(&rulebook, grid, &kind, generations)?;
             }
-            for (rows, cols) in AWKWARD_SHAPES
-                .into_iter()
-                .filter(|&(rows, cols)| topology.as_bounded().allows_size(rows, cols))
-            {
-                grids.push((rng.grid(odds, rows, cols)?, "grid".into()));
+            for (rows, cols) in AWKWARD_SHAPES {
+                if topology.allows_size(rows, cols) {
+                    self.add_own_grid(&rulebook, rng.grid(odds, rows, cols)?, "grid", generations)?;
+                }
             }
         }
-        for (grid, kind) in grids {
-            let (name, input) =
-                (format!("a {} x {} {kind}", grid.rows, grid.cols), self.save(&rulebook, &grid)?);
-            self.add(&rulebook, (name, input, false), &made(&rulebook.metadata, grid)?, generations)?;
-        }
-        self.keep_a_spare(&rulebook, generations)
+        self.update_spare(&rulebook, generations)
+    }
+
+    /// The most that any of the grids changes. It is `None` if none is to be stepped.
+    pub fn most_change(&self) -> Option<GridChange> {
+        let stepped = self.all.iter().filter(|case| case.solution.generations > 0);
+        stepped.map(|case| case.solution.change()).max()
+    }
+
+    /// `kind` is what its name calls it after its size.
+    fn add_own_grid(
+        &mut self,
+        rulebook: &Arc<Rulebook>,
+        grid: Grid,
+        kind: &str,
+        generations: &[u64],
+    ) -> Result<()> {
+        let name = format!("a {} x {} {kind}", grid.rows, grid.cols);
+        let path = self.save_input(&rulebook.metadata, &grid)?;
+        let input = TrialInput { name, path, is_given: false };
+        self.add(rulebook, &input, &as_read_back(&rulebook.metadata, grid)?, generations)
     }
 
     fn add(
         &mut self,
         rulebook: &Arc<Rulebook>,
-        (name, input, is_given): (String, PathBuf, bool),
+        input: &TrialInput,
         grid: &AnyGrid,
         generations: &[u64],
     ) -> Result<()> {
         for &generations in generations {
             let solution = Solution::solve(rulebook, grid.clone(), generations, &self.workdir.cancel)?;
-            self.all.push(Case { name: name.clone(), input: input.clone(), is_given, solution });
+            self.all.push(TrialCase { input: input.clone(), solution });
         }
         Ok(())
     }
 
-    fn keep_a_spare(&mut self, rulebook: &Arc<Rulebook>, generations: &[u64]) -> Result<()> {
-        const MOST_GENERATIONS: u64 = 1000;
+    /// Makes the spare case if there is need of one, and drops it if there is none.
+    fn update_spare(&mut self, rulebook: &Arc<Rulebook>, generations: &[u64]) -> Result<()> {
         let metadata = &rulebook.metadata;
-        let is_needless =
+        let has_large_case =
             self.all.iter().any(|case| case.solution.start.stored_cells() >= ORDINARY_SIDE.pow(2));
         // A program can't learn of another size from a file that states none.
-        if is_needless || metadata.style.unstated_size.is_some() {
+        if has_large_case || metadata.style.unstated_size.is_some() {
             self.spare = None;
-        } else if let (None, Some(&generations @ ..=MOST_GENERATIONS)) = (&self.spare, generations.last()) {
+        } else if self.spare.is_none()
+            && let Some(&generations) = generations.last()
+            && generations <= MOST_GENERATIONS_FOR_SPARE
+        {
             let odds = Odds::new(metadata.rule.transition.states(), None);
-            let grid = Rng::new(1).grid(odds, ORDINARY_SIDE, ORDINARY_SIDE)?;
-            let input =
-                self.workdir.save("spare.txt", metadata.format, &metadata.separated_like_input(), &grid)?;
+            let grid = Rng::new(SEED).grid(odds, ORDINARY_SIDE, ORDINARY_SIDE)?;
+            let path = self.save("spare.txt", metadata, &grid)?;
+            let input = TrialInput { name: String::new(), path, is_given: false };
             let solution =
-                Solution::solve(rulebook, made(metadata, grid)?, generations, &self.workdir.cancel)?;
-            self.spare = Some(Case { name: String::new(), input, is_given: false, solution });
+                Solution::solve(rulebook, as_read_back(metadata, grid)?, generations, &self.workdir.cancel)?;
+            self.spare = Some(TrialCase { input, solution });
         }
         Ok(())
     }
 
-    fn save(&self, rulebook: &Rulebook, grid: &Grid) -> Result<PathBuf> {
-        let metadata = &rulebook.metadata;
-        let name = format!("input-{}.txt", self.all.len() + 1);
-        self.workdir.save(&name, metadata.format, &metadata.separated_like_input(), grid)
+    /// Copies the user's file into a folder of its own, so that it can keep its name.
+    fn copy_given(&self, path: &Path) -> Result<PathBuf> {
+        let failed = |error| Error::writing(format!("a copy of {}", path_name(path)), error);
+        let folder = self.workdir.path(&format!("given-{}", self.all.len()));
+        let copy = folder.join(path.file_name().unwrap_or_default());
+        fs::create_dir(&folder).map_err(failed)?;
+        copy_input(path, &copy).map_err(failed)?;
+        Ok(copy)
     }
 
-    /// The most that any of the grids changes. `None` if none is to be stepped.
-    pub fn change(&self) -> Option<Change> {
-        let stepped = self.all.iter().filter(|case| case.solution.generations > 0);
-        stepped.map(|case| case.solution.change()).max()
+    /// Writes `grid` as the input of the next case.
+    fn save_input(&self, metadata: &Metadata, grid: &Grid) -> Result<PathBuf> {
+        self.save(&format!("input-{}.txt", self.all.len() + 1), metadata, grid)
+    }
+
+    fn save(&self, name: &str, metadata: &Metadata, grid: &Grid) -> Result<PathBuf> {
+        self.workdir.save(name, metadata.format, &metadata.separated_like_input(), grid)
     }
 }
 
-/// A grid of our own making, as it would be read: on the plane, that is only its live cells.
-fn made(metadata: &Metadata, grid: Grid) -> Result<AnyGrid> {
-    AnyGrid::of(Cells::Grid(if metadata.topology.is_bounded() { grid } else { grid.cropped()? }))
+/// A grid of our own making, as it would be read from its file. On the plane, that is only its live cells.
+fn as_read_back(metadata: &Metadata, grid: Grid) -> Result<AnyGrid> {
+    let grid = if metadata.topology.is_bounded() { grid } else { grid.cropped()? };
+    AnyGrid::of(Cells::Grid(grid))
 }

@@ -1,6 +1,6 @@
 //! Checks what a program has left: one file, or a file for each step.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use sim_model::wording::path_name;
@@ -10,87 +10,109 @@ use super::any_grid::AnyGrid;
 use super::diagnosis::{Diagnosis, Rulebook, diagnose};
 use super::explain::explain;
 use super::finding::Finding;
-use super::solution::{Change, Solution, start_simulation};
+use super::solution::{GridChange, Solution, start_simulation};
+use super::step_files::StepFile;
 use super::verdict::Verdict;
 
-/// How many of a folder's steps a cause must reproduce, and how many cells they may have together.
+/// The most steps of a folder that a cause must reproduce, and the most cells that they may have together.
 const MOST_STEPS: usize = 128;
 const MOST_CELLS: usize = 32 << 20;
 
+/// Checks the file at `path`, and looks for the cause if its cells are wrong.
 pub fn examine_file(solution: &Solution, path: &Path) -> Result<Finding> {
     let verdict = Verdict::of(solution.metadata(), &solution.expected, path)?;
-    let change = (solution.generations > 0).then(|| solution.change());
+    let change = if solution.generations > 0 { Some(solution.change()) } else { None };
     let mut finding = explain(solution, change, &path_name(path), &verdict)?;
     if let Verdict::Wrong(_) = verdict {
-        finding.accept(&diagnose(solution.observe(&verdict, None).as_slice())?);
+        let evidence = solution.evidence(&verdict, None);
+        finding.accept(&diagnose(evidence.as_slice())?);
     }
     Ok(finding)
 }
 
-/// Checks `steps`, each with its generations since `start`, oldest first. The last finding is the first wrong one.
+/// Checks `steps`, whose generations are counted from `start`, oldest first. It stops at the first wrong one,
+/// which is then the last finding.
 pub fn examine_steps(
     rulebook: &Arc<Rulebook>,
     start: &AnyGrid,
-    steps: &[(u64, PathBuf)],
+    steps: &[StepFile],
     cancel: &Cancel,
 ) -> Result<Vec<Finding>> {
     let mut simulation = start_simulation(&rulebook.metadata, start, cancel)?;
-    let (mut findings, mut before, mut change) = (Vec::new(), start.clone(), Change::None);
-    // The first step that is right only if a later one shows that the program does more than copy.
+    let mut findings = Vec::new();
+    let mut previous_grid = start.clone();
+    let mut most_change = GridChange::None;
+    // A step of a spaceship that gives no position looks like a copy of the step before. It is right only if
+    // some other step shows that the program does more than copy. This is the number of the first such step,
+    // and its finding if no other step does.
     let mut first_unproven = None;
-    for (number, (step, path)) in steps.iter().enumerate() {
-        let generations = step - simulation.generation();
+
+    for (number, step) in steps.iter().enumerate() {
+        let generations = step.generation - simulation.generation();
         simulation.step(generations)?;
-        let solution =
-            Solution::new(rulebook, before, generations, AnyGrid::of_simulation(&mut simulation)?, cancel);
-        change = change.max(solution.change());
-        let verdict = Verdict::of(solution.metadata(), &solution.expected, path)?;
-        // Only the last step knows whether copies of the start would have passed.
-        let is_last = number + 1 == steps.len();
-        let mut finding = explain(&solution, is_last.then_some(change), &path_name(path), &verdict)?;
-        if first_unproven.is_none()
-            && matches!(verdict, Verdict::Unplaced)
-            && solution.change() == Change::Position
+        let expected = AnyGrid::of_simulation(&mut simulation)?;
+        let solution = Solution::new(rulebook, previous_grid, generations, expected, cancel);
+        let change = solution.change();
+        most_change = most_change.max(change);
+
+        let file = path_name(&step.path);
+        let verdict = Verdict::of(solution.metadata(), &solution.expected, &step.path)?;
+        // Only at the last step is it known whether copies of the start would have passed.
+        let known_change = if number + 1 == steps.len() { Some(most_change) } else { None };
+        let mut finding = explain(&solution, known_change, &file, &verdict)?;
+        if first_unproven.is_none() && matches!(verdict, Verdict::Unplaced) && change == GridChange::Position
         {
-            first_unproven =
-                Some((number, explain(&solution, Some(Change::Position), &path_name(path), &verdict)?));
+            first_unproven = Some((number, explain(&solution, Some(change), &file, &verdict)?));
         }
         if finding.result.has_wrong_cells() {
             finding.accept(&diagnose_steps(rulebook, start, steps, number, cancel)?);
         }
+
         let is_right = finding.is_right();
         findings.push(finding);
         if !is_right {
             break;
         }
-        before = solution.expected;
+        previous_grid = solution.expected;
     }
-    if let Some((number, finding)) = first_unproven.filter(|_| change == Change::Position) {
+
+    if most_change == GridChange::Position
+        && let Some((number, finding)) = first_unproven
+    {
         findings.truncate(number);
         findings.push(finding);
     }
     Ok(findings)
 }
 
-/// By all the steps, or if they are too many, by the first wrong one and others at even intervals.
+/// Looks for a cause of all the `steps`. If they are too many, it takes the one numbered `first_wrong`, and
+/// others at even intervals back from the last.
 fn diagnose_steps(
     rulebook: &Arc<Rulebook>,
     start: &AnyGrid,
-    steps: &[(u64, PathBuf)],
+    steps: &[StepFile],
     first_wrong: usize,
     cancel: &Cancel,
 ) -> Result<Diagnosis> {
-    let interval = steps.len().div_ceil((MOST_CELLS / start.stored_cells().max(1)).clamp(1, MOST_STEPS));
-    let is_used =
-        |number: usize| number == first_wrong || (steps.len() - 1 - number).is_multiple_of(interval);
-    let (mut judged, mut simulation) = (Vec::new(), start_simulation(&rulebook.metadata, start, cancel)?);
-    for (_, (step, path)) in steps.iter().enumerate().filter(|(number, _)| is_used(*number)) {
-        simulation.step(step - simulation.generation())?;
+    let affordable_steps = (MOST_CELLS / start.stored_cells().max(1)).clamp(1, MOST_STEPS);
+    let interval = steps.len().div_ceil(affordable_steps);
+    let mut simulation = start_simulation(&rulebook.metadata, start, cancel)?;
+    let mut judged = Vec::new();
+    for (number, step) in steps.iter().enumerate() {
+        let later_steps = steps.len() - 1 - number;
+        if number != first_wrong && !later_steps.is_multiple_of(interval) {
+            continue;
+        }
+        simulation.step(step.generation - simulation.generation())?;
         let expected = AnyGrid::of_simulation(&mut simulation)?;
-        let verdict = Verdict::of(&rulebook.metadata, &expected, path)?;
-        judged.push((Solution::new(rulebook, start.clone(), *step, expected, cancel), verdict));
+        let verdict = Verdict::of(&rulebook.metadata, &expected, &step.path)?;
+        // Many programs save the start as it is, whatever they go on to do, so step 0 is no evidence.
+        if step.generation > 0 {
+            let solution = Solution::new(rulebook, start.clone(), step.generation, expected, cancel);
+            judged.push((solution, verdict));
+        }
     }
-    // Many programs save the start as it is, whatever they go on to do.
-    let stepped = judged.iter().filter(|(solution, _)| solution.generations > 0);
-    diagnose(&Vec::from_iter(stepped.filter_map(|(solution, verdict)| solution.observe(verdict, None))))
+    let evidence: Vec<_> =
+        judged.iter().filter_map(|(solution, verdict)| solution.evidence(verdict, None)).collect();
+    diagnose(&evidence)
 }

@@ -1,35 +1,40 @@
 //! What was found in one file, or in one run of a program.
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::diagnosis::{CauseId, Diagnosis};
-use crate::table::Cell;
+use crate::table::{TableCell, TableRow};
 
-/// From the best to the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// The result of a check in one word, from the best to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Mark {
     Right,
+    /// The cells are right, but written in another way.
     Layout,
+    /// The cells are right, but their position on the plane is wrong or lacking.
     Position,
+    /// Some cells are wrong.
     Wrong,
+    /// The grid has the wrong size.
     Size,
+    /// The output is no grid.
     Malformed,
+    /// There is no output.
     Missing,
+    /// The program crashed or timed out.
     Failed,
 }
 
 impl Mark {
     pub fn name(self) -> &'static str {
-        match self {
-            Mark::Right => "right",
-            Mark::Layout => "layout",
-            Mark::Position => "position",
-            Mark::Wrong => "wrong",
-            Mark::Size => "size",
-            Mark::Malformed => "malformed",
-            Mark::Missing => "missing",
-            Mark::Failed => "failed",
-        }
+        self.into()
+    }
+
+    /// Whether there is a grid with the right cells in the right place, in whatever layout.
+    pub(super) fn has_right_grid(self) -> bool {
+        matches!(self, Mark::Right | Mark::Layout)
     }
 
     /// Whether there is a grid, and it has other cells than the right one.
@@ -38,19 +43,14 @@ impl Mark {
     }
 }
 
-impl Serialize for Mark {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
-}
-
-/// These are the fields of `--csv` and `--json`.
+/// A verdict in words and numbers. The public fields are those of `--csv` and `--json`.
 #[derive(Serialize)]
 pub struct Finding {
+    /// The file's path, or a description of the run.
     pub file: String,
     pub result: Mark,
     pub differing_cells: Option<usize>,
-    /// Of the first cell that differs, from 1.
+    /// The row and the column of the first cell that differs, counted from 1.
     pub first_row: Option<usize>,
     pub first_col: Option<usize>,
     /// The known mistakes that reproduce the file.
@@ -59,38 +59,40 @@ pub struct Finding {
     pub cause_ids: Vec<CauseId>,
     /// The lines under the summary: both grids, or what a program printed.
     #[serde(skip)]
-    pub(super) evidence: String,
-    /// After a single step, the wrong cells by state and sum.
+    pub(super) details: String,
+    /// After a single step, the lines that list the wrong cells by state and sum.
     #[serde(skip)]
-    pub(super) entries: String,
-    /// Why there is no cause.
+    pub(super) wrong_entries: String,
+    /// Why the search for a cause found none.
     #[serde(skip)]
-    pub(super) doubt: &'static str,
+    pub(super) doubt: Option<&'static str>,
 }
 
 impl Finding {
-    /// The first line of `text` is the summary.
+    /// The first line of `text` is the summary, and the others are the details.
     pub(super) fn new(file: &str, result: Mark, text: &str) -> Finding {
-        let (summary, evidence) = text.split_once('\n').unwrap_or((text, ""));
+        let (summary, details) = text.split_once('\n').unwrap_or((text, ""));
         Finding {
             file: file.into(),
             result,
-            differing_cells: matches!(result, Mark::Right | Mark::Layout).then_some(0),
+            differing_cells: if result.has_right_grid() { Some(0) } else { None },
             first_row: None,
             first_col: None,
             causes: Vec::new(),
             summary: summary.into(),
             cause_ids: Vec::new(),
-            evidence: evidence.lines().map(|line| format!("{line}\n")).collect(),
-            entries: String::new(),
-            doubt: "",
+            details: details.lines().map(|line| format!("{line}\n")).collect(),
+            wrong_entries: String::new(),
+            doubt: None,
         }
     }
 
+    /// Takes the causes from `diagnosis`, if there are wrong cells to explain.
     pub(super) fn accept(&mut self, diagnosis: &Diagnosis) {
         if self.result.has_wrong_cells() {
-            (self.causes, self.doubt) = (diagnosis.causes.clone(), diagnosis.doubt);
-            self.cause_ids = Vec::from_iter(diagnosis.id);
+            self.causes = diagnosis.causes.clone();
+            self.cause_ids = diagnosis.id.into_iter().collect();
+            self.doubt = diagnosis.doubt;
         }
     }
 
@@ -98,43 +100,55 @@ impl Finding {
         self.result == Mark::Right
     }
 
-    /// The summary, with all the evidence.
+    /// Whether it is right, but the summary has something to add, such as that the position wasn't checked.
+    pub fn has_caveat(&self) -> bool {
+        self.is_right() && self.summary != Mark::Right.name()
+    }
+
+    /// The summary, with the details and the causes.
     pub fn explanation(&self) -> String {
-        let mut text = format!("{}: {}\n{}", self.file, self.summary, self.evidence);
-        for (number, cause) in self.causes.iter().enumerate() {
-            text += &format!("{}: {cause}\n", if number == 0 { "likely cause" } else { "or else" });
+        let mut text = format!("{}: {}\n{}", self.file, self.summary, self.details);
+        if let Some((first, others)) = self.causes.split_first() {
+            text += &format!("likely cause: {first}\n");
+            for cause in others {
+                text += &format!("or else: {cause}\n");
+            }
+        } else if let Some(doubt) = self.doubt {
+            text += &format!("{doubt}\n");
         }
-        if self.causes.is_empty() && !self.doubt.is_empty() {
-            text += &format!("{}\n", self.doubt);
-        }
-        // They would send someone whose edges are wrong to look at the rule.
+        // A list of entries would send someone whose edges are wrong to look at the rule.
         if self.causes.is_empty() || self.cause_ids == [CauseId::RuleMistake] {
-            text += &self.entries;
+            text += &self.wrong_entries;
         }
         text
     }
 
-    /// For a terminal.
-    pub fn brief_cells(&self) -> Vec<(&'static str, Cell)> {
-        let summary = if self.summary == self.result.name() { "" } else { &self.summary };
+    /// Its row in a table for a terminal.
+    pub fn brief_cells(&self) -> TableRow {
+        let why = match self.causes.first() {
+            Some(cause) => cause,
+            None if self.summary == self.result.name() => "",
+            None => &self.summary,
+        };
         vec![
-            ("file", Cell::text(&self.file)),
-            ("result", Cell::text(self.result.name())),
-            ("differing", Cell::count(self.differing_cells)),
-            ("why", Cell::text(self.causes.first().map_or(summary, String::as_str))),
+            ("file", TableCell::text(&self.file)),
+            ("result", TableCell::text(self.result.name())),
+            ("differing", TableCell::count(self.differing_cells)),
+            ("why", TableCell::text(why)),
         ]
     }
 
-    pub fn cells(&self) -> Vec<(&'static str, Cell)> {
+    /// Its row in a CSV file.
+    pub fn cells(&self) -> TableRow {
         vec![
-            ("file", Cell::text(&self.file)),
-            ("result", Cell::text(self.result.name())),
-            ("differing_cells", Cell::count(self.differing_cells)),
-            ("first_row", Cell::count(self.first_row)),
-            ("first_col", Cell::count(self.first_col)),
-            ("causes", Cell::text(self.causes.join("; "))),
-            ("summary", Cell::text(&self.summary)),
-            ("cause_ids", Cell::text(CauseId::joined(&self.cause_ids))),
+            ("file", TableCell::text(&self.file)),
+            ("result", TableCell::text(self.result.name())),
+            ("differing_cells", TableCell::count(self.differing_cells)),
+            ("first_row", TableCell::count(self.first_row)),
+            ("first_col", TableCell::count(self.first_col)),
+            ("causes", TableCell::text(self.causes.join("; "))),
+            ("summary", TableCell::text(&self.summary)),
+            ("cause_ids", TableCell::text(CauseId::joined(&self.cause_ids))),
         ]
     }
 }

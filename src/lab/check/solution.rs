@@ -8,29 +8,35 @@ use sim_io::format::Metadata;
 use sim_model::{Cancel, Result};
 
 use super::any_grid::AnyGrid;
-use super::diagnosis::{Observation, Problem, Rulebook};
+use super::diagnosis::{Problem, Rulebook, WrittenGrid};
 use super::verdict::Verdict;
 
-/// What a grid can show of a program that only copies it.
+/// How the result differs from the start, from the least to the most. This decides whether a grid can catch
+/// a program that only copies its input.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Change {
+pub enum GridChange {
     /// The result is the start.
     None,
     /// The same cells lie elsewhere on the plane.
     Position,
+    /// The result has other cells.
     Cells,
 }
 
+/// The right answer to one run.
 pub struct Solution {
-    pub rulebook: Arc<Rulebook>,
-    pub start: AnyGrid,
-    pub generations: u64,
-    pub expected: AnyGrid,
-    /// For the search for a cause, which takes dense grids.
+    pub(super) rulebook: Arc<Rulebook>,
+    pub(super) start: AnyGrid,
+    pub(super) generations: u64,
+    pub(super) expected: AnyGrid,
+    /// The cell updates that it takes.
+    pub(super) work: u128,
+    /// The same run for the search for a cause. It is `None` unless both grids are dense.
     problem: Option<Problem>,
 }
 
 impl Solution {
+    /// Steps `start` to find the right result.
     pub fn solve(
         rulebook: &Arc<Rulebook>,
         start: AnyGrid,
@@ -43,44 +49,51 @@ impl Solution {
         Ok(Solution::new(rulebook, start, generations, expected, cancel))
     }
 
-    pub fn new(
+    pub(super) fn new(
         rulebook: &Arc<Rulebook>,
         start: AnyGrid,
         generations: u64,
         expected: AnyGrid,
         cancel: &Cancel,
     ) -> Solution {
-        let problem = start.as_dense().zip(expected.as_dense()).map(|(start, expected)| {
-            Problem::new(rulebook, start.clone(), generations, expected.clone(), cancel)
-        });
-        Solution { rulebook: rulebook.clone(), start, generations, expected, problem }
+        let work = start.stored_cells().max(expected.stored_cells()) as u128 * u128::from(generations);
+        let problem = match (&start, &expected) {
+            (AnyGrid::Dense(start), AnyGrid::Dense(expected)) => {
+                Some(Problem::new(rulebook, start, generations, expected, work, cancel))
+            }
+            _ => None,
+        };
+        Solution { rulebook: rulebook.clone(), start, generations, expected, work, problem }
     }
 
-    pub fn metadata(&self) -> &Metadata {
+    pub(super) fn metadata(&self) -> &Metadata {
         &self.rulebook.metadata
     }
 
-    /// The cell updates that it takes.
-    pub fn work(&self) -> u128 {
-        self.start.stored_cells().max(self.expected.stored_cells()) as u128 * u128::from(self.generations)
-    }
-
-    pub fn change(&self) -> Change {
+    pub(super) fn change(&self) -> GridChange {
         if !self.start.looks_like(&self.expected) {
-            Change::Cells
+            GridChange::Cells
         } else if !self.metadata().topology.is_bounded() && self.start.bounds() != self.expected.bounds() {
-            Change::Position
+            GridChange::Position
         } else {
-            Change::None
+            GridChange::None
         }
     }
 
-    /// The grid behind `verdict` as evidence of a mistake, if there is one and it is small enough.
-    pub fn observe<'a>(&'a self, verdict: &'a Verdict, workers: Option<usize>) -> Option<Observation<'a>> {
-        Some(Observation::new(self.problem.as_ref()?, verdict.grid(&self.expected)?.as_dense()?, workers))
+    /// The grid behind `verdict` as evidence of a mistake, if there is a grid and it is small enough.
+    /// `workers` is the `-p` that the program ran with, if that is known.
+    pub(super) fn evidence<'a>(
+        &'a self,
+        verdict: &'a Verdict,
+        workers: Option<usize>,
+    ) -> Option<WrittenGrid<'a>> {
+        let problem = self.problem.as_ref()?;
+        let actual = verdict.grid(&self.expected)?.as_dense()?;
+        Some(WrittenGrid::new(problem, actual, workers))
     }
 }
 
-pub fn start_simulation(metadata: &Metadata, start: &AnyGrid, cancel: &Cancel) -> Result<Simulation> {
+/// A simulation of a copy of `start`, inside this process.
+pub(super) fn start_simulation(metadata: &Metadata, start: &AnyGrid, cancel: &Cancel) -> Result<Simulation> {
     Simulation::start(metadata.clone(), start.to_cells()?, Settings::in_process(cancel))
 }

@@ -5,11 +5,25 @@ use std::{fs, io};
 
 use sim_model::wording::path_name;
 
+/// The extensions that a step may have, apart from `.gz`.
+const EXTENSIONS: [&str; 15] =
+    ["", "dat", "txt", "out", "csv", "tsv", "rle", "cells", "lif", "life", "pbm", "pgm", "ppm", "npy", "mc"];
+/// A remark names at most so many files.
+const MOST_NAMED: usize = 5;
+
+/// A file that holds one generation.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct StepFile {
+    pub generation: u64,
+    pub path: PathBuf,
+}
+
+/// What a folder of steps holds.
 #[derive(Default)]
 pub struct StepFiles {
-    /// The generation and the path of each, oldest first.
-    pub steps: Vec<(u64, PathBuf)>,
-    /// Those with a number in their name that are no steps.
+    /// The steps, oldest first.
+    pub steps: Vec<StepFile>,
+    /// The names that have a number in them, but are no steps.
     passed_over: Vec<PathBuf>,
 }
 
@@ -18,13 +32,11 @@ impl StepFiles {
         let mut files = StepFiles::default();
         for entry in fs::read_dir(folder)? {
             let entry = entry?;
-            let (name, path) = (entry.file_name().to_string_lossy().to_lowercase(), entry.path());
-            match generation_in(&name) {
-                Some(generation) => files.steps.push((generation, path)),
-                _ if !name.starts_with('.') && name.contains(|letter: char| letter.is_ascii_digit()) => {
-                    files.passed_over.push(entry.file_name().into());
-                }
-                _ => {}
+            let name = entry.file_name().to_string_lossy().to_lowercase();
+            if let Some(generation) = generation_in(&name) {
+                files.steps.push(StepFile { generation, path: entry.path() });
+            } else if !name.starts_with('.') && name.contains(|letter: char| letter.is_ascii_digit()) {
+                files.passed_over.push(entry.file_name().into());
             }
         }
         files.steps.sort();
@@ -32,28 +44,27 @@ impl StepFiles {
         Ok(files)
     }
 
-    /// Names the files that may be meant as steps, and were not checked.
+    /// Names the files that may be meant as steps and were not checked, if there are any.
     pub fn remark(&self) -> Option<String> {
-        const MOST_NAMED: usize = 5;
-        let mut names = Vec::from_iter(self.passed_over.iter().take(MOST_NAMED).map(|name| path_name(name)));
+        if self.passed_over.is_empty() {
+            return None;
+        }
+        let mut names: Vec<_> =
+            self.passed_over.iter().take(MOST_NAMED).map(|name| path_name(name)).collect();
         if self.passed_over.len() > MOST_NAMED {
             names.push(format!("{} more", self.passed_over.len() - MOST_NAMED));
         }
-        (!names.is_empty())
-            .then(|| format!("not checked, as a step is called time_step_N.dat: {}", names.join(", ")))
+        Some(format!("not checked, as a step is called time_step_N.dat: {}", names.join(", ")))
     }
 }
 
-/// Of a name such as `time_step_4.dat`, `timestep004.txt` or `time-step-4.rle.gz`, in lower case.
+/// The number in a lower-case name such as `time_step_4.dat`, `timestep004.txt` or `time-step-4.rle.gz`.
 fn generation_in(name: &str) -> Option<u64> {
-    const EXTENSIONS: [&str; 15] = [
-        "", "dat", "txt", "out", "csv", "tsv", "rle", "cells", "lif", "life", "pbm", "pgm", "ppm", "npy",
-        "mc",
-    ];
     let name = name.strip_suffix(".gz").unwrap_or(name);
     let (stem, extension) = name.split_once('.').unwrap_or((name, ""));
-    let number = stem.replace(['_', '-', ' '], "").strip_prefix("timestep")?.to_owned();
-    // `time_step_4_1` is a worker's part, or a second try.
-    let is_one_number = stem.ends_with(&number) && number.bytes().all(|byte| byte.is_ascii_digit());
-    number.parse().ok().filter(|_| is_one_number && EXTENSIONS.contains(&extension))
+    let stem_without_gaps = stem.replace(['_', '-', ' '], "");
+    let number = stem_without_gaps.strip_prefix("timestep")?;
+    // `time_step_4_1` isn't step 41. It is a worker's part, or a second try.
+    let is_one_number = stem.ends_with(number) && number.bytes().all(|byte| byte.is_ascii_digit());
+    if is_one_number && EXTENSIONS.contains(&extension) { number.parse().ok() } else { None }
 }

@@ -1,259 +1,116 @@
-//! Tries someone's program on every input at every process count, and looks for the cause of its failures.
+//! Tries someone's program on every input at every process count.
 
-use std::fs;
-use std::path::Path;
-use std::sync::{PoisonError, RwLock};
+use std::path::PathBuf;
+use std::sync::RwLock;
 use std::time::Duration;
 
+use itertools::Itertools;
 use regex::Regex;
-use sim_model::wording::{count, path_name, printable};
-use sim_model::{Error, Result};
+use sim_model::Result;
 
-use super::assessment::{Assessment, Run};
-use super::cases::{Case, Cases};
-use super::diagnosis::{Observation, diagnose};
-use super::explain::explain;
-use super::finding::{Finding, Mark};
-use super::line_ends::LineEnds;
-use super::solution::Change;
+use super::assessment::{Assessment, TrialRun};
+use super::candidate::{Attempt, Candidate, TrialSettings};
+use super::cases::{Cases, TrialCase};
+use super::follow_up;
 use super::verdict::Verdict;
-use crate::program::{Outcome, Parallelism, Task, Template};
+use crate::program::Template;
 use crate::workdir::Workdir;
 
 /// After so many time-outs in a row, a program's other runs are left out.
 const MOST_TIMEOUTS: usize = 3;
 
+/// The runs that every program of a check gets.
 pub struct Trials<'a> {
     cases: Cases<'a>,
-    /// The most that any of them changes.
-    change: Option<Change>,
-    /// In rising order.
-    workers: Vec<usize>,
-    timeout: Duration,
-    expected_stdout: Option<Regex>,
-    /// Programs may be assessed side by side. A timed run locks this for writing, and all other work for reading.
-    machine: RwLock<()>,
-}
-
-/// One run, before it is put into words.
-struct Attempt {
-    verdict: Verdict,
-    finding: Finding,
-    seconds: Option<f64>,
-    timed_out: bool,
-    parallelism: Parallelism,
+    settings: TrialSettings,
 }
 
 impl<'a> Trials<'a> {
+    /// `workers` are the values of `-p`, in any order.
     pub fn new(
         cases: Cases<'a>,
         workers: &[usize],
         timeout: Duration,
         expected_stdout: Option<Regex>,
     ) -> Trials<'a> {
-        let workers = std::collections::BTreeSet::from_iter(workers).into_iter().copied().collect();
-        Trials { change: cases.change(), cases, workers, timeout, expected_stdout, machine: RwLock::new(()) }
+        let settings = TrialSettings {
+            workers: workers.iter().copied().sorted().dedup().collect(),
+            timeout,
+            expected_stdout,
+            most_change: cases.most_change(),
+            machine: RwLock::new(()),
+        };
+        Trials { cases, settings }
     }
 
-    /// The files that the inputs' rules come from.
-    pub fn rule_files(&self) -> impl Iterator<Item = &Option<std::path::PathBuf>> {
-        self.cases.all.iter().map(|case| &case.solution.rulebook.metadata.rule.file)
+    /// The file that each input's rule comes from, if it comes from one.
+    pub fn rule_files(&self) -> impl Iterator<Item = &Option<PathBuf>> {
+        self.cases.all.iter().map(|case| &case.solution.metadata().rule.file)
     }
 
     /// How many runs a program gets.
     pub fn planned(&self) -> usize {
-        self.cases.all.len() * self.workers.len()
+        self.cases.all.len() * self.settings.workers.len()
     }
 
-    /// `progress` hears of each of the planned runs.
+    /// Tries one program, and looks for the cause of its failures. `progress` hears of each planned run.
     pub fn assess(&self, template: &Template, progress: &mut dyn FnMut()) -> Result<Assessment<'_>> {
-        let workdir = Workdir::create(Some(&self.cases.workdir.path("")), &self.cases.workdir.cancel)?;
-        let candidate = Candidate { trials: self, template, workdir };
-        let (cases, workers) = (&self.cases.all[..], &self.workers[..]);
-        let largest =
-            cases.iter().max_by_key(|case| (case.solution.start.stored_cells(), case.solution.generations));
-        let (runs, notes, mut verdicts) = (Vec::new(), Vec::new(), Vec::new());
-        let mut assessment =
-            Assessment { cases, workers, runs, parallelism: Parallelism::None, seconds: [None; 2], notes };
-        for (case, &count) in cases.iter().flat_map(|case| workers.iter().map(move |count| (case, count))) {
-            if assessment.runs.iter().rev().take_while(|run| run.timed_out).count() < MOST_TIMEOUTS {
-                let extremes = [workers.first(), workers.last()].map(|extreme| extreme == Some(&count));
-                let is_timed =
-                    largest.is_some_and(|largest| std::ptr::eq(largest, case)) && extremes.contains(&true);
-                let Attempt { verdict, finding, seconds, timed_out, parallelism } =
-                    candidate.attempt(case, &case.input, count, is_timed)?;
-                assessment.parallelism = assessment.parallelism.max(parallelism);
-                for extreme in (0..2).filter(|&extreme| is_timed && extremes[extreme]) {
-                    assessment.seconds[extreme] = seconds.filter(|_| finding.result <= Mark::Layout);
-                }
-                assessment.runs.push(Run { case, workers: count, finding, timed_out });
-                verdicts.push(verdict);
-            }
-            progress();
-        }
-        candidate.find_mistake(&mut assessment.runs, &verdicts)?;
-        candidate.try_line_ends(&mut assessment)?;
+        let parent = self.cases.workdir;
+        let workdir = Workdir::create(Some(&parent.path("")), &parent.cancel)?;
+        let candidate = Candidate { settings: &self.settings, template, workdir };
+
+        let mut assessment = Assessment::new(&self.cases.all, &self.settings.workers);
+        let verdicts = self.make_planned_runs(&candidate, &mut assessment, progress)?;
+        follow_up::find_mistake(&candidate, &mut assessment.runs, &verdicts, self.cases.spare.as_ref())?;
+        follow_up::try_other_line_ends(&candidate, &mut assessment)?;
         Ok(assessment)
     }
-}
 
-/// A program under trial.
-struct Candidate<'a> {
-    trials: &'a Trials<'a>,
-    template: &'a Template,
-    workdir: Workdir,
-}
+    /// Adds the runs to `assessment`, and returns the verdict of each.
+    fn make_planned_runs<'s>(
+        &'s self,
+        candidate: &Candidate,
+        assessment: &mut Assessment<'s>,
+        progress: &mut dyn FnMut(),
+    ) -> Result<Vec<Verdict>> {
+        let size_of_case = |case: &TrialCase| (case.solution.start.stored_cells(), case.solution.generations);
+        let largest_case = self.cases.all.iter().position_max_by_key(size_of_case);
+        let lowest = self.settings.workers.first().copied();
+        let highest = self.settings.workers.last().copied();
+        let mut verdicts = Vec::new();
+        let mut timeouts_in_a_row = 0;
 
-impl Candidate<'_> {
-    fn attempt(&self, case: &Case, input: &Path, workers: usize, is_timed: bool) -> Result<Attempt> {
-        let Trials { machine, timeout, expected_stdout, .. } = self.trials;
-        let _alone = is_timed.then(|| machine.write().unwrap_or_else(PoisonError::into_inner));
-        let _shared = (!is_timed).then(|| machine.read().unwrap_or_else(PoisonError::into_inner));
-        let (solution, output) = (&case.solution, self.workdir.vacant("output.txt"));
-        let task = Task { input, output: &output, workers, generations: solution.generations };
-        let watched = self.trials.workers.last() == Some(&workers);
-        let observe = self.template.observe(&task, *timeout, &self.workdir, watched)?;
-        let (verdict, seconds) = match observe.outcome {
-            Outcome::Failed(how) => (Verdict::Failed(how), None),
-            Outcome::Finished(_) if !output.exists() => {
-                (Verdict::Missing(format!("the program wrote no output{}", observe.last_words)), None)
-            }
-            Outcome::Finished(took) => match Verdict::of(solution.metadata(), &solution.expected, &output)? {
-                Verdict::Malformed(cause) => {
-                    (Verdict::Malformed(cause.replace(&path_name(&output), "its output")), None)
+        for (number, case) in self.cases.all.iter().enumerate() {
+            for &workers in &self.settings.workers {
+                if timeouts_in_a_row >= MOST_TIMEOUTS {
+                    progress();
+                    continue;
                 }
-                verdict => (verdict, Some(took.as_secs_f64())),
-            },
-        };
-        let label = format!("{}, {}, -p {workers}", case.name, count(solution.generations, "generation"));
-        let mut finding = explain(solution, self.trials.change, &label, &verdict)?;
-        if let Some(pattern) = expected_stdout
-            .as_ref()
-            .filter(|pattern| finding.is_right() && !pattern.is_match(&observe.stdout))
-        {
-            let pattern = printable(pattern.as_str());
-            let text = format!("the right grid, but nothing on its standard output matches `{pattern}`");
-            finding = Finding::new(&label, Mark::Layout, &text);
-        }
-        if (Mark::Layout..=Mark::Malformed).contains(&finding.result) && !observe.last_words.is_empty() {
-            finding.evidence += &format!("the program printed:{}\n", observe.last_words);
-        }
-        Ok(Attempt {
-            verdict,
-            finding,
-            seconds,
-            timed_out: observe.timed_out,
-            parallelism: observe.parallelism,
-        })
-    }
+                // The largest case is timed at the lowest and at the highest -p.
+                let is_largest = Some(number) == largest_case;
+                let is_timed_at_lowest = is_largest && Some(workers) == lowest;
+                let is_timed_at_highest = is_largest && Some(workers) == highest;
+                let attempt = if is_timed_at_lowest || is_timed_at_highest {
+                    candidate.attempt_alone(case, workers)?
+                } else {
+                    candidate.attempt(case, workers)?
+                };
 
-    /// Gives the wrong runs the mistake that reproduces all runs. If their grids are too small to be sure,
-    /// the program gets the spare one too.
-    fn find_mistake(&self, runs: &mut [Run], verdicts: &[Verdict]) -> Result<()> {
-        let Some(wrong) = runs.iter().rfind(|run| run.finding.result.has_wrong_cells()) else {
-            return Ok(());
-        };
-        let search = |evidence: &[Observation]| {
-            let _shared = self.trials.machine.read().unwrap_or_else(PoisonError::into_inner);
-            diagnose(evidence)
-        };
-        let spare_verdict;
-        let mut evidence: Vec<Observation> = runs
-            .iter()
-            .zip(verdicts)
-            .filter_map(|(run, verdict)| self.observe(run.case, verdict, run.workers))
-            .collect();
-        let mut diagnosis = search(&evidence)?;
-        if let Some(spare) = self.trials.cases.spare.as_ref().filter(|_| diagnosis.wants_more) {
-            spare_verdict = self.attempt(spare, &spare.input, wrong.workers, false)?.verdict;
-            evidence.extend(self.observe(spare, &spare_verdict, wrong.workers));
-            diagnosis = search(&evidence)?;
-        }
-        runs.iter_mut().for_each(|run| run.finding.accept(&diagnosis));
-        Ok(())
-    }
-
-    fn observe<'a>(&self, case: &'a Case, verdict: &'a Verdict, workers: usize) -> Option<Observation<'a>> {
-        let workers = self.template.has("{p}").then_some(workers);
-        case.solution.observe(verdict, workers)
-    }
-
-    /// Repeats the first failure that has no cause with other line ends. If they aren't to blame, repeats
-    /// a run that was right, as a course's own inputs come with all of them.
-    fn try_line_ends(&self, assessment: &mut Assessment) -> Result<()> {
-        let is_unexplained =
-            |run: &&Run| run.finding.result > Mark::Layout && run.finding.causes.is_empty() && !run.timed_out;
-        let Some(run) = assessment.runs.iter().find(is_unexplained) else {
-            return self.try_right_run(assessment);
-        };
-        let (case, workers, result) = (run.case, run.workers, run.finding.result);
-        // A crash has been cured if a grid comes, even one that another mistake has spoilt.
-        let cured = if result > Mark::Wrong { Mark::Wrong } else { Mark::Layout };
-        let Some((own, other, _)) = self.first_line_ends(case, workers, 0..3, |mark| mark <= cured)? else {
-            return self.try_right_run(assessment);
-        };
-        // It may also fail now and then, whatever the input.
-        if self.attempt(case, &case.input, workers, false)?.finding.result == result {
-            let cause = format!("it {} only when the input {}", stumbles(result), own.unlike(other));
-            let is_alike = |run: &&mut Run| {
-                run.finding.result == result
-                    && run.finding.causes.is_empty()
-                    && !run.timed_out
-                    && run.case.is_given == case.is_given
-                    && (!case.is_given || run.case.input == case.input)
-            };
-            for run in assessment.runs.iter_mut().filter(is_alike) {
-                run.finding.causes.push(cause.clone());
+                let Attempt { verdict, finding, seconds, timed_out, parallelism } = attempt;
+                let [seconds_at_lowest, seconds_at_highest] = &mut assessment.seconds;
+                if is_timed_at_lowest {
+                    *seconds_at_lowest = seconds;
+                }
+                if is_timed_at_highest {
+                    *seconds_at_highest = seconds;
+                }
+                assessment.parallelism = assessment.parallelism.max(parallelism);
+                assessment.runs.push(TrialRun { case, workers, finding, timed_out });
+                verdicts.push(verdict);
+                timeouts_in_a_row = if timed_out { timeouts_in_a_row + 1 } else { 0 };
+                progress();
             }
         }
-        Ok(())
+        Ok(verdicts)
     }
-
-    fn try_right_run(&self, assessment: &mut Assessment) -> Result<()> {
-        let right = assessment.runs.iter().filter(|run| run.finding.is_right());
-        let Some(run) =
-            right.min_by_key(|run| (run.case.solution.start.size().0 < 3, run.case.solution.work()))
-        else {
-            return Ok(());
-        };
-        for way in 0..2 {
-            if let Some((own, other, result)) =
-                self.first_line_ends(run.case, run.workers, way..way + 1, |mark| mark > Mark::Layout)?
-            {
-                assessment.notes.push(format!(
-                    "it {} when the input {}",
-                    stumbles(result),
-                    other.unlike(own)
-                ));
-            }
-        }
-        Ok(())
-    }
-
-    /// The case's own line ends, the first of these [`LineEnds::others`] whose result `counts`, and that result.
-    fn first_line_ends(
-        &self,
-        case: &Case,
-        workers: usize,
-        ways: std::ops::Range<usize>,
-        counts: impl Fn(Mark) -> bool,
-    ) -> Result<Option<(LineEnds, LineEnds, Mark)>> {
-        let failed = |error| Error::writing("an input with other line ends", error);
-        let bytes = fs::read(&case.input).map_err(failed)?;
-        let Some(own) = LineEnds::of(&bytes) else { return Ok(None) };
-        fs::create_dir_all(self.workdir.path("line-ends")).map_err(failed)?;
-        let input = self.workdir.path("line-ends").join(case.input.file_name().unwrap_or_default());
-        for &other in &own.others()[ways] {
-            sim_io::output::write_file(&input, &other.apply(&bytes)[..]).map_err(failed)?;
-            let result = self.attempt(case, &input, workers, false)?.finding.result;
-            if counts(result) {
-                return Ok(Some((own, other, result)));
-            }
-        }
-        Ok(None)
-    }
-}
-
-fn stumbles(result: Mark) -> &'static str {
-    if result == Mark::Failed { "crashes" } else { "goes wrong" }
 }

@@ -1,22 +1,26 @@
 //! `sim check`: compare someone's output with the right one, and explain the difference.
 
+mod recorded;
 mod steps;
 pub mod trial;
 
 use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::ArgGroup;
 use sim_engine::snapshots;
-use sim_io::output::{Output, Outputs, publish_all};
+use sim_io::output::Outputs;
 use sim_lab::check::{Finding, Rulebook, Solution, examine_file};
+use sim_lab::export::{Exports, write_json};
 use sim_lab::program::Template;
 use sim_lab::table::Table;
 use sim_lab::workdir::Workdir;
 use sim_model::wording::path_name;
 use sim_model::{Cancel, Error, Result, refuse};
 
-use self::trial::TrialArguments;
+use self::steps::StepFolder;
+use self::trial::{StartingGrid, TrialArguments};
 use crate::console;
 use crate::status::Status;
 
@@ -42,89 +46,122 @@ pub struct Arguments {
     trial: TrialArguments,
 }
 
+/// What a check has found.
+struct CheckReport {
+    /// One finding for each file or run. They go into `--csv` and `--json`.
+    findings: Vec<Finding>,
+    /// What to print.
+    text: String,
+}
+
 impl Arguments {
     pub fn run(&self, cancel: &Cancel) -> Result<Status> {
         let template = self.command.as_deref().map(Template::parse).transpose()?;
+        let step_folder = self.steps.as_deref().map(StepFolder::list).transpose()?;
+
+        // No export may replace a file that the check reads.
         let mut outputs = Outputs::new(cancel);
-        outputs.protect(self.trial.input.iter().chain(&self.actual));
-        outputs.protect(template.iter().flat_map(Template::files));
-        self.steps.iter().for_each(|folder| outputs.protect_folder(folder, snapshots::has_meaning));
-        let step_files = self.steps.as_deref().map(steps::list).transpose()?;
-        outputs.protect(step_files.iter().flat_map(|files| &files.steps).map(|(_, path)| path));
+        outputs.protect(&self.trial.input);
+        outputs.protect(&self.actual);
+        if let Some(template) = &template {
+            outputs.protect(template.files());
+        }
+        if let Some(folder) = &step_folder {
+            outputs.protect_folder(folder.path, snapshots::has_meaning);
+            outputs.protect(folder.files.steps.iter().map(|step| &step.path));
+        }
         if template.is_none() {
             self.trial.warn_of_program_options();
         }
-        let [csv, json] = outputs.create_all([&self.csv, &self.json])?;
-        let (findings, text) = match (self.steps.as_ref().zip(step_files), template) {
-            (Some((folder, files)), _) => steps::check(folder, &files, &self.trial, &outputs, cancel)?,
-            (_, Some(template)) => self.check_command(template, &outputs, cancel)?,
-            _ => self.check_files(&outputs, cancel)?,
+        let mut exports = Exports::<[Finding]>::default();
+        exports.open(&mut outputs, &self.csv, |findings, out| {
+            Table::of(findings, Finding::cells).write_csv(out)
+        })?;
+        exports.open(&mut outputs, &self.json, write_json)?;
+
+        let CheckReport { findings, text } = if let Some(folder) = step_folder {
+            self.check_steps(&folder, &outputs, cancel)?
+        } else if let Some(template) = template {
+            self.check_command(template, &outputs, cancel)?
+        } else {
+            self.check_files(&outputs, cancel)?
         };
-        let is_stdout_free = !csv.iter().chain(&json).any(Output::is_stdout);
-        let table = Table(findings.iter().map(Finding::cells).collect());
-        let mut finished = Vec::new();
-        finished.extend(csv.map(|csv| csv.finish_with(|out| table.write_csv(out))).transpose()?);
-        finished.extend(json.map(|json| json.finish_with_json(&findings)).transpose()?);
-        if is_stdout_free {
-            console::print_if_read(text)?;
-        }
-        publish_all(finished)?;
+        exports.publish(&findings, || console::print_if_read(text))?;
         Ok(if findings.iter().all(Finding::is_right) { Status::Done } else { Status::WrongResult })
     }
 
-    fn check_files(&self, outputs: &Outputs, cancel: &Cancel) -> Result<(Vec<Finding>, String)> {
+    /// Does the work of `--actual`.
+    fn check_files(&self, outputs: &Outputs, cancel: &Cancel) -> Result<CheckReport> {
         let [path] = &self.trial.input[..] else {
             refuse!("--actual needs one starting grid, given with -i")
         };
-        let (metadata, cells) = self.trial.read(path, &self.trial.options()?)?;
+        let StartingGrid { metadata, grid } = self.trial.read(path, &self.trial.options()?)?;
         outputs.spare(&metadata.rule.file)?;
         let generations = self.trial.generations(&metadata);
-        let solution = Solution::solve(&Rulebook::new(metadata), cells, generations, cancel)?;
-        let (mut findings, mut progress) =
-            (Vec::new(), self.trial.console.progress(0, self.actual.len() as u64, "files"));
+        let solution = Solution::solve(&Rulebook::new(metadata), grid, generations, cancel)?;
+
+        let mut findings = Vec::new();
+        let mut progress = self.trial.console.progress(0, self.actual.len() as u64, "files");
         for path in &self.actual {
             findings.push(examine_file(&solution, path)?);
             progress.set(findings.len() as u64);
         }
         let text = match &findings[..] {
             [only] => only.explanation(),
-            _ => Table(findings.iter().map(Finding::brief_cells).collect()).aligned(),
+            several => Table::of(several, Finding::brief_cells).aligned(),
         };
-        Ok((findings, text))
+        Ok(CheckReport { findings, text })
     }
 
+    /// Does the work of `--steps`.
+    fn check_steps(&self, folder: &StepFolder, outputs: &Outputs, cancel: &Cancel) -> Result<CheckReport> {
+        let series = folder.read_start(&self.trial)?;
+        outputs.spare(&series.start.metadata.rule.file)?;
+        let findings = series.examine(cancel)?;
+        let text = series.describe(&findings);
+        Ok(CheckReport { findings, text })
+    }
+
+    /// Does the work of `--command`.
     fn check_command(
         &self,
         mut template: Template,
         outputs: &Outputs,
         cancel: &Cancel,
-    ) -> Result<(Vec<Finding>, String)> {
+    ) -> Result<CheckReport> {
         let workdir = Workdir::create(None, cancel)?;
         let trials = self.trial.trials(&mut template, &workdir)?;
-        trials.rule_files().try_for_each(|file| outputs.spare(file))?;
-        let (mut runs, mut progress) = (0, self.trial.console.progress(0, trials.planned() as u64, "runs"));
+        for file in trials.rule_files() {
+            outputs.spare(file)?;
+        }
+
+        let mut finished_runs = 0;
+        let mut progress = self.trial.console.progress(0, trials.planned() as u64, "runs");
         let assessment = trials.assess(&template, &mut || {
-            runs += 1;
-            progress.set(runs);
+            finished_runs += 1;
+            progress.set(finished_runs);
         })?;
-        let own_input = assessment.failing_input().filter(|(_, is_given)| !is_given);
-        let text = assessment.report(own_input.map(|(input, _)| keep(input)).transpose()?.as_deref());
-        Ok((assessment.runs.into_iter().map(|run| run.finding).collect(), text))
+
+        // An input of our own making would go with the work folder, so the user gets a copy.
+        let kept_as = match assessment.smallest_failing_input() {
+            Some(input) if !input.is_given => {
+                Some(keep_input(&input.path).map_err(|error| Error::writing("the failing input", error))?)
+            }
+            _ => None,
+        };
+        let text = assessment.report(kept_as.as_deref());
+        Ok(CheckReport { findings: assessment.into_findings(), text })
     }
 }
 
-/// Copies `input` to a new file in the current folder, and returns its name.
-fn keep(input: &Path) -> Result<String> {
-    let copy = || {
-        let mut builder = tempfile::Builder::new();
-        let (mut file, path) = builder
-            .prefix("failing-input-")
-            .suffix(".txt")
-            .make_in(".", |path| File::create_new(path))?
-            .keep()?;
-        std::io::copy(&mut File::open(input)?, &mut file)?;
-        sim_io::output::close(file)?;
-        Ok(path_name(path.file_name().unwrap_or_default().as_ref()))
-    };
-    copy().map_err(|error| Error::writing("the failing input", error))
+/// Copies `input` to a new file in the current folder, and returns that file's name.
+fn keep_input(input: &Path) -> io::Result<String> {
+    let (mut copy, path) = tempfile::Builder::new()
+        .prefix("failing-input-")
+        .suffix(".txt")
+        .make_in(".", |path| File::create_new(path))?
+        .keep()?;
+    io::copy(&mut File::open(input)?, &mut copy)?;
+    sim_io::output::close(copy)?;
+    Ok(path_name(path.file_name().unwrap_or_default().as_ref()))
 }

@@ -1,229 +1,268 @@
 //! The mistakes that don't lie in the rule's conditions, each with its words.
+//!
+//! Each public function lists the mistakes of one kind that could have given a `written` grid.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use sim_io::format::Metadata;
-use sim_model::transition::Neighborhood;
+use sim_model::EdgePair::{LeftAndRight, TopAndBottom};
 use sim_model::wording::count;
 use sim_model::{Result, Topology};
 
-use super::bands::{Sharing, Split};
-use super::evidence::Observation;
+use super::evidence::WrittenGrid;
+use super::hooks::{HaloSubstitute, Hooks, LostHalos, LostSides, TorusSeam, WrongEdges, WrongEntry};
 use super::mistake::{CauseId, Mistake, Model, Variant};
 use super::rulebook::Rulebook;
-use super::stepping::{Beyond, Boundary, Entry, LostHalos, Seam, Stepping};
+use super::sharing::{RowSplit, Sharing};
+use crate::cover::TableEntry;
 
-/// The most workers to assume for a file, and the most for the rarer mistakes.
+/// The most workers to assume for a file, whose `-p` isn't known.
 const MOST_WORKERS: usize = 64;
-const USUAL_WORKERS: usize = 16;
+/// The most workers to assume for the rarer mistakes with halos.
+const MOST_WORKERS_IF_RARE: usize = 16;
 
-fn mistake(id: CauseId, words: impl Into<String>, model: Model) -> Mistake {
-    Mistake { id, words: words.into(), model }
-}
+/// The ways in which halos get lost.
+const HALO_LOSSES: [(LostSides, HaloSubstitute); 7] = [
+    (LostSides::Both, HaloSubstitute::DeadCells),
+    (LostSides::Above, HaloSubstitute::DeadCells),
+    (LostSides::Below, HaloSubstitute::DeadCells),
+    (LostSides::Both, HaloSubstitute::StartingRows),
+    (LostSides::Above, HaloSubstitute::StartingRows),
+    (LostSides::Below, HaloSubstitute::StartingRows),
+    (LostSides::Both, HaloSubstitute::OwnOtherEnd),
+];
 
-/// `None` unless the grid is bounded, and its edges are dead or wrap.
-fn own_rim(seen: &Observation) -> Option<Boundary> {
-    let topology = seen.problem.metadata().topology;
-    Boundary::of(topology.as_bounded()).filter(|_| topology.is_bounded())
-}
-
-pub fn edges(seen: &Observation) -> Vec<Mistake> {
-    let Metadata { rule, topology: own, .. } = seen.problem.metadata();
-    if !own.is_bounded() {
+/// Mistakes in what lies beyond the grid.
+pub fn edges(written: &WrittenGrid) -> Vec<Mistake> {
+    let Metadata { rule, topology, .. } = written.problem.metadata();
+    if !topology.is_bounded() {
         return Vec::new();
     }
-    let mut found = Vec::new();
-    for other in [Topology::Dead, Topology::Wrap].into_iter().filter(|other| other != own) {
-        let words = format!(
-            "the other kind of edge: it is right for {} edges, and these are {}",
-            other.name(),
-            own.name()
-        );
-        let variant = Variant::new(rule.transition.clone(), other, None);
-        found.push(mistake(CauseId::Edges, words, Model::Rule(Arc::new(variant))));
-    }
-    let Some(boundary) = own_rim(seen) else { return found };
-    let mut add =
-        |id, stepping, words: String| found.push(mistake(id, words, Model::Stepping(stepping, None)));
-    let boundaries = |row_rim, col_rim| Stepping { row_rim, col_rim, ..Stepping::default() };
-    for (stepping, wrapped, not) in [
-        (
-            boundaries(Boundary::NegativeIndex, Boundary::NegativeIndex),
-            "top and left edges wrap",
-            "bottom and right don't",
-        ),
-        (boundaries(Boundary::NegativeIndex, boundary), "top edge wraps", "bottom doesn't"),
-        (boundaries(boundary, Boundary::NegativeIndex), "left edge wraps", "right doesn't"),
-    ] {
-        let words =
-            format!("a negative index: in Python, -1 is the last one, so the {wrapped} and the {not}");
-        add(CauseId::NegativeIndex, stepping, words);
-    }
-    let mut wrong_edges = |stepping, how| {
-        add(CauseId::Edges, stepping, format!("the wrong edges: {how}, and these edges are {}", own.name()))
-    };
-    wrong_edges(
-        boundaries(Boundary::Wrap, Boundary::Dead),
-        "the top and bottom wrapped and the sides didn't",
-    );
-    wrong_edges(
-        boundaries(Boundary::Dead, Boundary::Wrap),
-        "the sides wrapped and the top and bottom didn't",
-    );
-    wrong_edges(
-        Stepping::with(Boundary::Nearest),
-        "a neighbour off the grid was taken from the nearest cell on it",
-    );
-    let words = "the outermost rows and columns were never stepped".into();
-    add(CauseId::Edges, Stepping { skips_border: true, ..Stepping::with(boundary) }, words);
-    found
-}
-
-pub fn swapped_sides(seen: &Observation) -> Vec<Mistake> {
-    let Observation { actual, problem, .. } = seen;
-    let swapped =
-        |how, model| mistake(CauseId::Transposed, format!("rows and columns are swapped: {how}"), model);
-    let mut found = Vec::new();
-    if (actual.rows, actual.cols) == (problem.expected.cols, problem.expected.rows) {
-        found.push(swapped("it is the right grid, transposed", Model::TransposedResult));
-        if actual.rows != actual.cols && problem.metadata().topology.is_bounded() {
-            found.push(swapped("the input was read with its width as its height", Model::SwappedSides));
-        }
-    }
-    found
-}
-
-/// For the nearest generations that have this grid: a program may be off by so many, or always take so many.
-pub fn generations(seen: &Observation) -> Result<Vec<Mistake>> {
-    let (wanted, history) = (seen.problem.generations, seen.problem.history()?);
-    let matches = || history.iter().filter(|(_, grid)| *grid == seen.fingerprint).map(|&(taken, _)| taken);
-    let nearest = matches().map(|taken| taken.abs_diff(wanted)).min();
-    let mut found = Vec::new();
-    for taken in matches().filter(|taken| Some(taken.abs_diff(wanted)) == nearest) {
-        let (how, after) = (if taken < wanted { "few" } else { "many" }, count(taken, "generation"));
-        let words = format!("too {how} generations: it is the right grid after {after}, not {wanted}");
-        for times in [1, 0, 2] {
-            let plus = i128::from(taken) - i128::from(times) * i128::from(wanted);
-            if times < 2 || plus == 0 {
-                found.push(mistake(CauseId::Generations, &words, Model::Generations { times, plus }));
-            }
-        }
-    }
-    Ok(found)
-}
-
-/// The `splits` for the program's own `-p`, or else for each number of workers that gives other bands.
-fn sharings(seen: &Observation, splits: &[Split]) -> Vec<Sharing> {
-    let with = |assumed_workers, is_capped| {
-        splits.iter().map(move |&split| Sharing { split, assumed_workers, is_capped })
-    };
-    if seen.workers.is_some() {
-        return with(1, true).chain(with(1, false)).collect();
-    }
-    let (rows, mut known) = (seen.problem.start.rows, HashSet::new());
-    let all = (2..=MOST_WORKERS.min(rows)).flat_map(|workers| with(workers, true));
-    all.filter(|sharing| known.insert(sharing.bands(rows, None))).collect()
-}
-
-pub fn leftover_rows(seen: &Observation) -> Vec<Mistake> {
-    let Some(boundary) = own_rim(seen) else { return Vec::new() };
-    let (rows, mut known, mut found) = (seen.problem.start.rows, HashSet::from([0]), Vec::new());
-    for sharing in sharings(seen, &[Split::ToNobody]) {
-        let which = match (seen.workers, rows % sharing.assumed_workers) {
-            (Some(_), _) => "the last rows % p rows".into(),
-            (None, left) if known.insert(left) => format!("the last {}", count(left, "row")),
-            (None, _) => continue,
-        };
-        let mut add = |fate, model| {
-            let words =
-                format!("leftover rows: rows / p rounds down, so no worker stepped {which}, which {fate}");
-            found.push(mistake(CauseId::LeftoverRows, words, model));
-        };
-        if seen.actual.rows < rows {
-            add("got lost", Model::DroppedRows(sharing));
-        }
-        for (clears_leftovers, fate) in [(false, "never changed"), (true, "came out dead")] {
-            add(
-                fate,
-                Model::Stepping(Stepping { clears_leftovers, ..Stepping::with(boundary) }, Some(sharing)),
+    let right_edges = topology.name();
+    let mut mistakes = Vec::new();
+    for other in [Topology::Dead, Topology::Wrap] {
+        if other != *topology {
+            let other_edges = other.name();
+            let words = format!(
+                "the other kind of edge: it is right for {other_edges} edges, and these are {right_edges}"
             );
+            let variant = Variant::new(rule.transition.clone(), other, None);
+            mistakes.push(Mistake::new(CauseId::Edges, words, Model::Rule(Arc::new(variant))));
         }
     }
-    found
+
+    let Some(faultless) = faultless_hooks(written) else { return mistakes };
+    let model_of =
+        |edges| Model::Hooked { hooks: Hooks { wrong_edges: Some(edges), ..faultless }, sharing: None };
+    for (edges, effect) in [
+        (WrongEdges::NegativeIndex, "the top and left edges wrap and the bottom and right don't"),
+        (WrongEdges::NegativeIndexAt(TopAndBottom), "the top edge wraps and the bottom doesn't"),
+        (WrongEdges::NegativeIndexAt(LeftAndRight), "the left edge wraps and the right doesn't"),
+    ] {
+        let words = format!("a negative index: in Python, -1 is the last one, so {effect}");
+        mistakes.push(Mistake::new(CauseId::NegativeIndex, words, model_of(edges)));
+    }
+    for (edges, effect) in [
+        (WrongEdges::WrapsOnly(TopAndBottom), "the top and bottom wrapped and the sides didn't"),
+        (WrongEdges::WrapsOnly(LeftAndRight), "the sides wrapped and the top and bottom didn't"),
+        (WrongEdges::NearestCell, "a neighbour off the grid was taken from the nearest cell on it"),
+    ] {
+        let words = format!("the wrong edges: {effect}, and these edges are {right_edges}");
+        mistakes.push(Mistake::new(CauseId::Edges, words, model_of(edges)));
+    }
+    let model = Model::Hooked { hooks: Hooks { skips_border: true, ..faultless }, sharing: None };
+    mistakes.push(Mistake::new(CauseId::Edges, "the outermost rows and columns were never stepped", model));
+    mistakes
 }
 
-pub fn lost_halos(seen: &Observation) -> Vec<Mistake> {
-    let Some(boundary) = own_rim(seen) else { return Vec::new() };
-    let seams: &[Seam] = match (boundary, seen.workers) {
-        (Boundary::Wrap, Some(_)) => &[Seam::Cut, Seam::CutBetweenBands, Seam::Whole],
-        (Boundary::Wrap, None) => &[Seam::Cut, Seam::Whole],
-        _ => &[Seam::Cut],
+/// Rows taken for columns, in the output or in the input.
+pub fn swapped_sides(written: &WrittenGrid) -> Vec<Mistake> {
+    let WrittenGrid { actual, problem, .. } = written;
+    if actual.rows != problem.expected.cols || actual.cols != problem.expected.rows {
+        return Vec::new();
+    }
+    let words = "rows and columns are swapped: it is the right grid, transposed";
+    let mut mistakes = vec![Mistake::new(CauseId::Transposed, words, Model::TransposedResult)];
+    if actual.rows != actual.cols && problem.metadata().topology.is_bounded() {
+        let words = "rows and columns are swapped: the input was read with its width as its height";
+        mistakes.push(Mistake::new(CauseId::Transposed, words, Model::SwappedSides));
+    }
+    mistakes
+}
+
+/// Stopping at one of the nearest generations that have this grid.
+pub fn generations(written: &WrittenGrid) -> Result<Vec<Mistake>> {
+    let wanted = written.problem.generations;
+    let mut matching = Vec::new();
+    for item in written.problem.history()? {
+        if item.fingerprint == written.fingerprint {
+            matching.push(item.generation);
+        }
+    }
+    let least_error = matching.iter().map(|taken| taken.abs_diff(wanted)).min();
+    matching.retain(|taken| Some(taken.abs_diff(wanted)) == least_error);
+
+    let mut mistakes = Vec::new();
+    for taken in matching {
+        let few_or_many = if taken < wanted { "few" } else { "many" };
+        let after = count(taken, "generation");
+        let words =
+            format!("too {few_or_many} generations: it is the right grid after {after}, not {wanted}");
+        // The program may always be off by so many, always take so many, or take each step twice.
+        let off_by_some = Model::Generations { times: 1, plus: i128::from(taken) - i128::from(wanted) };
+        let always_the_same = Model::Generations { times: 0, plus: taken.into() };
+        mistakes.push(Mistake::new(CauseId::Generations, &words, off_by_some));
+        mistakes.push(Mistake::new(CauseId::Generations, &words, always_the_same));
+        if wanted.checked_mul(2) == Some(taken) {
+            let twice = Model::Generations { times: 2, plus: 0 };
+            mistakes.push(Mistake::new(CauseId::Generations, &words, twice));
+        }
+    }
+    Ok(mistakes)
+}
+
+/// Giving the last `rows % p` rows to no worker.
+pub fn leftover_rows(written: &WrittenGrid) -> Vec<Mistake> {
+    let Some(faultless) = faultless_hooks(written) else { return Vec::new() };
+    let rows = written.problem.start.rows;
+    let mut tried_leftovers = HashSet::new();
+    let mut mistakes = Vec::new();
+    for sharing in sharings(written, &[RowSplit::ToNobody]) {
+        let leftovers = rows % sharing.assumed_workers;
+        let which_rows = if written.workers.is_some() {
+            "the last rows % p rows".to_owned()
+        } else if leftovers > 0 && tried_leftovers.insert(leftovers) {
+            format!("the last {}", count(leftovers, "row"))
+        } else {
+            continue;
+        };
+
+        let sharing_with = |hooks| Model::Hooked { hooks, sharing: Some(sharing) };
+        let mut fates = Vec::new();
+        if written.actual.rows < rows {
+            fates.push(("got lost", Model::DroppedRows(sharing)));
+        }
+        fates.push(("never changed", sharing_with(faultless)));
+        fates.push(("came out dead", sharing_with(Hooks { clears_leftovers: true, ..faultless })));
+        for (fate, model) in fates {
+            let words = format!(
+                "leftover rows: rows / p rounds down, so no worker stepped {which_rows}, which {fate}"
+            );
+            mistakes.push(Mistake::new(CauseId::LeftoverRows, words, model));
+        }
+    }
+    mistakes
+}
+
+/// Bands that exchange no halos, or send them only one way.
+pub fn lost_halos(written: &WrittenGrid) -> Vec<Mistake> {
+    let Some(faultless) = faultless_hooks(written) else { return Vec::new() };
+    let seams: &[TorusSeam] = match (faultless.topology, written.workers) {
+        (Topology::Wrap, Some(_)) => &[TorusSeam::Cut, TorusSeam::CutBetweenBands, TorusSeam::Whole],
+        (Topology::Wrap, None) => &[TorusSeam::Cut, TorusSeam::Whole],
+        _ => &[TorusSeam::Cut],
     };
-    let mut found = Vec::new();
-    for sharing in sharings(seen, &Split::COMPLETE) {
-        let bands = match seen.workers {
-            Some(_) => "the bands".into(),
-            None => format!("the bands of {} workers", sharing.bands(seen.problem.start.rows, None).len()),
+    let mut mistakes = Vec::new();
+    for sharing in sharings(written, &RowSplit::COMPLETE) {
+        let bands = match written.workers {
+            Some(_) => "the bands".to_owned(),
+            None => format!("the bands of {} workers", sharing.bands(written.problem.start.rows, None).len()),
         };
-        let mut add = |above, below, beyond, words: String| {
+        for (sides, substitute) in HALO_LOSSES {
+            let words = describe_lost_halos(&bands, sides, substitute);
             for &seam in seams {
-                let is_rare = above != below || seam == Seam::Whole;
-                let stepping = Stepping {
-                    lost_halos: Some(LostHalos { above, below, beyond, seam }),
-                    ..Stepping::with(boundary)
-                };
-                if !is_rare || sharing.assumed_workers <= USUAL_WORKERS {
-                    found.push(mistake(CauseId::Halo, &words, Model::Stepping(stepping, Some(sharing))));
+                let is_rare = sides != LostSides::Both || seam == TorusSeam::Whole;
+                if is_rare && sharing.assumed_workers > MOST_WORKERS_IF_RARE {
+                    continue;
                 }
-            }
-        };
-        let never = |saw| format!("{bands} never exchanged halos: each saw {saw} beyond its rows");
-        for (beyond, saw) in
-            [(Beyond::DeadCells, "dead cells"), (Beyond::StartingRows, "its neighbours' starting rows")]
-        {
-            add(true, true, beyond, never(saw));
-            for (above, way, side) in [(true, "up", "above"), (false, "down", "below")] {
-                add(
-                    above,
-                    !above,
-                    beyond,
-                    format!("halos only travelled {way} between {bands}: each saw {saw} {side} it"),
-                );
+                let hooks = Hooks { lost_halos: Some(LostHalos { sides, substitute, seam }), ..faultless };
+                let model = Model::Hooked { hooks, sharing: Some(sharing) };
+                mistakes.push(Mistake::new(CauseId::Halo, &words, model));
             }
         }
-        add(true, true, Beyond::OwnOtherEnd, never("its own other end"));
     }
-    found
+    mistakes
 }
 
-pub fn in_place(seen: &Observation) -> Vec<Mistake> {
-    let Some(boundary) = own_rim(seen) else { return Vec::new() };
+fn describe_lost_halos(bands: &str, sides: LostSides, substitute: HaloSubstitute) -> String {
+    let substitute = match substitute {
+        HaloSubstitute::DeadCells => "dead cells",
+        HaloSubstitute::StartingRows => "its neighbours' starting rows",
+        HaloSubstitute::OwnOtherEnd => "its own other end",
+    };
+    match sides {
+        LostSides::Both => format!("{bands} never exchanged halos: each saw {substitute} beyond its rows"),
+        LostSides::Above => {
+            format!("halos only travelled up between {bands}: each saw {substitute} above it")
+        }
+        LostSides::Below => {
+            format!("halos only travelled down between {bands}: each saw {substitute} below it")
+        }
+    }
+}
+
+/// Writing each new state into the grid that is being read.
+pub fn in_place(written: &WrittenGrid) -> Vec<Mistake> {
+    let Some(faultless) = faultless_hooks(written) else { return Vec::new() };
     let words =
         "updating in place: each cell saw neighbours that had already stepped; write into a second grid";
-    // Each worker may have its own copy of the grid to spoil.
-    let shared = if seen.workers.is_some() { sharings(seen, &Split::COMPLETE) } else { Vec::new() };
-    let stepping = Stepping { in_place: true, ..Stepping::with(boundary) };
-    let sharings = std::iter::once(None).chain(shared.into_iter().map(Some));
-    sharings.map(|sharing| mistake(CauseId::InPlace, words, Model::Stepping(stepping, sharing))).collect()
+    let hooks = Hooks { in_place: true, ..faultless };
+    let mut mistakes = vec![Mistake::new(CauseId::InPlace, words, Model::Hooked { hooks, sharing: None })];
+    if written.workers.is_some() {
+        // Each worker may have its own copy of the grid to spoil.
+        for sharing in sharings(written, &RowSplit::COMPLETE) {
+            let model = Model::Hooked { hooks, sharing: Some(sharing) };
+            mistakes.push(Mistake::new(CauseId::InPlace, words, model));
+        }
+    }
+    mistakes
 }
 
-/// Every wrong answer for `entry`.
-pub fn wrong_entry(rulebook: &Rulebook, entry: Entry) -> Vec<Mistake> {
+/// Every wrong answer for one `entry` of the rule's table.
+pub fn wrong_entries(rulebook: &Rulebook, entry: TableEntry) -> Vec<Mistake> {
     let Some(table) = rulebook.metadata.rule.transition.as_sum() else { return Vec::new() };
-    let (Entry { state, sum, outer }, label) = (entry, |state| rulebook.label(state));
-    let right = table.next(state, sum, outer);
-    let outer = if table.neighborhood() == Neighborhood::FiveByFive {
-        format!(" and outer {outer:+}")
-    } else {
-        String::new()
-    };
-    let with = |next: u8| {
-        let [state, became, right] = [state, next, right].map(label);
+    let right_state = entry.next_state(table);
+    let state = rulebook.label(entry.state);
+    let sums = entry.describe_sums(table);
+    let right = rulebook.label(right_state);
+    let mut mistakes = Vec::new();
+    for next_state in table.each_state().filter(|&next_state| next_state != right_state) {
+        let wrong = rulebook.label(next_state);
         let words = format!(
-            "one wrong entry in the rule: `{state}` with sum {sum:+}{outer} became `{became}`, and the rule says `{right}`"
+            "one wrong entry in the rule: `{state}` with {sums} became `{wrong}`, and the rule says `{right}`"
         );
-        mistake(CauseId::RuleMistake, words, Model::Entry(entry, next))
-    };
-    table.each_state().filter(|&next| next != right).map(with).collect()
+        let model = Model::Entry(WrongEntry { entry, next_state });
+        mistakes.push(Mistake::new(CauseId::RuleMistake, words, model));
+    }
+    mistakes
+}
+
+fn faultless_hooks(written: &WrittenGrid) -> Option<Hooks> {
+    Hooks::faultless(written.problem.metadata().topology)
+}
+
+/// The `splits` at the program's own `-p`. If that isn't known, it is the `splits` at each number of workers
+/// that gives other bands.
+fn sharings(written: &WrittenGrid, splits: &[RowSplit]) -> Vec<Sharing> {
+    let mut sharings = Vec::new();
+    if written.workers.is_some() {
+        for is_capped in [true, false] {
+            for &split in splits {
+                sharings.push(Sharing { split, assumed_workers: 1, is_capped });
+            }
+        }
+        return sharings;
+    }
+    let rows = written.problem.start.rows;
+    let mut known_bands = HashSet::new();
+    for assumed_workers in 2..=MOST_WORKERS.min(rows) {
+        for &split in splits {
+            let sharing = Sharing { split, assumed_workers, is_capped: true };
+            if known_bands.insert(sharing.bands(rows, None)) {
+                sharings.push(sharing);
+            }
+        }
+    }
+    sharings
 }

@@ -3,14 +3,19 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer};
+use itertools::Itertools;
+use serde::Serialize;
 use sim_model::Topology;
 use sim_model::transition::Transition;
+use xxhash_rust::xxh3::Xxh3;
 
-use super::bands::Sharing;
-use super::stepping::{Entry, Stepping};
+use super::hooks::{Hooks, WrongEntry};
+use super::sharing::Sharing;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A kind of mistake, as the field `cause_ids` names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum CauseId {
     Edges,
     NegativeIndex,
@@ -25,74 +30,63 @@ pub enum CauseId {
 }
 
 impl CauseId {
-    pub fn name(self) -> &'static str {
-        match self {
-            CauseId::Edges => "edges",
-            CauseId::NegativeIndex => "negative-index",
-            CauseId::Generations => "generations",
-            CauseId::InPlace => "in-place",
-            CauseId::CountsItself => "counts-itself",
-            CauseId::Transposed => "transposed",
-            CauseId::OtherRule => "other-rule",
-            CauseId::RuleMistake => "rule-mistake",
-            CauseId::Halo => "halo",
-            CauseId::LeftoverRows => "leftover-rows",
-        }
-    }
-
-    /// For one field of a table.
+    /// The names with spaces between them, to fill one field of a table.
     pub fn joined(ids: &[CauseId]) -> String {
-        Vec::from_iter(ids.iter().map(|id| id.name())).join(" ")
+        ids.iter().join(" ")
     }
 }
 
-impl Serialize for CauseId {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
-}
-
+/// One known mistake.
 #[derive(Clone)]
 pub struct Mistake {
     pub id: CauseId,
+    /// What the user is told if this is the cause.
     pub words: String,
     pub model: Model,
 }
 
+impl Mistake {
+    pub fn new(id: CauseId, words: impl Into<String>, model: Model) -> Mistake {
+        Mistake { id, words: words.into(), model }
+    }
+}
+
+/// What a program with some mistake does.
 #[derive(Clone, Hash)]
 pub enum Model {
-    /// Another rule, or other edges, rightly run.
+    /// It runs another rule, or has other edges, and is otherwise right.
     Rule(Arc<Variant>),
-    /// The rule with this entry leading to this state.
-    Entry(Entry, u8),
-    /// On one band, unless the rows are shared.
-    Stepping(Stepping, Option<Sharing>),
+    /// One entry of its rule's table is wrong.
+    Entry(WrongEntry),
+    /// It goes through the grid wrongly. Without a `sharing`, the grid is one band.
+    Hooked { hooks: Hooks, sharing: Option<Sharing> },
     /// The rows that are in no band are gone after the first generation.
     DroppedRows(Sharing),
-    /// `times * generations + plus` of them.
-    Generations {
-        times: u64,
-        plus: i128,
-    },
+    /// It takes `times * generations + plus` steps.
+    Generations { times: u64, plus: i128 },
+    /// It writes the right grid with rows for columns.
     TransposedResult,
-    /// The cells in their order, with the width taken for the height.
+    /// It reads the cells in their order, but takes the width for the height.
     SwappedSides,
 }
 
+/// A rule and edges that a program may have used in place of the right ones.
 pub struct Variant {
     pub transition: Transition,
     pub topology: Topology,
     /// The right rule's state for each of this one's, if they aren't the same.
     pub states: Option<Vec<u8>>,
+    /// A hash of the other fields. It is kept because a large table is slow to hash.
     pub fingerprint: u64,
 }
 
 impl Variant {
     pub fn new(transition: Transition, topology: Topology, states: Option<Vec<u8>>) -> Variant {
-        let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-        std::hash::Hash::hash(&(&transition, topology, &states), &mut hasher);
-        let fingerprint = hasher.digest();
-        Variant { transition, topology, states, fingerprint }
+        let mut hasher = Xxh3::new();
+        transition.hash(&mut hasher);
+        topology.hash(&mut hasher);
+        states.hash(&mut hasher);
+        Variant { transition, topology, states, fingerprint: hasher.digest() }
     }
 }
 

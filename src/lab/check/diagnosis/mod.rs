@@ -1,20 +1,27 @@
 //! Makes each well-known mistake on purpose, to see which of them gives someone's wrong grids.
 //!
-//! `catalogue` and `rulebook` list the mistakes, `replay` makes one, and `search` decides what to name.
+//! - `problem` and `evidence` hold what a program was asked, and what it wrote.
+//! - `catalogue` and `rulebook` list the mistakes, and `search` decides which to try and to name.
+//! - `replay` makes one mistake. A wrong rule can run on the kernels. A wrong way to go through the grid
+//!   runs on the reference, changed by `hooks`, in `hooked_run`.
+//!
+//! To add a mistake of the second kind, give [`hooks::Hooks`] a field for it, and list it in `catalogue`.
 
-mod bands;
+mod budget;
 mod catalogue;
 mod evidence;
-mod lines;
+mod hooked_run;
+mod hooks;
+mod light_cone;
 mod mistake;
 mod problem;
 mod replay;
 mod rulebook;
 mod search;
-mod stepper;
-mod stepping;
+mod sharing;
+mod window;
 
-pub use evidence::Observation;
+pub use evidence::WrittenGrid;
 pub use mistake::CauseId;
 pub use problem::Problem;
 pub use rulebook::Rulebook;

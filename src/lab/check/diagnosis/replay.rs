@@ -1,293 +1,331 @@
-//! Makes one mistake on one problem, and compares the result with what was written.
+//! Makes one mistake on one problem, and compares the result with what a program wrote.
 //!
-//! A small window goes first. Its light cone is a fraction of a large grid, and rules out nearly all mistakes.
+//! Small windows go first. Their light cones are a fraction of a large grid, and rule out nearly all mistakes.
 
-use std::collections::BTreeSet;
 use std::convert::Infallible;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
-use std::sync::PoisonError;
+use std::slice;
 
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use sim_engine::evolve;
 use sim_io::format::Metadata;
 use sim_model::grid::Grid;
 use sim_model::transition::{SumTable, Transition};
-use sim_model::{Result, Topology};
+use sim_model::{EdgePair, Result, Topology};
 
-use super::evidence::Observation;
-use super::mistake::Model;
-use super::problem::{Problem, fingerprint};
-use super::stepper::Stepper;
-use super::stepping::{Boundary, Entry, Region, Stepping};
+use super::budget::{KERNEL_GAIN, WorkBudget};
+use super::evidence::WrittenGrid;
+use super::hooked_run;
+use super::hooks::{Hooks, LostSides, WrongEntry};
+use super::light_cone::{HookedJob, LightCone};
+use super::mistake::{Model, Variant};
+use super::problem::{Problem, ReplayRecord, fingerprint};
+use super::window::{GridWindow, PaddedWindow};
+use crate::cover::TableEntry;
 
+/// The size of the window around the first wrong cell.
 const WINDOW_ROWS: usize = 4;
 const WINDOW_COLS: usize = 16;
-/// A kernel is at least so many times as fast as the [`Stepper`].
-pub const KERNEL_GAIN: u128 = 16;
+/// The width of the window at the edge of a band, which is one row high.
+const BAND_EDGE_COLS: usize = 32;
+/// Preparing a kernel costs this much, and more for each entry of the rule's table.
+const KERNEL_SETUP_COST: u128 = 30_000;
+const KERNEL_SETUP_COST_PER_ENTRY: u128 = 30;
+/// A run that notes every entry which it uses costs so many times as much as a plain one.
+const NOTING_COST_FACTOR: u128 = 4;
+/// In so many generations, news crosses any grid. Counting no further keeps the arithmetic from overflowing.
+const ENDLESS_GENERATIONS: u64 = 1 << 30;
 
-/// The work that a search may still do, as [`Stepper::cost`] counts it. A time limit would make the
-/// diagnosis depend on the machine.
-pub struct Budget {
-    pub left: u128,
-    pub has_refused: bool,
-}
-
-impl Budget {
-    fn pays(&mut self, cost: u128) -> bool {
-        let left = self.left.checked_sub(cost);
-        self.has_refused |= left.is_none();
-        self.left = left.unwrap_or(self.left);
-        left.is_some()
-    }
-}
-
-/// False too if the budget doesn't allow finding out.
-pub fn reproduces(model: &Model, seen: &Observation, budget: &mut Budget) -> Result<bool> {
-    let (problem, start) = (seen.problem, &*seen.problem.start);
+/// Whether a program that follows `model` gives the `written` grid. It is false too if the budget doesn't
+/// allow finding out.
+pub fn reproduces(model: &Model, written: &WrittenGrid, budget: &mut WorkBudget) -> Result<bool> {
+    let problem = written.problem;
+    let all_rows = 0..problem.start.rows;
     let bands = match model {
-        Model::Stepping(_, Some(sharing)) | Model::DroppedRows(sharing) => {
-            sharing.bands(start.rows, seen.workers)
+        Model::Hooked { sharing: Some(sharing), .. } | Model::DroppedRows(sharing) => {
+            sharing.bands(problem.start.rows, written.workers)
         }
-        _ => Vec::from_iter(std::iter::once(0..start.rows)),
+        _ => vec![all_rows],
     };
-    let mut gives = |window: Option<Region>, wanted: u64| {
-        Replay { problem, model, bands: &bands, window, budget }.remembered().map(|gave| gave == Some(wanted))
-    };
-    let keeps_size = matches!(model, Model::Rule(_) | Model::Entry(..) | Model::Stepping(..));
+    let mut replay = MistakeReplay { problem, model, bands: &bands, window: None, budget };
+
+    let keeps_size = matches!(model, Model::Rule(_) | Model::Entry(_) | Model::Hooked { .. });
     if keeps_size && problem.metadata().topology.is_bounded() {
-        if (seen.actual.rows, seen.actual.cols) != (start.rows, start.cols) {
+        if written.actual.rows != problem.start.rows || written.actual.cols != problem.start.cols {
             return Ok(false);
         }
-        for window in windows(model, seen, &bands) {
-            let wanted = fingerprint(&cut(seen.actual, &window));
-            if !gives(Some(window), wanted)? {
+        let windows =
+            [window_at_band_edge(model, written, &bands), window_at_first_wrong_cell(model, written)];
+        for window in windows.into_iter().flatten() {
+            let wanted = fingerprint(&window.cut_from(written.actual));
+            replay.window = Some(window);
+            if replay.result_fingerprint()? != Some(wanted) {
                 return Ok(false);
             }
         }
     }
-    gives(None, seen.fingerprint)
+    replay.window = None;
+    Ok(replay.result_fingerprint()? == Some(written.fingerprint))
 }
 
-/// Where the mistake must show if it was made, and where the grid is wrong. They lie on a lattice, so that
-/// the files of a class share them.
-fn windows(model: &Model, seen: &Observation, bands: &[Range<usize>]) -> Vec<Region> {
-    let (problem, Grid { rows, cols, .. }) = (seen.problem, &*seen.problem.start);
-    let span = |at: usize, side: usize, len: usize| at / side * side..len.min(at / side * side + side);
-    let mut windows = Vec::new();
-    let edges = match model {
-        Model::Stepping(stepping, Some(_)) if !stepping.in_place && !bands.is_empty() => {
-            let row = match stepping.lost_halos {
-                Some(lost) if lost.below => bands[0].end - 1,
-                Some(_) => bands[bands.len() - 1].start,
-                None => rows - 1,
-            };
-            let col = if stepping.col_rim.joins_ends() { cols / 2 } else { 0 };
-            windows.push(Region { rows: row..row + 1, cols: span(col, 2 * WINDOW_COLS, *cols) });
-            Topology::Dead
-        }
-        Model::Stepping(stepping, _) if stepping.in_place && stepping.row_rim.joins_ends() => return windows,
-        Model::Rule(variant) => variant.topology.as_bounded(),
-        _ => problem.metadata().topology.as_bounded(),
+/// A window in which a mistake with halos or with leftover rows must show, if it was made.
+fn window_at_band_edge(model: &Model, written: &WrittenGrid, bands: &[Range<usize>]) -> Option<GridWindow> {
+    let Model::Hooked { hooks, sharing: Some(_) } = model else { return None };
+    if hooks.in_place || bands.is_empty() {
+        return None;
+    }
+    let start = &written.problem.start;
+    let row = match hooks.lost_halos {
+        Some(lost) if lost.sides == LostSides::Above => bands[bands.len() - 1].start,
+        Some(_) => bands[0].end - 1,
+        None => start.rows - 1,
     };
-    let side = 2 * u128::from(problem.generations) * problem.metadata().rule.transition.radius() as u128;
-    let cone =
-        (side + WINDOW_ROWS as u128).min(*rows as u128) * (side + WINDOW_COLS as u128).min(*cols as u128);
-    if let Some((row, col)) =
-        seen.first_difference.filter(|_| !edges.is_twisted() && 2 * cone < (rows * cols) as u128)
-    {
-        windows.push(Region { rows: span(row, WINDOW_ROWS, *rows), cols: span(col, WINDOW_COLS, *cols) });
+    // The light cone is narrowest beside a dead edge, or else far from an edge that wraps.
+    let col = if hooks.joins(EdgePair::LeftAndRight) { start.cols / 2 } else { 0 };
+    Some(GridWindow { rows: row..row + 1, cols: aligned_range(col, BAND_EDGE_COLS, start.cols) })
+}
+
+/// A window around the first wrong cell, if its light cone is less than half of the grid.
+fn window_at_first_wrong_cell(model: &Model, written: &WrittenGrid) -> Option<GridWindow> {
+    let Problem { start, generations, .. } = written.problem;
+    let Metadata { rule, topology, .. } = written.problem.metadata();
+    let needs_whole_grid = match model {
+        Model::Hooked { hooks, .. } => hooks.in_place && hooks.joins(EdgePair::TopAndBottom),
+        Model::Rule(variant) => variant.topology.is_twisted(),
+        _ => topology.is_twisted(),
+    };
+    let padding = 2 * u128::from(*generations) * rule.transition.radius() as u128;
+    let cone_rows = (padding + WINDOW_ROWS as u128).min(start.rows as u128);
+    let cone_cols = (padding + WINDOW_COLS as u128).min(start.cols as u128);
+    if needs_whole_grid || 2 * cone_rows * cone_cols >= start.cells.len() as u128 {
+        return None;
     }
-    windows
+    let difference = written.difference?;
+    Some(GridWindow {
+        rows: aligned_range(difference.row, WINDOW_ROWS, start.rows),
+        cols: aligned_range(difference.col, WINDOW_COLS, start.cols),
+    })
 }
 
-fn cut(grid: &Grid, window: &Region) -> Grid {
-    let cells = window.rows.clone().flat_map(|row| &grid.row(row)[window.cols.clone()]).copied().collect();
-    Grid { rows: window.rows.len(), cols: window.cols.len(), cells, origin: grid.origin }
+/// The `size` rows or columns, out of `len`, that hold `index` and start at a multiple of `size`. Windows are
+/// aligned so that the files of a class share them, and with them the remembered replays.
+fn aligned_range(index: usize, size: usize, len: usize) -> Range<usize> {
+    let start = index / size * size;
+    start..len.min(start + size)
 }
 
-/// The entries of the rule's table that can have led to the first wrong cell. A single wrong one is among
-/// them, as a run is right until it first meets it.
-pub fn suspect_entries(seen: &Observation, budget: &mut Budget) -> Result<BTreeSet<Entry>> {
-    let (problem, mut entries) = (seen.problem, rustc_hash::FxHashSet::default());
-    let Metadata { rule, topology, .. } = problem.metadata();
-    if let (Some((row, col)), Some(boundary), true) =
-        (seen.first_difference, Boundary::of(topology.as_bounded()), topology.is_bounded())
-    {
-        let (stepping, band) = (Stepping::with(boundary), 0..problem.start.rows);
-        let (job, window) =
-            ((&*problem.start, problem.generations), Region { rows: row..row + 1, cols: col..col + 1 });
-        let stepper = Stepper::new(&rule.transition, &stepping, std::slice::from_ref(&band), job, window);
-        if rule.transition.as_sum().is_some() && budget.pays(4 * stepper.cost()) {
-            stepper.run(&problem.cancel, |entry| _ = entries.insert(entry))?;
-        }
+/// The entries of the rule's table that can have led to the first wrong cell, in order. A single wrong entry
+/// is among them, as a run is right until it first uses that entry.
+pub fn suspect_entries(written: &WrittenGrid, budget: &mut WorkBudget) -> Result<Vec<TableEntry>> {
+    let Problem { start, generations, cancel, .. } = written.problem;
+    let Metadata { rule, topology, .. } = written.problem.metadata();
+    let Some(difference) = written.difference else { return Ok(Vec::new()) };
+    let Some(hooks) = Hooks::faultless(*topology) else { return Ok(Vec::new()) };
+
+    let all_rows = 0..start.rows;
+    let bands = slice::from_ref(&all_rows);
+    let job = HookedJob { transition: &rule.transition, hooks, bands, start, generations: *generations };
+    let wrong_cell =
+        GridWindow { rows: difference.row..difference.row + 1, cols: difference.col..difference.col + 1 };
+    let cone = LightCone::new(job, wrong_cell);
+    let mut entries = FxHashSet::default();
+    if rule.transition.as_sum().is_some() && budget.try_pay(NOTING_COST_FACTOR * cone.cost()) {
+        hooked_run::run(&cone, cancel, |entry| {
+            entries.insert(entry);
+        })?;
     }
-    Ok(entries.into_iter().collect())
+    Ok(entries.into_iter().sorted().collect())
 }
 
-struct Replay<'a> {
+/// A run in which every cell sees the right neighbours, so that a kernel can do it.
+#[derive(Clone, Copy)]
+struct KernelJob<'a> {
+    transition: &'a Transition,
+    wrong_entry: Option<WrongEntry>,
+    topology: Topology,
+    start: &'a Grid,
+    generations: u64,
+}
+
+/// One mistake, made on one problem.
+///
+/// The methods that return an `Option` give `None` if the mistake can't be made here, or costs too much.
+struct MistakeReplay<'a> {
     problem: &'a Problem,
     model: &'a Model,
     bands: &'a [Range<usize>],
-    /// `None` for the whole result.
-    window: Option<Region>,
-    budget: &'a mut Budget,
+    /// The part of the result that is wanted, or `None` for all of it.
+    window: Option<GridWindow>,
+    budget: &'a mut WorkBudget,
 }
 
-impl Replay<'_> {
-    /// The result's fingerprint. It is paid for even if it is known, so that a file's diagnosis doesn't
-    /// depend on the files before it.
-    fn remembered(&mut self) -> Result<Option<u64>> {
-        let problem = self.problem;
-        let key =
-            BuildHasherDefault::<DefaultHasher>::default().hash_one((self.model, self.bands, &self.window));
-        let replays = || problem.replays.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&(result, cost)) = replays().get(&key) {
-            return Ok(result.filter(|_| self.budget.pays(cost)));
+impl MistakeReplay<'_> {
+    /// The result is paid for even if it is remembered, so that a file's diagnosis doesn't depend on the
+    /// files before it.
+    fn result_fingerprint(&mut self) -> Result<Option<u64>> {
+        let key = self.key();
+        if let Some(record) = self.problem.recall_replay(key) {
+            let is_paid = record.fingerprint.is_some() && self.budget.try_pay(record.cost);
+            return Ok(if is_paid { record.fingerprint } else { None });
         }
-        let before = self.budget.left;
-        let result = self.result()?.map(|grid| fingerprint(&grid));
-        if result.is_some() || !self.budget.has_refused {
-            replays().insert(key, (result, before - self.budget.left));
+        let budget_before = self.budget.left;
+        let fingerprint = self.result()?.map(|grid| fingerprint(&grid));
+        // What this search couldn't afford, another may.
+        if fingerprint.is_some() || !self.budget.has_refused {
+            let cost = budget_before - self.budget.left;
+            self.problem.remember_replay(key, ReplayRecord { fingerprint, cost });
         }
-        Ok(result)
+        Ok(fingerprint)
     }
 
-    /// `None` if the mistake can't be made here, or costs too much.
+    /// A hash of all that tells this replay from others on the same problem.
+    fn key(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.model.hash(&mut hasher);
+        self.bands.hash(&mut hasher);
+        self.window.hash(&mut hasher);
+        hasher.finish()
+    }
+
     fn result(&mut self) -> Result<Option<Grid>> {
-        let Problem { start, generations, expected, cancel, .. } = self.problem;
-        let metadata @ Metadata { rule, topology, .. } = self.problem.metadata();
-        let own = &rule.transition;
-        let (start, expected): (&Grid, &Grid) = (start, expected);
+        let problem = self.problem;
+        let metadata = problem.metadata();
+        let transition = &metadata.rule.transition;
+        let start: &Grid = &problem.start;
+        let generations = problem.generations;
+        let right =
+            KernelJob { transition, wrong_entry: None, topology: metadata.topology, start, generations };
+
         match *self.model {
-            Model::Rule(ref variant) => {
-                let Some(states) = &variant.states else {
-                    return self.rightly(&variant.transition, None, variant.topology, start, *generations);
-                };
-                let theirs = |own: &u8| states.iter().position(|state| state == own).map(|state| state as u8);
-                let Some(cells) = start.cells.iter().map(theirs).collect() else { return Ok(None) };
-                let start = Grid { cells, ..*start };
-                let mut result =
-                    self.rightly(&variant.transition, None, variant.topology, &start, *generations)?;
-                result
-                    .iter_mut()
-                    .flat_map(|grid| &mut grid.cells)
-                    .for_each(|cell| *cell = states[usize::from(*cell)]);
-                Ok(result)
-            }
-            Model::Entry(entry, next) => {
-                self.rightly(own, Some((entry, next)), *topology, start, *generations)
-            }
-            Model::Stepping(ref stepping, _) => {
-                let stepper =
-                    Stepper::new(own, stepping, self.bands, (start, *generations), self.part_of(start));
-                self.budget.pays(stepper.cost()).then(|| stepper.run(cancel, |_| ())).transpose()
+            Model::Rule(ref variant) => self.run_variant(variant, right),
+            Model::Entry(wrong_entry) => self.run(KernelJob { wrong_entry: Some(wrong_entry), ..right }),
+            Model::Hooked { hooks, .. } => {
+                let job = HookedJob { transition, hooks, bands: self.bands, start, generations };
+                self.run_on_reference(&self.light_cone(job))
             }
             Model::DroppedRows(_) => {
-                let (Some(band), Some(rest)) = (self.bands.last(), generations.checked_sub(1)) else {
+                let Some(last_band) = self.bands.last() else { return Ok(None) };
+                if generations == 0 {
                     return Ok(None);
-                };
-                let first = evolve(metadata, start.clone(), 1, cancel)?;
-                let kept = cut(&first, &Region { rows: 0..band.end, cols: 0..start.cols });
-                self.rightly(own, None, *topology, &kept, rest)
+                }
+                let first_step = evolve(metadata, start.clone(), 1, &problem.cancel)?;
+                let kept = GridWindow { rows: 0..last_band.end, cols: 0..start.cols }.cut_from(&first_step);
+                self.run(KernelJob { start: &kept, generations: generations - 1, ..right })
             }
             Model::Generations { times, plus } => {
-                let taken = u64::try_from(i128::from(times) * i128::from(*generations) + plus).ok();
-                taken.map(|taken| evolve(metadata, start.clone(), taken, cancel)).transpose()
+                let taken = i128::from(times) * i128::from(generations) + plus;
+                let Ok(taken) = u64::try_from(taken) else { return Ok(None) };
+                Ok(Some(evolve(metadata, start.clone(), taken, &problem.cancel)?))
             }
-            Model::TransposedResult => {
-                let column = |col| expected.each_row().map(move |row| row[col]);
-                let cells = (0..expected.cols).flat_map(column).collect();
-                Ok(Some(Grid { rows: expected.cols, cols: expected.rows, cells, ..*expected }))
-            }
+            Model::TransposedResult => Ok(Some(transposed(&problem.expected))),
             Model::SwappedSides => {
                 let misread = Grid { rows: start.cols, cols: start.rows, ..start.clone() };
-                self.rightly(own, None, *topology, &misread, *generations)
+                self.run(KernelJob { start: &misread, ..right })
             }
         }
     }
 
-    fn part_of(&self, grid: &Grid) -> Region {
-        self.window.clone().unwrap_or(Region { rows: 0..grid.rows, cols: 0..grid.cols })
+    /// Does the `right` job under another rule, which may number its states in another way.
+    fn run_variant(&mut self, variant: &Variant, right: KernelJob) -> Result<Option<Grid>> {
+        let job = KernelJob { transition: &variant.transition, topology: variant.topology, ..right };
+        let Some(right_states) = &variant.states else { return self.run(job) };
+
+        let mut start = right.start.clone();
+        for cell in &mut start.cells {
+            let Some(state) = right_states.iter().position(|right_state| right_state == cell) else {
+                return Ok(None);
+            };
+            *cell = state as u8;
+        }
+        let Some(mut result) = self.run(KernelJob { start: &start, ..job })? else { return Ok(None) };
+        for cell in &mut result.cells {
+            *cell = right_states[usize::from(*cell)];
+        }
+        Ok(Some(result))
     }
 
-    /// Steps in the right way: on a kernel, unless the work is less than that of preparing one.
-    fn rightly(
-        &mut self,
-        transition: &Transition,
-        wrong_entry: Option<(Entry, u8)>,
-        topology: Topology,
-        start: &Grid,
-        generations: u64,
-    ) -> Result<Option<Grid>> {
-        let (window, cancel) = (self.part_of(start), &self.problem.cancel);
-        let entries =
-            transition.as_sum().map_or(0, |table| SumTable::entries(table.neighborhood(), table.weights()));
-        let preparing = 30_000 + 30 * entries as u128;
-        let boundary = Boundary::of(topology.as_bounded()).filter(|_| topology.is_bounded());
-        if let Some(boundary) = boundary {
-            let (stepping, band) = (Stepping { wrong_entry, ..Stepping::with(boundary) }, 0..start.rows);
-            let bands = std::slice::from_ref(&band);
-            let stepper = Stepper::new(transition, &stepping, bands, (start, generations), window.clone());
-            if stepper.cost() <= preparing {
-                return self.budget.pays(stepper.cost()).then(|| stepper.run(cancel, |_| ())).transpose();
+    /// Does `job` on a kernel, unless the reference can do it for less than it costs to prepare one.
+    fn run(&mut self, job: KernelJob) -> Result<Option<Grid>> {
+        let KernelJob { transition, wrong_entry, topology, start, generations } = job;
+        if let Some(faultless) = Hooks::faultless(topology) {
+            let hooks = Hooks { wrong_entry, ..faultless };
+            let all_rows = 0..start.rows;
+            let bands = slice::from_ref(&all_rows);
+            let cone = self.light_cone(HookedJob { transition, hooks, bands, start, generations });
+            if cone.cost() <= kernel_setup_cost(transition) {
+                return self.run_on_reference(&cone);
             }
         }
-        let reach = generations.min(1 << 30) as usize * transition.radius();
-        let cone = boundary
-            .filter(|_| self.window.is_some())
-            .map(|boundary| Cone::around(&window, reach, boundary, start));
-        let cells = match &cone {
-            Some(cone) => cone.rows.len() as u128 * cone.cols.len() as u128,
+        self.run_on_kernel(job)
+    }
+
+    fn light_cone<'job>(&self, job: HookedJob<'job>) -> LightCone<'job> {
+        let window = self.window.clone().unwrap_or(GridWindow::whole(job.start));
+        LightCone::new(job, window)
+    }
+
+    fn run_on_reference(&mut self, cone: &LightCone) -> Result<Option<Grid>> {
+        if !self.budget.try_pay(cone.cost()) {
+            return Ok(None);
+        }
+        Ok(Some(hooked_run::run(cone, &self.problem.cancel, |_| ())?))
+    }
+
+    fn run_on_kernel(&mut self, job: KernelJob) -> Result<Option<Grid>> {
+        let KernelJob { transition, topology, start, generations, .. } = job;
+        let reach = generations.min(ENDLESS_GENERATIONS) as usize * transition.radius();
+        let padded = match (&self.window, topology) {
+            (Some(window), Topology::Dead | Topology::Wrap) => {
+                Some(PaddedWindow::new(window, reach, topology, start))
+            }
+            _ => None,
+        };
+        let cells = match &padded {
+            Some(padded) => padded.area(),
             None if topology.is_bounded() => start.cells.len() as u128,
             // A wrong rule may well grow at the speed of light.
             None => (start.rows + 2 * reach) as u128 * (start.cols + 2 * reach) as u128,
         };
-        if !self.budget.pays(preparing + cells.saturating_mul(generations.into()) / KERNEL_GAIN) {
+        let cost = kernel_setup_cost(transition) + cells.saturating_mul(generations.into()) / KERNEL_GAIN;
+        if !self.budget.try_pay(cost) {
             return Ok(None);
         }
+
         let mut metadata = Metadata { topology, ..self.problem.metadata().clone() };
-        metadata.rule.transition = with_entry(transition, wrong_entry);
-        let Some(cone) = cone else { return evolve(&metadata, start.clone(), generations, cancel).map(Some) };
-        let cells = cone.rows.iter().flat_map(|&row| cone.cols.iter().map(move |&col| start.row(row)[col]));
-        let part = Grid::from_cells(cone.rows.len(), cone.cols.len(), cells.collect())?;
-        Ok(Some(cut(&evolve(&metadata, part, generations, cancel)?, &cone.window)))
-    }
-}
-
-/// The rows and columns that can affect a window, and where the window lies among them. Stepped as a grid
-/// of their own, they go wrong only outside the window.
-struct Cone {
-    rows: Vec<usize>,
-    cols: Vec<usize>,
-    window: Region,
-}
-
-impl Cone {
-    fn around(window: &Region, reach: usize, boundary: Boundary, grid: &Grid) -> Cone {
-        let along = |wanted: &Range<usize>, len: usize| {
-            if wanted.len() + 2 * reach >= len {
-                return ((0..len).collect(), wanted.clone());
-            }
-            let indices = wanted.start as isize - reach as isize..(wanted.end + reach) as isize;
-            let first = if boundary.joins_ends() { reach } else { reach.min(wanted.start) };
-            (indices.filter_map(|index| boundary.locate(len, index)).collect(), first..first + wanted.len())
+        metadata.rule.transition = match (transition, job.wrong_entry) {
+            (Transition::Sum(table), Some(wrong)) => Transition::Sum(with_wrong_entry(table, wrong)),
+            _ => transition.clone(),
         };
-        let ((rows, window_rows), (cols, window_cols)) =
-            (along(&window.rows, grid.rows), along(&window.cols, grid.cols));
-        Cone { rows, cols, window: Region { rows: window_rows, cols: window_cols } }
+        let cancel = &self.problem.cancel;
+        let Some(padded) = padded else {
+            return Ok(Some(evolve(&metadata, start.clone(), generations, cancel)?));
+        };
+        let result = evolve(&metadata, padded.cut_from(start)?, generations, cancel)?;
+        Ok(Some(padded.inner_window().cut_from(&result)))
     }
 }
 
-fn with_entry(transition: &Transition, wrong_entry: Option<(Entry, u8)>) -> Transition {
-    let (Some(table), Some((wrong, next))) = (transition.as_sum(), wrong_entry) else {
-        return transition.clone();
-    };
-    let Ok(table) = SumTable::build(table.neighborhood(), table.weights().into(), |state, sum, outer| {
-        Ok::<_, Infallible>(if (Entry { state, sum, outer }) == wrong {
-            next
-        } else {
-            table.next(state, sum, outer)
-        })
+fn kernel_setup_cost(transition: &Transition) -> u128 {
+    let Some(table) = transition.as_sum() else { return KERNEL_SETUP_COST };
+    let entries = SumTable::entries(table.neighborhood(), table.weights());
+    KERNEL_SETUP_COST + KERNEL_SETUP_COST_PER_ENTRY * entries as u128
+}
+
+/// A copy of `table` that has the `wrong` entry.
+fn with_wrong_entry(table: &SumTable, wrong: WrongEntry) -> SumTable {
+    let hooks = Hooks { wrong_entry: Some(wrong), ..Hooks::default() };
+    let Ok(changed) = SumTable::build(table.neighborhood(), table.weights().into(), |state, sum, outer| {
+        Ok::<u8, Infallible>(hooks.look_up(table, TableEntry { state, sum, outer }))
     });
-    Transition::Sum(table)
+    changed
+}
+
+fn transposed(grid: &Grid) -> Grid {
+    let mut cells = Vec::with_capacity(grid.cells.len());
+    for col in 0..grid.cols {
+        cells.extend(grid.each_row().map(|row| row[col]));
+    }
+    Grid { rows: grid.cols, cols: grid.rows, cells, origin: grid.origin }
 }

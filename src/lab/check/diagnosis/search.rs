@@ -2,130 +2,166 @@
 
 use sim_model::{Result, memory};
 
+use super::budget::{KERNEL_GAIN, WorkBudget};
 use super::catalogue;
-use super::evidence::{Observation, total_bits};
+use super::evidence::{WrittenGrid, total_bits};
 use super::mistake::{CauseId, Mistake};
-use super::replay::{Budget, KERNEL_GAIN, reproduces, suspect_entries};
+use super::replay::{reproduces, suspect_entries};
 
 /// With less evidence, one of some thousand mistakes may well fit by chance.
 const FEWEST_BITS: f64 = 20.0;
-/// With this much, the first kind of mistake that fits ends the search.
+/// With this much evidence, the first kind of mistake that fits ends the search.
 const AMPLE_BITS: f64 = 400.0;
-/// Some seconds' work, and so many runs of a job that takes longer.
-const BUDGET: u128 = 4_000_000_000;
+/// Every search may do this much work, which takes some seconds.
+const BASIC_BUDGET: u128 = 4_000_000_000;
+/// It may also do the work of so many runs of the job on a kernel, which matters if the job is long.
 const BUDGET_IN_RUNS: u128 = 32;
-/// For wrong entries, of which a 5x5 rule has tens of thousands.
+/// The most work to spend on wrong entries, of which a 5x5 rule has tens of thousands.
 const ENTRY_BUDGET: u128 = 1_000_000_000;
-/// No mistake holds more copies of the grid at a time.
-const COPIES: u128 = 8;
+/// No replay holds more copies of the grid at a time.
+const MOST_COPIES: u128 = 8;
 
+/// The result of a search for a cause.
 #[derive(Default)]
 pub struct Diagnosis {
     /// The kind of all the `causes`.
     pub id: Option<CauseId>,
-    /// Each reproduces every grid. There are several if the grids can't tell their details apart.
+    /// Each of these mistakes reproduces every grid. There are several if the grids can't tell them apart.
     pub causes: Vec<String>,
-    /// Why there is none.
-    pub doubt: &'static str,
+    /// Why there is no cause, if there is none.
+    pub doubt: Option<&'static str>,
     /// Whether a larger grid might tell more.
     pub wants_more: bool,
 }
 
-/// The mistake that reproduces all of `evidence`, if just one kind does, and not by chance.
-pub fn diagnose(evidence: &[Observation]) -> Result<Diagnosis> {
-    let most_telling = evidence.iter().filter(|seen| seen.is_wrong).max_by(|a, b| a.bits.total_cmp(&b.bits));
-    let Some(lead) = most_telling else {
-        return Ok(Diagnosis {
-            doubt: "no cause was looked for, as the pattern spans too many cells",
-            ..Diagnosis::default()
-        });
+impl Diagnosis {
+    fn without_cause(doubt: &'static str) -> Diagnosis {
+        Diagnosis { doubt: Some(doubt), ..Diagnosis::default() }
+    }
+}
+
+/// Finds the mistake that reproduces all the `grids`, if just one kind does, and not by chance.
+pub fn diagnose(grids: &[WrittenGrid]) -> Result<Diagnosis> {
+    // The lead is the wrong grid that tells the most. The mistakes to try are chosen to suit it.
+    let wrong_grids = grids.iter().filter(|written| written.is_wrong);
+    let Some(lead) = wrong_grids.max_by(|one, other| one.bits.total_cmp(&other.bits)) else {
+        return Ok(Diagnosis::without_cause("no cause was looked for, as the pattern spans too many cells"));
     };
-    let needed = COPIES * lead.problem.start.cells.len().max(lead.actual.cells.len()) as u128;
-    if memory::check("the search", needed, needed).is_err() {
-        return Ok(Diagnosis {
-            doubt: "no cause was looked for, as there is too little memory",
-            ..Diagnosis::default()
-        });
+    let bytes = MOST_COPIES * lead.problem.start.cells.len().max(lead.actual.cells.len()) as u128;
+    if memory::check("the search", bytes, bytes).is_err() {
+        return Ok(Diagnosis::without_cause("no cause was looked for, as there is too little memory"));
     }
-    let (rulebook, right) = (&lead.problem.rulebook, lead.problem.metadata());
-    let mut evidence: Vec<&Observation> = evidence.iter().collect();
-    evidence.retain(|seen| {
-        let own = seen.problem.metadata();
-        own.topology == right.topology && own.rule.transition == right.rule.transition
-    });
-    // A small wrong grid is the cheapest way to rule a mistake out.
-    evidence.sort_by_key(|seen| (!seen.is_wrong, seen.problem.work()));
+
+    let mut evidence: Vec<_> =
+        grids.iter().filter(|written| has_same_rule_and_edges(written, lead)).collect();
+    // A small wrong grid is the cheapest way to rule a mistake out, so it comes first.
+    evidence.sort_by_key(|written| (!written.is_wrong, written.problem.work));
     let bits = total_bits(&evidence);
-    let undecided = |doubt| Diagnosis { doubt, wants_more: bits < AMPLE_BITS, ..Diagnosis::default() };
-    if bits < FEWEST_BITS {
-        return Ok(undecided("no known mistake can be confirmed: too few cells show it; try a larger grid"));
-    }
-    let left = BUDGET + BUDGET_IN_RUNS * lead.problem.work() / KERNEL_GAIN;
-    let mut search =
-        Search { evidence: &evidence, budget: Budget { left, has_refused: false }, found: Vec::new() };
-    let is_open = |search: &Search| search.found.is_empty() || bits < AMPLE_BITS;
-    // What is wrong only at -p 1 can't be blamed on the bands.
-    let has_bands = evidence.iter().any(|seen| seen.is_wrong && seen.workers != Some(1));
-    search.try_all(&catalogue::edges(lead))?;
-    search.try_all(&catalogue::swapped_sides(lead))?;
-    search.try_all(rulebook.other_rules())?;
-    if is_open(&search) {
-        search.try_all(&catalogue::generations(lead)?)?;
-    }
-    if is_open(&search) && has_bands {
-        search.try_all(&catalogue::leftover_rows(lead))?;
-    }
-    if is_open(&search) {
-        search.try_all(rulebook.near_misses())?;
-    }
-    if is_open(&search) && has_bands {
-        search.try_all(&catalogue::lost_halos(lead))?;
-    }
-    if is_open(&search) {
-        search.try_all(&catalogue::in_place(lead))?;
-    }
-    if search.found.is_empty() {
-        search.budget.left = search.budget.left.min(ENTRY_BUDGET);
-        for entry in suspect_entries(evidence[0], &mut search.budget)? {
-            search.try_all(&catalogue::wrong_entry(rulebook, entry))?;
-        }
-    }
-    Ok(match search.found.first().map(|(id, _)| *id) {
-        Some(id) if search.found.iter().all(|(other, _)| *other == id) => {
-            let causes = search.found.into_iter().map(|(_, words)| words).collect();
-            Diagnosis { id: Some(id), causes, ..undecided("") }
-        }
-        Some(_) => undecided("several known mistakes reproduce it; a larger grid may tell them apart"),
-        None if search.budget.has_refused => {
-            undecided("no known mistake reproduces it, of those that there was time to try on so large a job")
-        }
-        None => undecided("no known mistake reproduces it"),
-    })
+    let is_ample = bits >= AMPLE_BITS;
+
+    let diagnosis = if bits < FEWEST_BITS {
+        Diagnosis::without_cause(
+            "no known mistake can be confirmed: too few cells show it; try a larger grid",
+        )
+    } else {
+        let budget = WorkBudget::new(BASIC_BUDGET + BUDGET_IN_RUNS * lead.problem.work / KERNEL_GAIN);
+        let mut search = CauseSearch { evidence: &evidence, is_ample, budget, found: Vec::new() };
+        search.try_every_kind(lead)?;
+        search.conclusion()
+    };
+    Ok(Diagnosis { wants_more: !is_ample, ..diagnosis })
 }
 
-struct Search<'a> {
-    evidence: &'a [&'a Observation<'a>],
-    budget: Budget,
-    found: Vec<(CauseId, String)>,
+fn has_same_rule_and_edges(one: &WrittenGrid, other: &WrittenGrid) -> bool {
+    let one = one.problem.metadata();
+    let other = other.problem.metadata();
+    one.topology == other.topology && one.rule.transition == other.rule.transition
 }
 
-impl Search<'_> {
-    fn try_all(&mut self, mistakes: &[Mistake]) -> Result<()> {
-        for mistake in mistakes {
-            if self.found.iter().all(|(_, words)| *words != mistake.words) && self.fits(mistake)? {
-                self.found.push((mistake.id, mistake.words.clone()));
+/// A search that is under way.
+struct CauseSearch<'a> {
+    evidence: &'a [&'a WrittenGrid<'a>],
+    /// Whether the evidence has [`AMPLE_BITS`].
+    is_ample: bool,
+    budget: WorkBudget,
+    /// The mistakes that reproduce all the evidence.
+    found: Vec<Mistake>,
+}
+
+impl CauseSearch<'_> {
+    fn try_every_kind(&mut self, lead: &WrittenGrid) -> Result<()> {
+        let rulebook = &lead.problem.rulebook;
+        // What is wrong only at -p 1 can't be blamed on the bands.
+        let may_blame_bands = self.evidence.iter().any(|grid| grid.is_wrong && grid.workers != Some(1));
+
+        self.try_each(&catalogue::edges(lead))?;
+        self.try_each(&catalogue::swapped_sides(lead))?;
+        self.try_each(rulebook.other_rules())?;
+        if self.is_open() {
+            self.try_each(&catalogue::generations(lead)?)?;
+        }
+        if self.is_open() && may_blame_bands {
+            self.try_each(&catalogue::leftover_rows(lead))?;
+        }
+        if self.is_open() {
+            self.try_each(rulebook.near_misses())?;
+        }
+        if self.is_open() && may_blame_bands {
+            self.try_each(&catalogue::lost_halos(lead))?;
+        }
+        if self.is_open() {
+            self.try_each(&catalogue::in_place(lead))?;
+        }
+        if self.found.is_empty() {
+            self.budget.left = self.budget.left.min(ENTRY_BUDGET);
+            for entry in suspect_entries(self.evidence[0], &mut self.budget)? {
+                self.try_each(&catalogue::wrong_entries(rulebook, entry))?;
             }
         }
         Ok(())
     }
 
+    /// Whether further kinds of mistake are worth trying.
+    fn is_open(&self) -> bool {
+        self.found.is_empty() || !self.is_ample
+    }
+
+    fn try_each(&mut self, mistakes: &[Mistake]) -> Result<()> {
+        for mistake in mistakes {
+            // Several models may share their words, and one that fits is enough.
+            let is_found_already = self.found.iter().any(|found| found.words == mistake.words);
+            if !is_found_already && self.fits(mistake)? {
+                self.found.push(mistake.clone());
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether `mistake` reproduces every grid of the evidence.
     fn fits(&mut self, mistake: &Mistake) -> Result<bool> {
-        for seen in self.evidence {
-            seen.problem.cancel.check()?;
-            if !reproduces(&mistake.model, seen, &mut self.budget)? {
+        for written in self.evidence {
+            written.problem.cancel.check()?;
+            if !reproduces(&mistake.model, written, &mut self.budget)? {
                 return Ok(false);
             }
         }
         Ok(true)
+    }
+
+    fn conclusion(self) -> Diagnosis {
+        let Some(first) = self.found.first() else {
+            return Diagnosis::without_cause(if self.budget.has_refused {
+                "no known mistake reproduces it, of those that there was time to try on so large a job"
+            } else {
+                "no known mistake reproduces it"
+            });
+        };
+        if self.found.iter().any(|mistake| mistake.id != first.id) {
+            let doubt = "several known mistakes reproduce it; a larger grid may tell them apart";
+            return Diagnosis::without_cause(doubt);
+        }
+        let id = Some(first.id);
+        let causes = self.found.into_iter().map(|mistake| mistake.words).collect();
+        Diagnosis { id, causes, ..Diagnosis::default() }
     }
 }
