@@ -1,120 +1,55 @@
 //! What `--report` writes. Scripts depend on these fields: add to them, and never change one.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use sim_model::Result;
 use sim_worker::trace::Span;
 
-use crate::bands::Statistics;
+use crate::engine::WorkerStatistics;
 use crate::simulation::Simulation;
 use crate::stopwatch::Phase;
 
+/// The sizes, settings and times of one run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
     pub version: String,
-    /// On the plane, of the grid of the last stretch.
+    /// On the plane, the size is that of the workers' last grid, or else of the live cells' bounding box.
     pub rows: usize,
     pub cols: usize,
     pub generations: u64,
     /// The generation of the snapshot that the run carried on from, or 0.
     pub resumed_from: u64,
     pub rule: String,
-    /// `dead`, `wrap` or `unbounded`.
+    /// The name of the topology, such as `dead`, `wrap` or `unbounded`.
     pub edges: String,
     /// The instruction set.
     pub kernel: String,
-    /// How the kernel steps this rule. For people: the names may change.
+    /// How the kernel steps this rule. It is meant for people, and the names may change.
     pub method: String,
     pub transport: String,
     pub halo_depth: usize,
     pub seconds: Phases,
+    /// The workers that were started. On the plane there may be none.
     pub workers: Vec<WorkerReport>,
     /// `blocked` or `lockstep`.
-    #[serde(default = "blocked")]
+    #[serde(default = "schedule_of_older_reports")]
     pub schedule: String,
+    /// `bands` or `tiles`.
+    #[serde(default = "engine_of_older_reports")]
+    pub engine: String,
 }
 
-/// The only schedule of the reports that name none.
-fn blocked() -> String {
-    sim_worker::band::Schedule::Blocked.name().into()
+fn schedule_of_older_reports() -> String {
+    "blocked".to_owned()
 }
 
-/// As in "100 x 100, dead edges, rule ox".
-pub fn grid_and_rule((rows, cols): (usize, usize), edges: &str, rule: &str) -> String {
-    match edges {
-        "unbounded" => format!("infinite plane, rule {rule}"),
-        "strip" | "tube" => format!("infinite {edges}, rule {rule}"),
-        _ => format!("{rows} x {cols}, {edges} edges, rule {rule}"),
-    }
+/// The only reports that we read again are those of `scale`, which runs bounded grids.
+fn engine_of_older_reports() -> String {
+    "bands".to_owned()
 }
 
-impl Report {
-    pub fn grid_and_rule(&self) -> String {
-        grid_and_rule((self.rows, self.cols), &self.edges, &self.rule)
-    }
-
-    /// Takes the workers' totals and ends them. Then it calls `finish`, whose time counts as writing.
-    pub fn close<T>(
-        mut simulation: Simulation,
-        resumed_from: u64,
-        finish: impl FnOnce() -> Result<T>,
-    ) -> Result<(Report, Spans, T)> {
-        let Statistics { partition, isa, method, totals, parallel_time } = simulation.statistics()?;
-        let workers = partition.bands.iter().zip(&totals).map(|(band, totals)| WorkerReport {
-            first_row: band.start,
-            rows: band.len(),
-            compute_seconds: totals.compute.as_secs_f64(),
-            wait_seconds: totals.wait.as_secs_f64(),
-            messages: totals.messages_sent,
-            bytes_sent: totals.bytes_sent,
-            cpu: totals.cpu,
-        });
-        let mut report = Report {
-            version: env!("CARGO_PKG_VERSION").into(),
-            rows: partition.rows,
-            cols: partition.cols,
-            generations: simulation.generation(),
-            resumed_from,
-            rule: simulation.metadata().rule.name.clone(),
-            edges: simulation.metadata().topology.name().into(),
-            kernel: isa.name().into(),
-            method,
-            transport: simulation.settings.launcher.transport().into(),
-            halo_depth: partition.blocking.halo_depth,
-            seconds: Phases::default(),
-            workers: workers.collect(),
-            schedule: partition.blocking.schedule.name().into(),
-        };
-        let mut stopwatch = simulation.into_stopwatch();
-        let finished = finish()?;
-        stopwatch.charge(Phase::Write);
-        let total = stopwatch.last - stopwatch.started;
-        report.seconds = Phases {
-            start: stopwatch.seconds(Phase::Start),
-            read: stopwatch.seconds(Phase::Read),
-            step: stopwatch.seconds(Phase::Step),
-            snapshots: stopwatch.seconds(Phase::Snapshots),
-            write: stopwatch.seconds(Phase::Write),
-            total: total.as_secs_f64(),
-            serial: total.saturating_sub(parallel_time).as_secs_f64(),
-        };
-        let spans = totals.into_iter().map(|totals| totals.spans).collect();
-        Ok((
-            report,
-            Spans { start: stopwatch.started, coordinator: stopwatch.recorder.spans, workers: spans },
-            finished,
-        ))
-    }
-}
-
-/// What the coordinator and each worker did and when, for a trace.
-pub struct Spans {
-    /// When the run started, on the clock of the spans.
-    pub start: std::time::Duration,
-    pub coordinator: Vec<Span>,
-    pub workers: Vec<Vec<Span>>,
-}
-
-/// Wall-clock time in the coordinator.
+/// Wall-clock seconds in the coordinator.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Phases {
     pub start: f64,
@@ -127,16 +62,94 @@ pub struct Phases {
     pub serial: f64,
 }
 
+/// One worker's band, times and halo traffic.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WorkerReport {
     pub first_row: usize,
     pub rows: usize,
     pub compute_seconds: f64,
-    /// In halo exchanges.
+    /// The time spent in halo exchanges.
     pub wait_seconds: f64,
-    /// Halo messages sent.
+    /// How many halo messages it has sent.
     pub messages: u64,
     pub bytes_sent: u64,
     /// The CPU that `--pin` gave it.
     pub cpu: Option<usize>,
+}
+
+/// What the coordinator and each worker did and when, for a trace.
+pub struct Spans {
+    /// When the run started, on the clock of the spans.
+    pub start: Duration,
+    pub coordinator: Vec<Span>,
+    pub workers: Vec<Vec<Span>>,
+}
+
+impl Report {
+    /// Ends a run: it collects the workers' totals, ends the workers, and calls `finish_output`, whose time
+    /// counts as writing. Returns the report, the spans for a trace, and what `finish_output` returned.
+    pub fn close<T>(
+        mut simulation: Simulation,
+        resumed_from: u64,
+        finish_output: impl FnOnce() -> Result<T>,
+    ) -> Result<(Report, Spans, T)> {
+        let statistics = simulation.engine.statistics()?;
+        let mut report = Report {
+            version: env!("CARGO_PKG_VERSION").into(),
+            rows: statistics.rows,
+            cols: statistics.cols,
+            generations: simulation.generation(),
+            resumed_from,
+            rule: simulation.metadata().rule.name.clone(),
+            edges: simulation.metadata().topology.name().into(),
+            kernel: statistics.isa.name().into(),
+            method: statistics.method,
+            transport: simulation.settings.launcher.transport().into(),
+            halo_depth: statistics.halo_depth,
+            seconds: Phases::default(),
+            workers: statistics.workers.iter().map(WorkerReport::of).collect(),
+            schedule: statistics.schedule.name().into(),
+            engine: simulation.engine.name().into(),
+        };
+
+        let mut stopwatch = simulation.end_workers();
+        let finished_output = finish_output()?;
+        stopwatch.charge(Phase::Write);
+        report.seconds = stopwatch.phases(statistics.parallel_time);
+
+        let spans = Spans {
+            start: stopwatch.started(),
+            coordinator: stopwatch.into_spans(),
+            workers: statistics.workers.into_iter().map(|worker| worker.totals.spans).collect(),
+        };
+        Ok((report, spans, finished_output))
+    }
+
+    /// As in "100 x 100, dead edges, rule ox".
+    pub fn grid_and_rule(&self) -> String {
+        grid_and_rule((self.rows, self.cols), &self.edges, &self.rule)
+    }
+}
+
+impl WorkerReport {
+    fn of(worker: &WorkerStatistics) -> WorkerReport {
+        WorkerReport {
+            first_row: worker.rows.start,
+            rows: worker.rows.len(),
+            compute_seconds: worker.totals.compute.as_secs_f64(),
+            wait_seconds: worker.totals.wait.as_secs_f64(),
+            messages: worker.totals.messages_sent,
+            bytes_sent: worker.totals.bytes_sent,
+            cpu: worker.totals.cpu,
+        }
+    }
+}
+
+/// Describes a run, as in "100 x 100, dead edges, rule ox". `edges` is the name of the topology.
+pub fn grid_and_rule((rows, cols): (usize, usize), edges: &str, rule: &str) -> String {
+    match edges {
+        "unbounded" => format!("infinite plane, rule {rule}"),
+        "strip" | "tube" => format!("infinite {edges}, rule {rule}"),
+        _ => format!("{rows} x {cols}, {edges} edges, rule {rule}"),
+    }
 }

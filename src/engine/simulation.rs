@@ -1,383 +1,347 @@
-//! A grid on its way through the generations, whether bounded or infinite.
+//! A grid on its way through the generations: it is read, stepped and written.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::io::{self, Write};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use sim_io::format::{
-    self, About, Cells, Format, Input, Metadata, Notices, ReadOptions, Separator, Source, Target,
-};
+use sim_io::format::{self, Cells, Format, Input, Metadata, Notices, ReadOptions, Separator, Source, Target};
 use sim_io::output::Output;
 use sim_io::picture::{self, PictureOptions};
-use sim_io::rule::Rule;
-use sim_model::grid::Grid;
-use sim_model::{Cancel, Error, Result, refuse};
+use sim_model::grid::{Grid, Point, Rect, Sparse};
+use sim_model::{Cancel, Error, Result};
 use sim_worker::protocol::CountSchedule;
-use sim_worker::trace::Activity;
 
-use crate::bands::bounded::Bounded;
-use crate::bands::{Settings, Statistics};
+use crate::bands::Bands;
+use crate::engine::{Engine, WriteRequest};
+use crate::provenance::SharedDescription;
+use crate::settings::Settings;
 use crate::stopwatch::{Phase, Stopwatch};
-use crate::tiles::Plane;
+use crate::tiles::Tiles;
 
-/// A grid, its rule, and the workers that step it. Dropping it ends the workers.
+/// A grid, its rule, and the engine that steps it. Dropping it ends the workers.
 pub struct Simulation {
     metadata: Metadata,
+    /// Where a bounded grid lies. `None` on the infinite plane, and on strips of it.
+    area: Option<Rect>,
+    pub(crate) engine: Box<dyn Engine>,
+    /// How many generations have been stepped.
+    pub(crate) generation: u64,
     pub(crate) settings: Settings,
-    domain: Domain,
-    generation: u64,
+    /// The notes and warnings that the user has not heard yet.
     pub(crate) notices: Notices,
-    /// Of the input's text, if that came for free.
-    pub(crate) fingerprint: Option<u128>,
+    /// The checksum of the input's text, if the reader has computed it on its way.
+    pub(crate) input_checksum: Option<u128>,
     pub(crate) stopwatch: Stopwatch,
     /// One copy of the rule and the comments, for all the grids that a library's caller takes.
-    pub(crate) shared: OnceLock<(Arc<Rule>, Arc<About>)>,
+    pub(crate) shared_description: OnceLock<SharedDescription>,
 }
 
-enum Domain {
-    Bounded(Box<Bounded>),
-    Infinite(Box<Plane>),
-}
-
+// Starting.
 impl Simulation {
-    /// How many generations it has been stepped.
-    pub fn generation(&self) -> u64 {
-        self.generation
-    }
-
-    /// How many cells are in each state, by state number. On the infinite plane, state 0 counts as none.
-    pub fn populations(&mut self) -> Result<Vec<u64>> {
-        match &mut self.domain {
-            Domain::Bounded(bands) => bands.populations(),
-            Domain::Infinite(plane) => plane.populations(),
-        }
-    }
-}
-
-impl Simulation {
-    /// A copy of the whole grid, or on the infinite plane of the live cells' bounding box.
-    pub fn cells(&mut self) -> Result<Grid> {
-        match &mut self.domain {
-            Domain::Bounded(bands) => bands.grid(),
-            Domain::Infinite(plane) => plane.grid(),
-        }
-        .map_err(Error::midway)
-    }
-
-    /// Starts on cells that are in memory.
-    pub fn start(metadata: Metadata, cells: Cells, settings: Settings) -> Result<Simulation> {
-        let mut stopwatch = Stopwatch::start(settings.most_spans());
-        let domain = Domain::start(&metadata, None, cells, &settings, &mut stopwatch)?;
-        let domain = domain.ok_or_else(|| Error::failed("the cells are in a file that isn't open"))?;
-        Ok(Simulation::of(metadata, settings, domain, stopwatch))
-    }
-
-    /// As `start`, for a bounded grid whose cells are only lent.
-    pub(crate) fn start_bounded(
-        metadata: Metadata,
-        size: (usize, usize),
-        cells: &[u8],
-        settings: Settings,
-    ) -> Result<Simulation> {
-        let stopwatch = Stopwatch::start(settings.most_spans());
-        let mut bands = Bounded::start(&metadata, size, &settings)?;
-        bands.workers.put(0, cells)?;
-        Ok(Simulation::of(metadata, settings, Domain::Bounded(bands.into()), stopwatch))
-    }
-
-    fn of(metadata: Metadata, settings: Settings, domain: Domain, stopwatch: Stopwatch) -> Simulation {
-        let notices = Notices::default();
-        let shared = OnceLock::new();
-        Simulation {
-            metadata,
-            settings,
-            domain,
-            generation: 0,
-            notices,
-            fingerprint: None,
-            stopwatch,
-            shared,
-        }
-    }
-
-    /// Another simulation at the same generation, which `cancel` ends.
-    pub fn duplicate(&mut self, cancel: &Cancel) -> Result<Simulation> {
-        let (metadata, generation) = (self.metadata.clone(), self.generation);
-        let settings = Settings { cancel: cancel.clone(), ..self.settings.clone() };
-        let Domain::Infinite(plane) = &mut self.domain else {
-            return Ok(Simulation {
-                generation,
-                ..Simulation::start(metadata, Cells::Grid(self.cells()?), settings)?
-            });
-        };
-        let plane = Plane::start(&metadata, Cells::Sparse(plane.pattern()?.clone()), generation, &settings)?;
-        Ok(Simulation {
-            generation,
-            ..Simulation::of(metadata, settings, Domain::Infinite(plane.into()), Stopwatch::start(0))
-        })
-    }
-
-    /// Fills `cells` with a bounded grid, which has that many.
-    pub fn copy_into(&mut self, mut cells: &mut [u8]) -> Result<()> {
-        let Domain::Bounded(bands) = &mut self.domain else { return Ok(()) };
-        let copied = bands.workers.stream(|rows| cells.write_all(rows));
-        copied.map_err(|error| Error::writing("the array", error))
-    }
-
-    /// Starts on a file. The workers read it themselves if its rows seem to have one length, and if they
-    /// find otherwise it is parsed here. `vet` can refuse it before any worker starts.
+    /// Starts on a file. `check_input` can refuse it before any worker starts.
+    ///
+    /// If the file's rows seem to have one length, the engine reads them itself, which lets each worker read
+    /// its own band. Any other file is parsed here, and so is one whose rows turn out to differ.
     pub fn read(
         source: &Source,
         options: &ReadOptions,
         settings: Settings,
-        vet: &mut dyn FnMut(&Input<Cells>) -> Result<()>,
+        check_input: &mut dyn FnMut(&Input<Cells>) -> Result<()>,
     ) -> Result<Simulation> {
         let mut stopwatch = Stopwatch::start(settings.most_spans());
-        let mut guess = source.probe(options);
-        loop {
-            // A guess is never the reason for a refusal: the parser may have an earlier one.
-            let input = match guess.take().filter(|guess| vet(guess).is_ok()) {
-                Some(guess) => guess,
-                None => source.read_cells(options).and_then(|input| vet(&input).map(|()| input))?,
-            };
-            stopwatch.charge(Phase::Read);
-            let Input { metadata, cells, notices, fingerprint, .. } = input;
-            if let Some(domain) = Domain::start(&metadata, Some(source), cells, &settings, &mut stopwatch)? {
-                return Ok(Simulation {
-                    notices,
-                    fingerprint,
-                    ..Simulation::of(metadata, settings, domain, stopwatch)
-                });
+        // A guess is never the reason for a refusal, because the parser may find an earlier fault.
+        if let Some(guess) = source.probe(options)
+            && check_input(&guess).is_ok()
+        {
+            let (simulation, is_loaded) = Simulation::on_input(guess, source, settings.clone(), stopwatch)?;
+            if is_loaded {
+                return Ok(simulation);
             }
+            stopwatch = simulation.end_workers();
         }
+        let input = source.read_cells(options)?;
+        check_input(&input)?;
+        let (simulation, _) = Simulation::on_input(input, source, settings, stopwatch)?;
+        Ok(simulation)
     }
 
-    /// Replaces the cells with those of a file that this run wrote at `generation`.
-    pub(crate) fn restore(&mut self, source: &Source, format: Format, generation: u64) -> Result<()> {
-        let options = ReadOptions::like(&self.metadata, Some(format));
-        let mut guess = source.probe(&options);
-        loop {
-            let Input { metadata, cells, .. } =
-                guess.take().map_or_else(|| source.read_cells(&options), Ok)?;
-            let expected = self.metadata.generation.saturating_add(generation);
-            if format == Format::Rle && metadata.generation != expected {
-                refuse!("{} holds generation {}, not {expected}", source.name, metadata.generation);
-            }
-            self.generation = generation;
-            let Domain::Bounded(bands) = &mut self.domain else {
-                self.domain =
-                    Domain::Infinite(Plane::start(&self.metadata, cells, generation, &self.settings)?.into());
-                return Ok(());
-            };
-            if bands.load(Some(source), cells)? {
-                return Ok(());
-            }
+    /// Also returns whether the engine could load the cells.
+    fn on_input(
+        input: Input<Cells>,
+        source: &Source,
+        settings: Settings,
+        mut stopwatch: Stopwatch,
+    ) -> Result<(Simulation, bool)> {
+        stopwatch.charge(Phase::Read);
+        let area = bounded_area(&input.metadata, &input.cells);
+        let mut simulation = Simulation::on_dead_cells(input.metadata, area, settings, stopwatch)?;
+        simulation.notices = input.notices;
+        simulation.input_checksum = input.fingerprint;
+        let is_loaded = simulation.engine.load(input.cells, Some(source), 0)?;
+        simulation.charge(Phase::Read);
+        Ok((simulation, is_loaded))
+    }
+
+    /// Starts on cells that are in memory.
+    pub fn start(metadata: Metadata, cells: Cells, settings: Settings) -> Result<Simulation> {
+        let area = bounded_area(&metadata, &cells);
+        let stopwatch = Stopwatch::start(settings.most_spans());
+        let mut simulation = Simulation::on_dead_cells(metadata, area, settings, stopwatch)?;
+        if !simulation.engine.load(cells, None, 0)? {
+            return Err(Error::failed("the cells are in a file that isn't open"));
         }
+        simulation.charge(Phase::Read);
+        Ok(simulation)
     }
 
-    pub fn metadata(&self) -> &Metadata {
-        &self.metadata
+    /// Chooses an engine and starts it. No other code needs to know which engines there are.
+    pub(crate) fn on_dead_cells(
+        metadata: Metadata,
+        area: Option<Rect>,
+        settings: Settings,
+        mut stopwatch: Stopwatch,
+    ) -> Result<Simulation> {
+        let engine: Box<dyn Engine> = match area {
+            Some(area) => Box::new(Bands::start(&metadata, area, &settings)?),
+            None => Box::new(Tiles::start(&metadata, &settings)?),
+        };
+        stopwatch.charge(Phase::Start);
+        Ok(Simulation {
+            metadata,
+            area,
+            engine,
+            generation: 0,
+            settings,
+            notices: Notices::default(),
+            input_checksum: None,
+            stopwatch,
+            shared_description: OnceLock::new(),
+        })
     }
 
-    /// The rows and columns of a bounded grid.
-    pub fn size(&self) -> Option<(usize, usize)> {
-        if let Domain::Bounded(bands) = &self.domain { Some(bands.size()) } else { None }
+    /// Drops all but the stopwatch, which runs on.
+    pub(crate) fn end_workers(self) -> Stopwatch {
+        self.stopwatch
+    }
+}
+
+/// Where `cells` lie, if they are a bounded grid.
+fn bounded_area(metadata: &Metadata, cells: &Cells) -> Option<Rect> {
+    if !metadata.topology.is_bounded() {
+        return None;
+    }
+    let (rows, cols) = cells.size();
+    Some(Rect { origin: Point::centring(rows, cols), rows, cols })
+}
+
+// Stepping.
+impl Simulation {
+    /// Steps by so many `generations`.
+    pub fn step(&mut self, generations: u64) -> Result<()> {
+        self.advance(generations, &mut |_| ())
     }
 
-    /// The infinite grid, if it is one.
-    pub fn plane(&mut self) -> Option<&mut Plane> {
-        if let Domain::Infinite(plane) = &mut self.domain { Some(plane) } else { None }
-    }
-
-    /// What the user has yet to hear.
-    pub fn take_notices(&mut self) -> Notices {
-        self.notices.notes.extend(match &mut self.domain {
-            Domain::Bounded(bands) => bands.take_notes(),
-            Domain::Infinite(plane) => plane.take_notes(),
-        });
-        std::mem::take(&mut self.notices)
-    }
-
-    /// Adds the time since the last charge to `phase`.
-    pub fn charge(&mut self, phase: Phase) {
-        self.stopwatch.charge(phase);
-    }
-
-    /// Steps by `generations`, and tells `progress` now and then which generation it has reached.
+    /// Like `step`, but tells `progress` now and then which generation it has reached.
     pub fn advance(&mut self, generations: u64, progress: &mut dyn FnMut(u64)) -> Result<()> {
         let start = self.generation;
         self.metadata.check_generations(start, generations)?;
-        let progress = &mut |done| progress(start + done);
-        match &mut self.domain {
-            _ if generations == 0 => {}
-            Domain::Bounded(bands) => bands.workers.step(generations, progress)?,
-            Domain::Infinite(plane) => plane.step(generations, progress).map_err(Error::midway)?,
+        if generations > 0 {
+            self.engine.advance(generations, &mut |done| progress(start + done))?;
         }
-        progress(generations);
         self.generation += generations;
+        progress(self.generation);
         self.charge(Phase::Step);
         Ok(())
     }
 
-    /// As `advance`, and tells `counted` the cells in each state at every multiple of `every` on the way.
-    pub fn advance_counting(
+    /// Like `advance`, but also tells `counted` each generation that is a multiple of `every`, with its
+    /// populations.
+    pub(crate) fn advance_counting(
         &mut self,
         generations: u64,
         every: u64,
         progress: &mut dyn FnMut(u64),
         counted: &mut dyn FnMut(u64, &[u64]) -> Result<()>,
     ) -> Result<()> {
-        /// Counts in one reply.
-        const MOST_COUNTS: u64 = 1 << 14;
-        self.metadata.check_generations(self.generation, generations)?;
-        let (last, states) = (self.generation + generations, self.metadata.rule.transition.states());
-        while self.generation < last {
-            let (start, first) = (self.generation, every - self.generation % every);
-            let Domain::Bounded(bands) = &mut self.domain else {
-                self.advance(first.min(last - start), progress)?;
-                if self.generation.is_multiple_of(every) {
-                    counted(self.generation, &self.populations()?)?;
-                }
-                continue;
-            };
-            let stretch = every.saturating_mul(MOST_COUNTS / states as u64).min(last - start);
-            let census = Some(CountSchedule { first, every });
-            let counts = bands.workers.step_counting(stretch, census, &mut |done| progress(start + done))?;
-            for (counts, nth) in counts.chunks(states).zip(0..) {
-                counted(start + first + nth * every, counts)?;
-            }
-            self.generation += stretch;
-            progress(self.generation);
-            self.charge(Phase::Step);
-        }
+        let start = self.generation;
+        self.metadata.check_generations(start, generations)?;
+        self.engine.advance_counting(
+            generations,
+            CountSchedule { first: every - start % every, every },
+            &mut |done| progress(start + done),
+            &mut |done, populations| counted(start + done, populations),
+        )?;
+        self.generation += generations;
+        self.charge(Phase::Step);
         Ok(())
     }
 
-    /// Has the trace show what the workers write from now on as `activity`.
-    pub(crate) fn label_output(&mut self, activity: Activity) -> Result<()> {
-        if let Domain::Bounded(bands) = &mut self.domain {
-            bands.workers.label_output(activity)
-        } else {
-            Ok(())
-        }
+    /// Counts the time since the last call as spent on `phase`, for the report and the trace.
+    pub fn charge(&mut self, phase: Phase) {
+        self.stopwatch.charge(phase);
+    }
+}
+
+// Looking.
+impl Simulation {
+    /// How many generations it has been stepped.
+    pub fn generation(&self) -> u64 {
+        self.generation
     }
 
-    /// Refuses a format that can't hold the rule's states, and notes what the format will lose.
+    /// The rule, the topology, and all else that is known of the grid beside its cells.
+    pub fn metadata(&self) -> &Metadata {
+        &self.metadata
+    }
+
+    /// The switch that ends its work.
+    pub fn cancel(&self) -> &Cancel {
+        &self.settings.cancel
+    }
+
+    /// Where the grid lies, if it is bounded.
+    pub fn area(&self) -> Option<Rect> {
+        self.area
+    }
+
+    /// The rows and columns of the grid, if it is bounded.
+    pub fn size(&self) -> Option<(usize, usize)> {
+        self.area.map(|area| (area.rows, area.cols))
+    }
+
+    /// The whole of a bounded grid, or on the infinite plane the live cells' bounding box.
+    pub fn bounding_box(&mut self) -> Result<Rect> {
+        self.engine.bounds()
+    }
+
+    /// How many cells are in each state, by state number. On the infinite plane, state 0 counts as none.
+    pub fn populations(&mut self) -> Result<Vec<u64>> {
+        self.engine.populations()
+    }
+
+    /// How many cells aren't dead.
+    pub fn population(&mut self) -> Result<u64> {
+        Ok(self.populations()?[1..].iter().sum())
+    }
+
+    /// A copy of the cells in the [`bounding_box`](Simulation::bounding_box).
+    pub fn cells(&mut self) -> Result<Grid> {
+        let bounds = self.engine.bounds()?;
+        self.engine.read_window(bounds).map_err(Error::midway)
+    }
+
+    /// All cells that aren't dead. Under a B0 rule on the plane, those that differ from the background.
+    pub fn live_cells(&mut self) -> Result<Cow<'_, Sparse>> {
+        self.engine.live_cells().map_err(Error::midway)
+    }
+
+    /// The notes and warnings that the user has not heard yet.
+    pub fn take_notices(&mut self) -> Notices {
+        self.notices.notes.extend(self.engine.take_notes());
+        std::mem::take(&mut self.notices)
+    }
+}
+
+// Writing.
+impl Simulation {
+    /// Refuses a format that can't hold the rule's states, and warns of what the format will lose.
     pub fn check_target(&mut self, target: Target) -> Result<()> {
-        let Some(format) = target.format() else { return Ok(()) };
-        let lost = format::check_output(format, &self.metadata)?;
-        self.notices.warnings.extend(lost.filter(|lost| !self.notices.warnings.contains(lost)));
+        if let Some(format) = target.format()
+            && let Some(loss) = format::check_output(format, &self.metadata)?
+            && !self.notices.warnings.contains(&loss)
+        {
+            self.notices.warnings.push(loss);
+        }
         Ok(())
     }
 
-    /// Makes room in `output` for the grid, if its length is known.
+    /// Makes room in `output` for the grid, if its length is known. A full disk then shows before the run.
     pub fn reserve(&self, output: &mut Output, target: Target) -> Result<()> {
-        let (Target::Grid(format, separator), Some(size)) = (target, self.size()) else { return Ok(()) };
-        format::reserve(output, format, &self.metadata.separated_by(separator), size)
+        if let Target::Grid(format, separator) = target
+            && let Some(size) = self.size()
+        {
+            format::reserve(output, format, &self.metadata.separated_by(separator), size)?;
+        }
+        Ok(())
+    }
+
+    /// Makes `output` stop waiting for a slow reader if a worker dies meanwhile.
+    pub fn supervise(&mut self, output: &mut Output) -> Result<()> {
+        self.engine.supervise(output)
     }
 
     /// Writes this generation as text, or as a still picture.
     pub fn write_as(&mut self, output: &mut Output, target: Target, options: PictureOptions) -> Result<()> {
         match target {
-            Target::Grid(format, separator) => self.write(output, format, separator, false),
+            Target::Grid(format, separator) => self.write_text(output, format, separator, false),
             Target::Png | Target::Gif => output.write(|out| self.write_png(out, options)),
         }
     }
 
-    pub fn write_png(&mut self, out: &mut dyn Write, options: PictureOptions) -> io::Result<()> {
-        match &mut self.domain {
-            Domain::Bounded(bands) => {
-                picture::write_png(out, &self.metadata.rule, &bands.grid().map_err(Error::midway)?, options)
-            }
-            Domain::Infinite(plane) => {
-                picture::write_png(out, &self.metadata.rule, plane.pattern()?, options)
-            }
-        }
-    }
-
-    /// Writes this generation as text. After the `last` time, the cells may be gone.
-    pub fn write(
+    /// Writes the run's last generation as text. The cells may be gone afterwards.
+    pub fn write_result(
         &mut self,
         output: &mut Output,
         format: Format,
         separator: Option<Separator>,
-        last: bool,
+    ) -> Result<()> {
+        self.write_text(output, format, separator, true)
+    }
+
+    fn write_text(
+        &mut self,
+        output: &mut Output,
+        format: Format,
+        separator: Option<Separator>,
+        is_last: bool,
     ) -> Result<()> {
         self.reserve(output, Target::Grid(format, separator))?;
+        if self.metadata.has_flashed(self.generation) && !format.is_pattern() {
+            self.notices.warnings.push(format!(
+                "{} holds the dead cells, as the background is alive at odd generations; \
+                 only a pattern format records that, so write RLE to carry on from it",
+                output.name
+            ));
+        }
         let metadata = self.metadata.separated_by(separator);
-        match &mut self.domain {
-            Domain::Bounded(bands) => bands.write(output, format, &metadata, self.generation, last),
-            Domain::Infinite(plane) => {
-                if metadata.has_flashed(self.generation) && !format.is_pattern() {
-                    self.notices.warnings.push(format!(
-                        "{} holds the dead cells, as the background is alive at odd generations; \
-                         only a pattern format records that, so write RLE to carry on from it",
-                        output.name
-                    ));
-                }
-                output.write(|out| plane.write(out, format, &metadata, self.generation))
-            }
-        }
+        self.engine
+            .write(output, &WriteRequest { format, metadata: &metadata, elapsed: self.generation, is_last })
     }
 
-    /// Has `output` give up waiting for its reader when a worker dies.
-    pub fn supervise(&mut self, output: &mut Output) -> Result<()> {
-        if let Domain::Bounded(bands) = &mut self.domain {
-            output.supervise(bands.workers.check()?);
+    /// Draws this generation: all of a bounded grid, or the live cells' bounding box.
+    pub fn write_png(&mut self, out: &mut dyn Write, options: PictureOptions) -> io::Result<()> {
+        if self.area.is_some() {
+            let grid = self.cells()?;
+            picture::write_png(out, &self.metadata.rule, &grid, options)
+        } else {
+            let live_cells = self.engine.live_cells()?;
+            picture::write_png(out, &self.metadata.rule, live_cells.as_ref(), options)
         }
-        Ok(())
-    }
-
-    pub(crate) fn statistics(&mut self) -> Result<Statistics> {
-        match &mut self.domain {
-            Domain::Bounded(bands) => bands.workers.statistics(),
-            Domain::Infinite(plane) => plane.statistics(),
-        }
-    }
-
-    /// Ends the workers.
-    pub(crate) fn into_stopwatch(self) -> Stopwatch {
-        self.stopwatch
-    }
-}
-
-impl Domain {
-    /// `None` if the workers can't read a file that seemed regular.
-    fn start(
-        metadata: &Metadata,
-        source: Option<&Source>,
-        cells: Cells,
-        settings: &Settings,
-        stopwatch: &mut Stopwatch,
-    ) -> Result<Option<Domain>> {
-        if !metadata.topology.is_bounded() {
-            let plane = Plane::start(metadata, cells, 0, settings)?;
-            stopwatch.charge(Phase::Start);
-            return Ok(Some(Domain::Infinite(plane.into())));
-        }
-        let mut bands = Bounded::start(metadata, cells.size(), settings)?;
-        stopwatch.charge(Phase::Start);
-        let is_loaded = bands.load(source, cells)?;
-        stopwatch.charge(Phase::Read);
-        Ok(is_loaded.then(|| Domain::Bounded(bands.into())))
     }
 }
 
 impl fmt::Debug for Simulation {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (rule, edges) = (&self.metadata.rule.name, self.metadata.topology.name());
-        let mut out = out.debug_struct("Simulation");
-        out.field("rule", rule)
-            .field("edges", &edges)
+        out.debug_struct("Simulation")
+            .field("rule", &self.metadata.rule.name)
+            .field("edges", &self.metadata.topology.name())
             .field("generation", &self.generation)
             .finish_non_exhaustive()
     }
 }
 
-/// `grid` after so many `generations`, stepped in this thread.
-pub fn evolve(metadata: &Metadata, grid: Grid, generations: u64, cancel: &Cancel) -> Result<Grid> {
-    let mut simulation =
-        Simulation::start(metadata.clone(), Cells::Grid(grid), Settings::in_process(cancel))?;
-    simulation.advance(generations, &mut |_| ())?;
-    simulation.cells()
+/// The live cells of an unbounded grid.
+pub struct PlaneView<'a>(Result<Cow<'a, Sparse>>);
+
+impl PlaneView<'_> {
+    pub fn pattern(&self) -> Result<&Sparse> {
+        self.0.as_deref().map_err(|_| crate::engine::grid_is_gone())
+    }
+}
+
+impl Simulation {
+    pub fn plane(&mut self) -> Option<PlaneView<'_>> {
+        if self.area.is_some() { None } else { Some(PlaneView(self.live_cells())) }
+    }
 }

@@ -2,8 +2,11 @@
 
 use std::time::Duration;
 
-use sim_worker::trace::{self, Activity, Recorder};
+use sim_worker::trace::{self, Activity, Recorder, Span};
 
+use crate::report::Phases;
+
+/// A part of a run that the report times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
     Start,
@@ -13,36 +16,56 @@ pub enum Phase {
     Write,
 }
 
+/// Runs from the start of a simulation. Each lap is *charged* to the phase on which it was spent.
 pub struct Stopwatch {
-    /// By [`trace::now`], as is `last`.
-    pub started: Duration,
-    pub last: Duration,
-    pub recorder: Recorder,
-    seconds: [f64; 5],
+    /// When the run began, on the clock of [`trace::now`].
+    started: Duration,
+    /// When the current lap began.
+    lap_started: Duration,
+    seconds: Phases,
+    recorder: Recorder,
 }
 
 impl Stopwatch {
-    /// It keeps up to `most_spans` for a trace.
+    /// It keeps up to `most_spans` laps for a trace.
     pub fn start(most_spans: usize) -> Stopwatch {
-        let started = trace::now();
-        Stopwatch { started, last: started, recorder: Recorder::new(most_spans), seconds: [0.0; 5] }
+        let now = trace::now();
+        Stopwatch {
+            started: now,
+            lap_started: now,
+            seconds: Phases::default(),
+            recorder: Recorder::new(most_spans),
+        }
     }
 
-    /// Adds the time since the last charge to `phase`.
+    /// Ends the current lap, and adds its time to `phase`.
     pub fn charge(&mut self, phase: Phase) {
-        let since = std::mem::replace(&mut self.last, trace::now());
-        self.seconds[phase as usize] += (self.last - since).as_secs_f64();
-        let activity = match phase {
-            Phase::Start => Activity::Start,
-            Phase::Read => Activity::Read,
-            Phase::Step => Activity::Compute,
-            Phase::Snapshots => Activity::Snapshot,
-            Phase::Write => Activity::Write,
+        let (seconds, activity) = match phase {
+            Phase::Start => (&mut self.seconds.start, Activity::Start),
+            Phase::Read => (&mut self.seconds.read, Activity::Read),
+            Phase::Step => (&mut self.seconds.step, Activity::Compute),
+            Phase::Snapshots => (&mut self.seconds.snapshots, Activity::Snapshot),
+            Phase::Write => (&mut self.seconds.write, Activity::Write),
         };
-        self.recorder.record(activity, since, self.last);
+        let now = trace::now();
+        *seconds += (now - self.lap_started).as_secs_f64();
+        self.recorder.record(activity, self.lap_started, now);
+        self.lap_started = now;
     }
 
-    pub fn seconds(&self, phase: Phase) -> f64 {
-        self.seconds[phase as usize]
+    pub fn started(&self) -> Duration {
+        self.started
+    }
+
+    /// The time of each phase so far. All of it but the workers' `parallel_time` is serial.
+    pub fn phases(&self, parallel_time: Duration) -> Phases {
+        let total = self.lap_started - self.started;
+        let serial = total.saturating_sub(parallel_time);
+        Phases { total: total.as_secs_f64(), serial: serial.as_secs_f64(), ..self.seconds }
+    }
+
+    /// The laps, for a trace.
+    pub fn into_spans(self) -> Vec<Span> {
+        self.recorder.spans
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use sim_engine::Setting;
+use sim_engine::Provenance;
 use sim_model::grid;
 
 use super::error::{Error, Result};
@@ -14,13 +14,13 @@ use super::error::{Error, Result};
 #[derive(Clone, Default)]
 pub struct Grid {
     pub(super) cells: grid::Grid,
-    pub(super) setting: Option<Setting>,
+    pub(super) provenance: Option<Provenance>,
 }
 
 impl Grid {
     /// A grid of `cells`, row after row, centred on the origin. Refuses a wrong number of them.
     pub fn from_cells(rows: usize, cols: usize, cells: Vec<u8>) -> Result<Grid> {
-        Ok(Grid { cells: grid::Grid::from_cells(rows, cols, cells).map_err(Error)?, setting: None })
+        Ok(Grid { cells: grid::Grid::from_cells(rows, cols, cells).map_err(Error)?, provenance: None })
     }
 
     /// Its height.

@@ -1,6 +1,6 @@
 //! What a library's caller can choose.
 
-use sim_engine::bands::Settings;
+use sim_engine::Settings;
 use sim_io::format::ReadOptions;
 use sim_io::rule::RuleChoice;
 use sim_model::Topology;

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::path::Path;
 
-use sim_engine::Setting;
+use sim_engine::{CallerGrid, Provenance};
 use sim_io::format::Source;
+use sim_model::grid::Rect;
 
 use super::error::{Error, Result};
 use super::grid::Grid;
@@ -32,21 +33,20 @@ impl Simulation {
         let read_options = options.for_reading()?;
         let settings = options.settings()?;
         let source = Source::open(path.as_ref()).map_err(Error)?;
-        let simulation = sim_engine::Simulation::read(&source, &read_options, settings, &mut |_| Ok(()));
+        let simulation = sim_engine::Simulation::open(&source, &read_options, settings);
         simulation.map(Simulation).map_err(Error)
     }
 
     /// Starts the workers on a copy of `grid`. What the options don't say is as in the simulation that the
     /// grid came from. For any other grid the rule is `ox`, but one of only 0 and 1 is refused without a rule.
     pub fn new(grid: &Grid, options: &Options) -> Result<Simulation> {
-        let simulation = sim_engine::Simulation::on_cells(
-            grid.cells(),
-            (grid.rows(), grid.cols()),
-            grid.cells.origin,
-            grid.setting.as_ref(),
-            &options.for_reading()?,
-            options.settings()?,
-        );
+        let grid = CallerGrid {
+            cells: grid.cells(),
+            window: Rect { origin: grid.cells.origin, rows: grid.rows(), cols: grid.cols() },
+            provenance: grid.provenance.as_ref(),
+        };
+        let simulation =
+            sim_engine::Simulation::on_caller_grid(&grid, &options.for_reading()?, options.settings()?);
         simulation.map(Simulation).map_err(Error)
     }
 
@@ -66,7 +66,7 @@ impl Simulation {
     /// A copy of the whole grid, or on the infinite plane of the live cells' bounding box.
     pub fn grid(&mut self) -> Result<Grid> {
         let cells = self.0.cells().map_err(Error)?;
-        Ok(Grid { cells, setting: Some(Setting::of(&self.0)) })
+        Ok(Grid { cells, provenance: Some(Provenance::of(&self.0)) })
     }
 
     /// How many cells are in each state, by state number. On the infinite plane, state 0 counts as none.
@@ -77,7 +77,7 @@ impl Simulation {
     /// Writes the grid in the format that the extension names, as `-o` does, and else in the input's.
     /// The file appears whole or not at all. The path `-` is standard output.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        self.0.save(path).map_err(Error)
+        self.0.save(path.as_ref()).map_err(Error)
     }
 
     /// What the command would have printed as warnings so far, such as that a file may be cut short.

@@ -1,13 +1,16 @@
-//! The native half of the Python module. `sim/__init__.py` checks the arguments, and has the docstrings.
+//! The native half of the Python module. The files in `sim/` check the arguments, and have the docstrings.
 
 mod errors;
-mod setting;
+mod provenance;
+mod rule;
 mod simulation;
 
 #[pyo3::pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
-    use super::setting::NativeSetting;
+    use super::provenance::NativeProvenance;
     #[pymodule_export]
-    use super::simulation::{NativeRule, NativeSimulation, empty};
+    use super::rule::NativeRule;
+    #[pymodule_export]
+    use super::simulation::{NativeSimulation, empty};
 }

@@ -1,109 +1,119 @@
-//! A simulation that Python holds. All its work is done without the GIL.
+//! A simulation that Python holds. All its work is done without the GIL, so other Python threads can run.
 
-use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::sync::{Mutex, TryLockError};
 use std::time::{Duration, Instant};
 
-use numpy::{PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use sim_engine::analyze::Analyzer;
-use sim_engine::bands::Settings;
-use sim_engine::{Setting, Simulation};
-use sim_io::format::{ReadOptions, Source};
-use sim_io::rule::RuleChoice;
-use sim_model::grid::{Point, check_room};
-use sim_model::wording::{either, quoted};
-use sim_model::{Cancel, Result, Topology, refuse};
+use sim_engine::analyze::{Analyzer, Fate};
+use sim_engine::{CallerGrid, Provenance, Settings, Simulation};
+use sim_io::format::Source;
+use sim_io::picture::PictureOptions;
+use sim_model::grid::{Point, Rect, check_room};
+use sim_model::{Cancel, Error, Result};
 
 use super::errors::exception;
-use super::setting::NativeSetting;
+use super::provenance::NativeProvenance;
+use super::rule::{NativeRule, read_options};
 
 /// An x and a y.
 type Position = (i64, i64);
 
-/// An array to be filled. Refuses one that wouldn't fit in memory.
+/// A long step is cut into pieces that take about this long. Ctrl-C is heard between them.
+const PIECE_TIME: Duration = Duration::from_millis(100);
+/// A piece has at most this many times the generations of the one before.
+const FASTEST_PIECE_GROWTH: f64 = 64.0;
+/// How often an analysis asks Python whether Ctrl-C was pressed.
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
+
+/// An array that is yet to be filled. Refuses one that wouldn't fit in memory.
 #[pyfunction]
 pub fn empty(py: Python<'_>, rows: usize, cols: usize) -> PyResult<Bound<'_, PyArray2<u8>>> {
     check_room(rows, cols).map_err(exception)?;
-    // Unlike the array's own constructors, this raises an exception if there is no memory after all.
-    Ok(py.import("numpy")?.call_method1("empty", ((rows, cols), numpy::dtype::<u8>(py)))?.cast_into()?)
-}
-
-#[pyclass(name = "Rule", frozen)]
-pub struct NativeRule(RuleChoice);
-
-#[pymethods]
-impl NativeRule {
-    #[new]
-    fn new(py: Python, rule: &str) -> PyResult<NativeRule> {
-        py.detach(|| RuleChoice::from_argument(rule).map(NativeRule)).map_err(exception)
-    }
-
-    #[getter]
-    fn is_from_file(&self) -> bool {
-        self.0.rule.file.is_some()
-    }
-}
-
-fn read_options(rule: Option<&NativeRule>, edges: Option<&str>) -> Result<ReadOptions> {
-    let named = |name: &str| match Topology::CHOICES.into_iter().find(|edges| edges.name() == name) {
-        Some(edges) => Ok(edges),
-        None => {
-            refuse!("{} is not a kind of edge", quoted(name.as_bytes()); help: "give {}", either(Topology::CHOICES.map(Topology::name)))
-        }
-    };
-    let (rule, topology) = (rule.map(|rule| rule.0.clone()), edges.map(named).transpose()?);
-    Ok(ReadOptions { rule, topology, ..ReadOptions::default() })
+    // Unlike the constructors of `PyArray2`, this raises an exception if there is no memory after all.
+    let array = py.import("numpy")?.call_method1("empty", ((rows, cols), numpy::dtype::<u8>(py)))?;
+    Ok(array.cast_into()?)
 }
 
 #[pyclass(name = "Simulation", frozen)]
 pub struct NativeSimulation {
+    /// It is `None` only while it is being dropped.
     simulation: Mutex<Option<Simulation>>,
-    /// The process in which its workers run, if they are threads. A fork has none of them.
-    home: Option<u32>,
+    /// The process in which its workers run, if they are threads. A fork of that process has none of them.
+    process_of_workers: Option<u32>,
 }
 
 impl NativeSimulation {
-    fn holding(simulation: Simulation, workers: usize) -> NativeSimulation {
-        NativeSimulation {
-            simulation: Mutex::new(Some(simulation)),
-            home: (workers > 1).then(std::process::id),
-        }
+    /// Holds the simulation that `start` makes with the settings for so many `workers`.
+    fn start(
+        py: Python,
+        workers: usize,
+        start: impl FnOnce(Settings) -> Result<Simulation> + Send,
+    ) -> PyResult<NativeSimulation> {
+        let settings = Settings::for_library(workers, &Cancel::new()).map_err(exception)?;
+        let simulation = py.detach(|| start(settings)).map_err(exception)?;
+        let process_of_workers = if workers > 1 { Some(std::process::id()) } else { None };
+        Ok(NativeSimulation { simulation: Mutex::new(Some(simulation)), process_of_workers })
     }
 
-    fn is_forked(&self) -> bool {
-        self.home.is_some_and(|home| home != std::process::id())
+    fn is_in_a_fork(&self) -> bool {
+        self.process_of_workers.is_some_and(|process| process != std::process::id())
     }
 
-    fn with<T: Send>(
+    /// Calls `action` on the simulation without the GIL. Raises an exception if it can't be used now.
+    fn with_simulation<T: Send>(
         &self,
         py: Python,
-        act: impl FnOnce(&mut Simulation) -> Result<T> + Send,
+        action: impl FnOnce(&mut Simulation) -> Result<T> + Send,
     ) -> PyResult<T> {
-        if self.is_forked() {
-            return Err(PyRuntimeError::new_err(
-                "its workers are in the parent process; make a new Simulation here",
-            ));
+        let cant_use = |reason: &'static str| Err(PyRuntimeError::new_err(reason));
+        if self.is_in_a_fork() {
+            return cant_use("its workers are in the parent process; make a new Simulation here");
         }
-        let mut held = self.simulation.try_lock().map_err(|error| {
-            PyRuntimeError::new_err(match error {
-                TryLockError::WouldBlock => "another thread is using this Simulation",
-                TryLockError::Poisoned(_) => "this Simulation has failed, and its grid is gone",
-            })
-        })?;
+        let mut held = match self.simulation.try_lock() {
+            Ok(held) => held,
+            Err(TryLockError::WouldBlock) => return cant_use("another thread is using this Simulation"),
+            Err(TryLockError::Poisoned(_)) => {
+                return cant_use("this Simulation has failed, and its grid is gone");
+            }
+        };
         let simulation = held.as_mut().expect("only dropping takes it");
-        py.detach(|| act(simulation)).map_err(exception)
+        py.detach(|| action(simulation)).map_err(exception)
+    }
+
+    /// Analyzes a copy of the simulation. Ctrl-C cancels the copy, and leaves the original whole.
+    fn find_fate(&self, py: Python, generations: u64) -> PyResult<Fate> {
+        let cancel = Cancel::new();
+        let mut interrupt = None;
+        let mut last_check = Instant::now();
+        let mut check_for_interrupt = |_generation: u64| {
+            if interrupt.is_none() && last_check.elapsed() > SIGNAL_INTERVAL {
+                if let Err(raised) = Python::attach(|py| py.check_signals()) {
+                    interrupt = Some(raised);
+                    cancel.cancel();
+                }
+                last_check = Instant::now();
+            }
+        };
+        let fate = self.with_simulation(py, |simulation| {
+            let mut copy = simulation.duplicate(&cancel)?;
+            Analyzer::new(&mut copy, Some(generations))?.run(&mut copy, &mut check_for_interrupt)
+        });
+        match interrupt {
+            Some(raised) => Err(raised),
+            None => fate,
+        }
     }
 }
 
 impl Drop for NativeSimulation {
     fn drop(&mut self) {
-        if self.is_forked() {
-            // Ending it here would cut the parent off from its workers.
-            let _ = ManuallyDrop::new(std::mem::take(&mut self.simulation));
+        if self.is_in_a_fork() {
+            // Ending the simulation here would cut the parent process off from its workers.
+            std::mem::forget(std::mem::take(&mut self.simulation));
         }
     }
 }
@@ -114,22 +124,25 @@ impl NativeSimulation {
     fn new(
         py: Python,
         grid: PyReadonlyArray2<u8>,
-        setting: Option<&NativeSetting>,
+        setting: Option<&NativeProvenance>,
         position: Option<Position>,
         rule: Option<&NativeRule>,
         edges: Option<&str>,
         workers: usize,
     ) -> PyResult<Self> {
-        let (cells, size) = (grid.as_slice()?, (grid.shape()[0], grid.shape()[1]));
-        let options = read_options(rule, edges).map_err(exception)?;
-        let settings = Settings::for_library(workers, &Cancel::new()).map_err(exception)?;
-        let origin = position.map_or(Point::centring(size.0, size.1), |(x, y)| Point { x, y });
-        let setting = setting.map(|setting| &setting.0);
-        Ok(Self::holding(
-            py.detach(|| Simulation::on_cells(cells, size, origin, setting, &options, settings))
-                .map_err(exception)?,
-            workers,
-        ))
+        let rows = grid.shape()[0];
+        let cols = grid.shape()[1];
+        let origin = match position {
+            Some((x, y)) => Point { x, y },
+            None => Point::centring(rows, cols),
+        };
+        let grid = CallerGrid {
+            cells: grid.as_slice()?,
+            window: Rect { origin, rows, cols },
+            provenance: setting.map(|provenance| &provenance.0),
+        };
+        let options = read_options(rule, edges)?;
+        Self::start(py, workers, |settings| Simulation::on_caller_grid(&grid, &options, settings))
     }
 
     #[staticmethod]
@@ -140,94 +153,92 @@ impl NativeSimulation {
         edges: Option<&str>,
         workers: usize,
     ) -> PyResult<Self> {
-        let options = read_options(rule, edges).map_err(exception)?;
-        let settings = Settings::for_library(workers, &Cancel::new()).map_err(exception)?;
-        let simulation =
-            py.detach(|| Simulation::read(&Source::open(&path)?, &options, settings, &mut |_| Ok(())));
-        Ok(Self::holding(simulation.map_err(exception)?, workers))
+        let options = read_options(rule, edges)?;
+        Self::start(py, workers, |settings| Simulation::open(&Source::open(&path)?, &options, settings))
     }
 
-    /// It steps in stretches of about a tenth of a second, so that Ctrl-C leaves the grid whole.
-    fn step(&self, py: Python, mut generations: u64) -> PyResult<()> {
-        let mut stretch = 2;
-        while generations > 0 {
-            let (start, now) = (Instant::now(), generations.min(stretch));
-            self.with(py, |simulation| simulation.step(now))?;
-            let room = Duration::from_millis(100).div_duration_f64(start.elapsed()).min(64.0);
-            (generations, stretch) =
-                (generations - now, ((now as f64 * room) as u64).max(1).saturating_add(1) & !1);
+    /// Steps in pieces, so that Ctrl-C leaves the grid whole.
+    fn step(&self, py: Python, generations: u64) -> PyResult<()> {
+        let mut left = generations;
+        let mut piece = 2;
+        while left > 0 {
+            piece = piece.min(left);
+            let start = Instant::now();
+            self.with_simulation(py, |simulation| simulation.step(piece))?;
+            left -= piece;
+            piece = next_piece(piece, start.elapsed());
             py.check_signals()?;
         }
         Ok(())
     }
 
     fn generation(&self, py: Python) -> PyResult<u64> {
-        self.with(py, |simulation| Ok(simulation.generation()))
+        self.with_simulation(py, |simulation| Ok(simulation.generation()))
     }
 
     /// The cells, and the x and y of the top-left one.
     fn grid<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyArray2<u8>>, Position)> {
-        let Some((rows, cols)) = self.with(py, |simulation| Ok(simulation.size()))? else {
-            let grid = self.with(py, Simulation::cells)?;
-            let array = numpy::PyArray1::from_vec(py, grid.cells).reshape([grid.rows, grid.cols])?;
+        let Some(area) = self.with_simulation(py, |simulation| Ok(simulation.area()))? else {
+            let grid = self.with_simulation(py, Simulation::cells)?;
+            let array = PyArray1::from_vec(py, grid.cells).reshape([grid.rows, grid.cols])?;
             return Ok((array, (grid.origin.x, grid.origin.y)));
         };
-        let array = empty(py, rows, cols)?;
+        // The workers' rows go straight into NumPy's memory.
+        let array = empty(py, area.rows, area.cols)?;
         let mut borrowed = array.readwrite();
         let cells = borrowed.as_slice_mut()?;
-        self.with(py, |simulation| simulation.copy_into(cells))?;
+        self.with_simulation(py, |simulation| simulation.copy_window(area, cells))?;
         drop(borrowed);
-        let Point { x, y } = Point::centring(rows, cols);
-        Ok((array, (x, y)))
+        Ok((array, (area.origin.x, area.origin.y)))
     }
 
     fn populations(&self, py: Python) -> PyResult<Vec<u64>> {
-        self.with(py, Simulation::populations)
+        self.with_simulation(py, Simulation::populations)
     }
 
-    /// The fields of the verdict, by name. It steps a copy.
+    /// The fields of the pattern's fate, by name.
     fn analyze<'py>(&self, py: Python<'py>, generations: u64) -> PyResult<Bound<'py, PyDict>> {
-        let (cancel, mut raised, mut checked) = (Cancel::new(), None, Instant::now());
-        let verdict = self.with(py, |simulation| {
-            let mut copy = simulation.duplicate(&cancel)?;
-            Analyzer::new(&mut copy, Some(generations))?.run(&mut copy, &mut |_| {
-                if raised.is_none() && checked.elapsed() > Duration::from_millis(50) {
-                    (raised, checked) = (Python::attach(|py| py.check_signals()).err(), Instant::now());
-                    raised.iter().for_each(|_| cancel.cancel());
-                }
-            })
-        });
-        let it = raised.map_or(verdict, Err)?;
+        let fate = self.find_fate(py, generations)?;
         let fields = PyDict::new(py);
-        fields.set_item("outcome", it.outcome.name())?;
-        fields.set_item("generation", it.generation)?;
-        fields.set_item("period", it.period)?;
-        fields.set_item("dx", it.dx)?;
-        fields.set_item("dy", it.dy)?;
-        fields.set_item("population", it.population)?;
-        fields.set_item("ships", it.ships)?;
-        fields.set_item("growth", it.growth)?;
-        fields.set_item("_description", it.to_string())?;
+        fields.set_item("outcome", fate.outcome.name())?;
+        fields.set_item("generation", fate.generation)?;
+        fields.set_item("period", fate.period)?;
+        fields.set_item("dx", fate.dx)?;
+        fields.set_item("dy", fate.dy)?;
+        fields.set_item("population", fate.population)?;
+        fields.set_item("ships", fate.ships)?;
+        fields.set_item("growth", fate.growth)?;
+        fields.set_item("_description", fate.to_string())?;
         Ok(fields)
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        self.with(py, |simulation| simulation.save(path))
+        self.with_simulation(py, |simulation| simulation.save(&path))
     }
 
     fn png(&self, py: Python) -> PyResult<Vec<u8>> {
-        self.with(py, |simulation| {
+        self.with_simulation(py, |simulation| {
             let mut png = Vec::new();
-            let written = simulation.write_png(&mut png, Default::default());
-            written.map(|()| png).map_err(|error| sim_model::Error::writing("the picture", error))
+            simulation
+                .write_png(&mut png, PictureOptions::default())
+                .map_err(|cause| Error::writing("the picture", cause))?;
+            Ok(png)
         })
     }
 
-    fn setting(&self, py: Python) -> PyResult<NativeSetting> {
-        self.with(py, |simulation| Ok(NativeSetting(Setting::of(simulation))))
+    fn setting(&self, py: Python) -> PyResult<NativeProvenance> {
+        self.with_simulation(py, |simulation| Ok(NativeProvenance(Provenance::of(simulation))))
     }
 
     fn take_warnings(&self, py: Python) -> PyResult<Vec<String>> {
-        self.with(py, |simulation| Ok(simulation.take_notices().warnings))
+        self.with_simulation(py, |simulation| Ok(simulation.take_notices().warnings))
     }
+}
+
+/// The generations of the next piece of a step, if the last had so many `generations` and `took` so long.
+fn next_piece(generations: u64, took: Duration) -> u64 {
+    let growth = PIECE_TIME.div_duration_f64(took).min(FASTEST_PIECE_GROWTH);
+    let fitting = (generations as f64 * growth) as u64;
+    // An even number lets the blinkers on the plane sleep.
+    2 * fitting.div_ceil(2).clamp(1, u64::MAX / 2)
 }

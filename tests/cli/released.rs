@@ -4,7 +4,7 @@ use std::mem::discriminant;
 
 use serde_json::Value;
 
-use crate::support::{Sandbox, fixture_text};
+use crate::support::{Sandbox, assert_has, fixture_text};
 
 /// The folders in `fixtures` with what each release wrote.
 const RELEASES: [&str; 2] = [FIRST_RELEASE, SECOND_RELEASE];
@@ -39,9 +39,40 @@ fn every_run_gives_the_same_bytes_and_every_snapshot_folder_resumes() {
             sandbox.shell(&format!("{job} -g 9 | {compare}")).ok();
             let resume = format!("{job} --snapshots snapshots/{name} --resume -p 2");
             sandbox.shell(&format!("{resume} -g 6")).says(&["resuming from generation 4"]).ok();
+            assert_has(&sandbox.read(&format!("snapshots/{name}/.sim-run.toml")), &["version = 3\n"]);
             sandbox.shell(&format!("{resume} -g 9 | {compare}")).says(&["resuming from generation 6"]).ok();
         }
     }
+}
+
+#[test]
+fn an_old_folder_is_refused_to_another_rule_and_stays_as_it_was() {
+    for release in RELEASES {
+        let sandbox = Sandbox::with_fixtures(release);
+        let record = sandbox.read("snapshots/matrix/.sim-run.toml");
+        let resume = "-i inputs/matrix.txt -o out --snapshots snapshots/matrix --resume";
+        sandbox.sim(&format!("{resume} --rule cs3361-2025")).refuses(&["another rule (ox)"]);
+        assert_eq!(sandbox.read("snapshots/matrix/.sim-run.toml"), record);
+    }
+}
+
+/// A record of version 2 may have populations beside it, whose first line is a hash of the record's fields.
+#[test]
+fn the_populations_of_an_old_folder_are_kept() {
+    let sandbox = Sandbox::with_fixtures(SECOND_RELEASE);
+    let job = "-i inputs/matrix.txt -o out -g 8 --every 2";
+    sandbox.sim(&format!("{job} --populations unbroken.csv --snapshots new")).ok();
+    let counts = sandbox.read("new/.sim-populations");
+    let lines_up_to_4: Vec<&str> = counts.lines().skip(1).take(3).collect();
+    let old_run_id = "29e857ba22210cd05c9ea1bace07ccc5";
+    sandbox.write(
+        "snapshots/matrix/.sim-populations",
+        format!("run {old_run_id}\n{}\n", lines_up_to_4.join("\n")),
+    );
+
+    let resume = format!("{job} --populations resumed.csv --snapshots snapshots/matrix --resume");
+    sandbox.sim(&resume).says(&["resuming from generation 4"]).ok();
+    assert_eq!(sandbox.read("resumed.csv"), sandbox.read("unbroken.csv"));
 }
 
 #[test]
@@ -84,7 +115,12 @@ fn json_keeps_its_fields_and_csv_its_columns() {
             sandbox.shell(&format!("PATH=$(dirname \"$SIM\"):$PATH; sim {arguments} new")).exits(exit_code);
             let stored = format!("results/{name}");
             if name.ends_with(".json") {
-                assert_keeps_fields(&sandbox.json(&stored), &sandbox.json("new"), &name);
+                let mut old = sandbox.json(&stored);
+                if name == "plane-report.json" {
+                    // That release listed the coordinator as a worker. The changelog has the upgrade step.
+                    old["workers"] = Value::Array(Vec::new());
+                }
+                assert_keeps_fields(&old, &sandbox.json("new"), &name);
             } else {
                 assert_keeps_columns(&sandbox.read(&stored), &sandbox.read("new"), &name);
             }

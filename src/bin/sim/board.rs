@@ -1,36 +1,37 @@
 //! A simulation that is looked at after every generation, as `watch` and `menu` do.
 
-use sim_engine::Simulation;
-use sim_engine::analyze::objects::{Moment, ShipSpotter, Universe};
-use sim_engine::analyze::{Analyzer, Outcome, Verdict};
-use sim_engine::bands::Settings;
+use sim_engine::analyze::{Analyzer, Automaton, Fate, Generation, Outcome, ShipSpotter};
+use sim_engine::{Settings, Simulation};
 use sim_io::format::{Metadata, ReadOptions, Source};
 use sim_model::grid::{Grid, Point, Rect};
 use sim_model::{Cancel, Result};
 
-/// The dead cells around a pattern in a printed frame, when the frame is chosen.
+/// How many dead cells a printed frame has around the pattern, at the time when the frame is chosen.
 const MARGIN: usize = 4;
-/// The most rows or columns of the plane in a printed frame.
+/// The most rows or columns of the plane that a printed frame shows.
 pub const LONGEST_FRAME: usize = 2000;
 
+/// A simulation, a copy of its cells, and the choice of which of them to show.
 pub struct Board {
     pub metadata: Metadata,
-    pub now: Moment,
-    /// Where a bounded grid lies.
+    pub now: Generation,
+    /// Where the grid lies, if it is bounded.
     pub area: Option<Rect>,
-    /// What should be in view: a bounded grid, a spaceship, or all that a pattern has done less its ships.
+    /// What should be in view: a bounded grid, a spaceship, or all that a pattern has done apart from its ships.
     pub subject: Rect,
     /// What is printed. It stays put for as long as the subject is inside.
-    pub frame: Rect,
+    frame: Rect,
     simulation: Simulation,
     analyzer: Analyzer,
     spotter: ShipSpotter,
 }
 
+/// Starts a simulation of a file in this thread.
 pub fn open(source: &Source, options: &ReadOptions, cancel: &Cancel) -> Result<Simulation> {
-    Simulation::read(source, options, Settings::in_process(cancel), &mut |_| Ok(()))
+    Simulation::open(source, options, Settings::in_process(cancel))
 }
 
+/// The cell in the middle of `rect`.
 pub fn middle(rect: Rect) -> Point {
     rect.origin.moved((rect.cols / 2) as i64, (rect.rows / 2) as i64)
 }
@@ -41,47 +42,49 @@ pub fn around(middle: Point, rows: usize, cols: usize) -> Rect {
 }
 
 impl Board {
-    /// For a run of so many `generations`, or of no end.
+    /// Starts to follow a run of so many `generations`, or one without an end.
     pub fn new(mut simulation: Simulation, generations: Option<u64>) -> Result<Board> {
-        let (universe, now) = (Universe::of(&simulation), Moment::of(&mut simulation)?);
-        let subject = universe.area.unwrap_or_else(|| now.cells.bounds());
+        let area = simulation.area();
+        let subject = simulation.bounding_box()?;
         Ok(Board {
             metadata: simulation.metadata().clone(),
-            now,
-            area: universe.area,
+            now: Generation::of(&mut simulation)?,
+            area,
             subject,
-            frame: universe.area.unwrap_or(subject.grown(MARGIN)),
+            frame: area.unwrap_or(subject.grown(MARGIN)),
             analyzer: Analyzer::new(&mut simulation, generations)?,
-            spotter: ShipSpotter::new(universe),
+            spotter: ShipSpotter::new(Automaton::of(&simulation)),
             simulation,
         })
     }
 
     pub fn generation(&self) -> u64 {
-        self.now.generation
+        self.now.number
     }
 
-    pub fn verdict(&self) -> Option<&Verdict> {
-        self.analyzer.verdict()
+    /// What has become of the pattern, once that is known.
+    pub fn fate(&self) -> Option<&Fate> {
+        self.analyzer.fate()
     }
 
+    /// Steps by one generation.
     pub fn advance(&mut self) -> Result<()> {
+        let was_spaceship = self.is_spaceship();
         self.simulation.step(1)?;
-        self.now = Moment::of(&mut self.simulation)?;
-        let was_known = self.verdict().is_some();
+        self.now = Generation::of(&mut self.simulation)?;
         self.analyzer.observe(&mut self.simulation)?;
         if self.area.is_some() {
             return Ok(());
         }
-        self.subject = match self.verdict().map(|verdict| verdict.outcome) {
-            Some(Outcome::Spaceship) => {
-                // It keeps the size of the ship's largest phase, or the zoom might flicker.
-                let bounds = self.now.cells.bounds();
-                let least = if was_known { self.subject } else { bounds };
-                around(middle(bounds), bounds.rows.max(least.rows), bounds.cols.max(least.cols))
-            }
-            _ => self.spotter.widen(self.subject, &self.now)?,
-        };
+
+        if self.is_spaceship() {
+            // The subject keeps the size of the ship's largest phase, or the zoom might flicker.
+            let bounds = self.now.cells.bounds();
+            let so_far = if was_spaceship { self.subject } else { bounds };
+            self.subject = around(middle(bounds), bounds.rows.max(so_far.rows), bounds.cols.max(so_far.cols));
+        } else {
+            self.subject = self.spotter.widen(self.subject, &self.now)?;
+        }
         if self.frame.union(self.subject) != self.frame {
             let Rect { rows, cols, .. } = self.subject.grown(MARGIN);
             self.frame = around(middle(self.subject), rows.max(self.frame.rows), cols.max(self.frame.cols));
@@ -89,7 +92,11 @@ impl Board {
         Ok(())
     }
 
-    /// The simulation itself, to save it.
+    fn is_spaceship(&self) -> bool {
+        self.fate().is_some_and(|fate| fate.outcome == Outcome::Spaceship)
+    }
+
+    /// The simulation itself, so that it can be saved.
     pub fn simulation(&mut self) -> &mut Simulation {
         &mut self.simulation
     }
@@ -99,28 +106,33 @@ impl Board {
         self.area.is_none() && self.frame.rows.max(self.frame.cols) > LONGEST_FRAME
     }
 
-    /// The frame, a line a row.
-    pub fn spelled(&self, symbols: &[char]) -> Result<String> {
-        let Rect { origin, rows, cols } = self.frame;
-        let longest = if self.is_cut() { LONGEST_FRAME } else { usize::MAX };
-        Ok(self.now.cells.window(origin, rows.min(longest), cols.min(longest))?.spelled(symbols))
+    /// The frame as text, with a line for each row.
+    pub fn frame_text(&self, symbols: &[char]) -> Result<String> {
+        let Rect { origin, mut rows, mut cols } = self.frame;
+        if self.is_cut() {
+            rows = rows.min(LONGEST_FRAME);
+            cols = cols.min(LONGEST_FRAME);
+        }
+        Ok(self.now.cells.window(origin, rows, cols)?.spelled(symbols))
     }
 
-    /// The frame, and any live cells outside it.
+    /// The frame, widened to hold any live cells outside it.
     pub fn whole(&self) -> Result<Grid> {
         let Rect { origin, rows, cols } = self.frame.union(self.now.cells.bounds());
         self.now.cells.window(origin, rows, cols)
     }
 
-    /// `.` and `*` for Life, and otherwise the symbols of the file or the rule.
+    /// The symbol of each state. Those of the file or the rule are used, unless they are only 0 and 1 or the
+    /// rule is Life.
     pub fn symbols(&self) -> Vec<char> {
-        match self.metadata.symbols.characters() {
-            Some(symbols) if symbols != ['0', '1'] && !self.metadata.rule.is_life() => symbols,
-            _ => ['.', '*']
-                .into_iter()
-                .chain(std::iter::repeat('+'))
-                .take(self.metadata.rule.transition.states())
-                .collect(),
+        if let Some(symbols) = self.metadata.symbols.characters()
+            && symbols != ['0', '1']
+            && !self.metadata.rule.is_life()
+        {
+            return symbols;
         }
+        let mut symbols = vec!['.', '*'];
+        symbols.resize(self.metadata.rule.transition.states(), '+');
+        symbols
     }
 }

@@ -1,27 +1,29 @@
-//! The main job, from the input file to the output file.
+//! The main job, from the input file to the output file: read, step, write.
 
 use std::path::PathBuf;
 
-use sim_engine::bands::Settings;
-use sim_engine::report::{self, Report};
+use sim_engine::report::{self, Report, Spans};
 use sim_engine::snapshots::{SnapshotOptions, Snapshots};
-use sim_engine::{Animation, Observer, Simulation, run_to};
+use sim_engine::{Animation, Observer, Settings, Simulation, run_to};
 use sim_io::format::{self, Cells, Input, Metadata, ReadOptions, Separator, Source, Target};
-use sim_io::output::{Output, Outputs, publish_all};
+use sim_io::output::{Finished, Output, Outputs, publish_all};
 use sim_io::picture::PictureOptions;
+use sim_lab::export::write_json;
 use sim_lab::populations::Populations;
+use sim_lab::trace::Trace;
 use sim_model::wording::count;
 use sim_model::{Result, memory};
 
 use crate::console::{self, Console};
 use crate::no_effect;
 
+/// All that the user has asked of the main job.
 pub struct Job {
     pub read: ReadOptions,
     pub output: OutputChoice,
-    /// `None` leaves it to the input, and else takes the usual number.
+    /// With `None`, the input says how many there are, or else the usual number is taken.
     pub generations: Option<u64>,
-    /// Generations between the frames of a GIF, and between counts of the populations.
+    /// How many generations lie between the frames of a GIF, and between counts of the populations.
     pub every: u64,
     pub snapshots: Option<SnapshotOptions>,
     pub picture: PictureOptions,
@@ -29,101 +31,130 @@ pub struct Job {
     pub console: Console,
 }
 
-/// What the user has said of the output's format.
+/// What the user has said about the output's format.
 pub struct OutputChoice {
     pub path: PathBuf,
     pub to: Option<Target>,
     pub separator: Option<Separator>,
 }
 
-/// The files that a job fills.
-pub struct Files {
+/// The files that a job fills. They are opened before it starts, so that a bad path costs no time.
+pub struct JobFiles {
     pub output: Output,
     pub populations: Option<Output>,
     pub trace: Option<Output>,
     pub report: Option<Output>,
-    /// The guard that created them.
-    pub guard: Outputs,
+    /// It has created the files, and knows their paths.
+    pub outputs: Outputs,
 }
 
 impl Job {
     /// Runs the job. Its files replace older ones only when all of them are whole.
-    pub fn run(&self, source: &Source, files: Files) -> Result<Report> {
-        let Files { mut output, mut populations, trace, report: report_file, guard } = files;
+    pub fn run(&self, source: &Source, files: JobFiles) -> Result<Report> {
+        let JobFiles { mut output, mut populations, trace, report: report_file, outputs } = files;
         if source.file.metadata().is_ok_and(|input| output.replaces(&input)) {
+            // The result will be the only copy of the grid, so it must survive a power cut.
             output = output.synced();
         }
         if populations.is_some() || trace.is_some() || report_file.is_some() || self.snapshots.is_some() {
+            // The other files are still wanted if the result goes to a program such as `head`, which stops early.
             output = output.outliving_its_reader();
         }
-        let mut simulation =
-            Simulation::read(source, &self.read, self.settings.clone(), &mut |input| self.vet(input))?;
-        guard.spare(&simulation.metadata().rule.file)?;
-        self.prepare(&mut simulation, &mut output)?;
+
+        // Start the workers, and read the grid.
+        let mut simulation = Simulation::read(source, &self.read, self.settings.clone(), &mut |input| {
+            self.check_input(input)
+        })?;
+        outputs.spare(&simulation.metadata().rule.file)?;
+        self.prepare_output(&mut simulation, &mut output)?;
         let generations = self.generations(simulation.metadata());
-        let start = |options| Snapshots::start(options, &mut simulation, source, generations);
-        let mut snapshots = self.snapshots.as_ref().map(start).transpose()?;
+        let mut snapshots = match &self.snapshots {
+            Some(options) => Some(Snapshots::start(options, &mut simulation, source, generations)?),
+            None => None,
+        };
+        let resumed_from = simulation.generation();
         self.console.tell(&simulation.take_notices());
 
-        let resumed_from = simulation.generation();
-        let title = title(&simulation, generations);
+        // Step it, and write the result.
         match &mut populations {
-            Some(file) => self.run_counting(&mut simulation, &mut output, snapshots.as_mut(), file)?,
-            None => {
-                let observers = snapshots.iter_mut().map(|snapshots| snapshots as &mut dyn Observer);
-                self.step_and_write(&mut simulation, &mut output, observers.collect())?;
+            Some(file) => {
+                self.run_with_populations(&mut simulation, &mut output, snapshots.as_mut(), file)?
             }
+            None => self.step_and_write(&mut simulation, &mut output, snapshots.as_mut(), None)?,
         }
         self.console.tell(&simulation.take_notices());
-        let (report, spans, result) = Report::close(simulation, resumed_from, || output.finish())?;
 
-        let mut finished = Vec::from_iter(populations.map(Output::finish).transpose()?);
+        // End the workers, fill the other files, and give all files their names.
+        let title = self.chart_title(&simulation);
+        let (report, spans, finished_output) = Report::close(simulation, resumed_from, || output.finish())?;
+        let mut finished = Vec::new();
+        if let Some(file) = populations {
+            finished.push(file.finish()?);
+        }
         if let Some(file) = trace {
-            let spans = sim_lab::trace::Trace::new(spans);
-            let title = format!("{title}, {} schedule, {}", report.schedule, report.transport);
-            finished.push(if is_chart(&file) {
-                file.finish_with(|out| out.write_all(spans.svg(&title)?.as_bytes()))?
-            } else {
-                file.finish_with(|out| spans.write_json(out))?
-            });
+            finished.push(write_trace(file, spans, &title, &report)?);
         }
         if let Some(file) = report_file {
-            finished.push(file.finish_with_json(&report)?);
+            finished.push(file.finish_with(|out| write_json(&report, out))?);
         }
-        finished.push(result);
+        finished.push(finished_output);
         publish_all(finished)?;
         Ok(report)
     }
 
-    /// Refuses an output that can't take the result, and says what it will lose.
-    fn prepare(&self, simulation: &mut Simulation, output: &mut Output) -> Result<()> {
+    /// Refuses an input that could only fail after the run.
+    fn check_input(&self, input: &Input<Cells>) -> Result<()> {
+        let metadata = &input.metadata;
+        metadata.check_generations(0, self.generations(metadata))?;
+        if let Target::Grid(format, _) = self.target(metadata) {
+            format::check_output(format, metadata)?;
+            return Ok(());
+        }
+        let (rows, cols) = input.cells.size();
+        if metadata.topology.is_bounded() {
+            // A picture is drawn from a copy of the whole grid, at a byte a cell.
+            let bytes = rows as u128 * cols as u128;
+            memory::check(format!("a picture of {rows} x {cols} cells"), bytes, bytes)?;
+        }
+        self.picture.check(rows, cols)
+    }
+
+    /// Refuses an output that can't take the result, and warns of what it will lose and of unused options.
+    fn prepare_output(&self, simulation: &mut Simulation, output: &mut Output) -> Result<()> {
         let target = self.target(simulation.metadata());
         console::spare_terminal(output, target, simulation.metadata())?;
         simulation.check_target(target)?;
-        if let Some(warning) = target.misnamed(&output.path).filter(|_| self.output.to.is_none()) {
+        if self.output.to.is_none()
+            && let Some(warning) = target.misnamed(&output.path)
+        {
             self.console.warn(warning);
         }
+
         let metadata = simulation.metadata();
-        let mut unused = no_effect::in_reading(&self.read, metadata, Some(target));
-        unused.extend(no_effect::of_separator(self.output.separator, target));
-        if self.generations(metadata) == 0 && self.snapshots.is_none() {
-            unused.extend(no_effect::of_edges(self.read.topology, target));
+        self.console.warn_all(no_effect::in_reading(&self.read, metadata, Some(target)));
+        if let Some(warning) = no_effect::of_separator(self.output.separator, target) {
+            self.console.warn(warning);
         }
-        self.console.warn_all(unused);
+        let only_converts = self.generations(metadata) == 0 && self.snapshots.is_none();
+        if only_converts && let Some(warning) = no_effect::of_edges(self.read.topology, target) {
+            self.console.warn(warning);
+        }
         self.console.tell(&simulation.take_notices());
+
         simulation.supervise(output)?;
         simulation.reserve(output, target)
     }
 
-    /// As `step_and_write`, while the populations go to `file`. Those of earlier runs come first.
-    fn run_counting(
+    /// Calls `step_and_write` while the populations go to `file`. Those of a run that is resumed come first.
+    fn run_with_populations(
         &self,
         simulation: &mut Simulation,
         output: &mut Output,
         snapshots: Option<&mut Snapshots>,
         file: &mut Output,
     ) -> Result<()> {
-        let (name, is_chart) = (file.name.clone(), is_chart(file));
+        let name = file.name.clone();
+        let is_chart = is_chart(file);
         let generations = self.generations(simulation.metadata());
         simulation.supervise(file)?;
         file.write(|out| {
@@ -132,14 +163,11 @@ impl Job {
             } else {
                 Populations::csv(out, &name, simulation.metadata(), self.every)?
             };
-            let mut observers: Vec<&mut dyn Observer> = Vec::new();
-            if let Some(snapshots) = snapshots {
+            if let Some(snapshots) = &snapshots {
                 snapshots.replay_counts(simulation.generation(), &mut populations)?;
-                observers.push(snapshots);
             }
-            observers.push(&mut populations);
-            self.step_and_write(simulation, output, observers)?;
-            populations.finish(&title(simulation, generations))
+            self.step_and_write(simulation, output, snapshots, Some(&mut populations))?;
+            populations.finish(&self.chart_title(simulation))
         })
     }
 
@@ -147,29 +175,56 @@ impl Job {
         &self,
         simulation: &mut Simulation,
         output: &mut Output,
-        observers: Vec<&mut dyn Observer>,
+        snapshots: Option<&mut Snapshots>,
+        populations: Option<&mut Populations>,
     ) -> Result<()> {
         match self.target(simulation.metadata()) {
             Target::Grid(format, separator) => {
-                self.step(simulation, observers, None)?;
-                simulation.write(output, format, separator, true)
+                self.step(simulation, snapshots, populations, None)?;
+                simulation.write_result(output, format, separator)
             }
             Target::Png => {
-                self.step(simulation, observers, None)?;
+                self.step(simulation, snapshots, populations, None)?;
                 simulation.write_as(output, Target::Png, self.picture)
             }
+            // A GIF is written while the run goes on.
             Target::Gif => {
-                let (name, generations) = (output.name.clone(), self.generations(simulation.metadata()));
+                let name = output.name.clone();
+                let generations = self.generations(simulation.metadata());
                 output.write(|out| {
                     let mut gif =
                         Animation::start(out, &name, simulation, generations, self.every, self.picture)?;
-                    self.step(simulation, observers, Some(&mut gif))?;
+                    self.step(simulation, snapshots, populations, Some(&mut gif))?;
                     gif.finish(simulation)
                 })
             }
         }
     }
 
+    /// Steps to the last generation. Every observer of the main job is listed here.
+    fn step(
+        &self,
+        simulation: &mut Simulation,
+        snapshots: Option<&mut Snapshots>,
+        populations: Option<&mut Populations>,
+        gif: Option<&mut Animation>,
+    ) -> Result<()> {
+        let generations = self.generations(simulation.metadata());
+        let mut progress = self.console.progress(simulation.generation(), generations, "generations");
+        let mut observers: Vec<&mut dyn Observer> = vec![&mut progress];
+        if let Some(snapshots) = snapshots {
+            observers.push(snapshots);
+        }
+        if let Some(populations) = populations {
+            observers.push(populations);
+        }
+        if let Some(gif) = gif {
+            observers.push(gif);
+        }
+        run_to(simulation, generations, &mut observers)
+    }
+
+    /// The format of the output.
     fn target(&self, metadata: &Metadata) -> Target {
         Target::choose(&self.output.path, self.output.to, self.output.separator, metadata.format)
     }
@@ -178,33 +233,12 @@ impl Job {
         metadata.generations_to_run(self.generations)
     }
 
-    /// Refuses what could only fail after the run.
-    fn vet(&self, input: &Input<Cells>) -> Result<()> {
-        input.metadata.check_generations(0, self.generations(&input.metadata))?;
-        let (rows, cols) = input.cells.size();
-        match self.target(&input.metadata) {
-            Target::Grid(format, _) => format::check_output(format, &input.metadata).map(drop),
-            Target::Png | Target::Gif if input.metadata.topology.is_bounded() => {
-                let cells = rows as u128 * cols as u128;
-                memory::check(format_args!("a picture of {rows} x {cols} cells"), cells, cells)?;
-                self.picture.check(rows, cols)
-            }
-            Target::Png | Target::Gif => self.picture.check(rows, cols),
-        }
-    }
-
-    fn step(
-        &self,
-        simulation: &mut Simulation,
-        observers: Vec<&mut dyn Observer>,
-        gif: Option<&mut dyn Observer>,
-    ) -> Result<()> {
-        let generations = self.generations(simulation.metadata());
-        let mut progress = self.console.progress(simulation.generation(), generations, "generations");
-        let mut all: Vec<&mut dyn Observer> = vec![&mut progress];
-        all.extend(observers.into_iter().map(|observer| observer as &mut dyn Observer));
-        all.extend(gif.map(|gif| gif as &mut dyn Observer));
-        run_to(simulation, generations, &mut all)
+    /// As in "100 x 100, dead edges, rule ox, 100 generations".
+    fn chart_title(&self, simulation: &Simulation) -> String {
+        let metadata = simulation.metadata();
+        let size = simulation.size().unwrap_or_default();
+        let grid = report::grid_and_rule(size, metadata.topology.name(), &metadata.rule.name);
+        format!("{grid}, {}", count(self.generations(metadata), "generation"))
     }
 }
 
@@ -213,9 +247,12 @@ fn is_chart(file: &Output) -> bool {
     format::extension(&file.path) == "svg"
 }
 
-/// What a chart says of the run.
-fn title(simulation: &Simulation, generations: u64) -> String {
-    let Metadata { rule, topology, .. } = simulation.metadata();
-    let grid = report::grid_and_rule(simulation.size().unwrap_or_default(), topology.name(), &rule.name);
-    format!("{grid}, {}", count(generations, "generation"))
+fn write_trace(file: Output, spans: Spans, title: &str, report: &Report) -> Result<Finished> {
+    let trace = Trace::new(spans);
+    if is_chart(&file) {
+        let title = format!("{title}, {} schedule, {}", report.schedule, report.transport);
+        file.finish_with(|out| out.write_all(trace.svg(&title)?.as_bytes()))
+    } else {
+        file.finish_with(|out| trace.write_json(out))
+    }
 }

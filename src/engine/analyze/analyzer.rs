@@ -1,172 +1,226 @@
 //! Watches a simulation until its fate is known.
+//!
+//! It looks for two things. A hash of each generation shows when the whole pattern may have come back, which
+//! `repeat` then confirms cell by cell. On the plane, `separation` also tries to prove that the pattern has
+//! fallen apart into debris and ships.
 
 use rustc_hash::FxHashMap;
 use sim_model::Result;
 use sim_model::grid::Sparse;
 
-use super::history::History;
+use super::automaton::{Automaton, Generation, Rerun};
+use super::fate::{Fate, Outcome};
+use super::history::PopulationHistory;
+use super::motion::Motion;
 use super::repeat;
-use super::schedule::Round;
-use super::separation::{Finding, Separation};
-use super::verdict::{Outcome, Verdict};
-use crate::Simulation;
-use crate::analyze::objects::{Moment, Replay, Universe, population};
+use super::rounds::Round;
+use super::separation::{ProofStatus, SeparationProof};
+use crate::simulation::Simulation;
 
+/// How long `sim analyze` follows a pattern, unless it is told otherwise.
 pub const USUAL_GENERATIONS: u64 = 100_000;
-/// How long a quick attempt at separation lasts. It gives the verdict on common debris without delay.
-const QUICK_PERIOD: u64 = 32;
-/// From this population on, the rounds in which a pattern is growing are skipped.
+/// The longest period that the quick proof tries. It finds common debris without delay.
+const LONGEST_QUICK_PERIOD: u64 = 32;
+/// Above this population, the rounds in which a pattern is growing are skipped.
 const LARGE_POPULATION: u64 = 1000;
 
-/// Is shown the generations in order. It needs only some of them, and with all it may know sooner.
+/// Is shown a simulation's generations in order. It needs only some of them, but with all it may know sooner.
 pub struct Analyzer {
-    universe: Universe,
-    start: Moment,
+    automaton: Automaton,
+    start: Generation,
+    /// The generation at which it gives up.
     last: u64,
     round: Round,
-    /// Of the generations in the windows.
-    fingerprints: FxHashMap<u64, u64>,
-    /// One from the start of the window, and a quick one that starts anew again and again.
-    separations: [Option<Separation>; 2],
-    history: History,
+    /// The generation in which each hash was last seen, of those that were baby steps.
+    generations_by_hash: FxHashMap<u64, u64>,
+    /// This attempt runs through all the baby steps of a round.
+    long_proof: Option<SeparationProof>,
+    /// This one tries only short periods, and starts anew again and again.
+    quick_proof: Option<SeparationProof>,
+    history: PopulationHistory,
     /// The last generation at which nothing was left to happen but a collision.
-    converging: Option<u64>,
-    verdict: Option<Verdict>,
+    last_converging: Option<u64>,
+    fate: Option<Fate>,
 }
 
 impl Analyzer {
     /// Starts with the simulation's present generation, for so many more `generations` or for ever.
     pub fn new(simulation: &mut Simulation, generations: Option<u64>) -> Result<Analyzer> {
-        let start = Moment::of(simulation)?;
-        let first = start.generation;
+        let start = Generation::of(simulation)?;
+        let first = start.number;
         let mut analyzer = Analyzer {
-            universe: Universe::of(simulation),
+            automaton: Automaton::of(simulation),
             start,
             last: first.saturating_add(generations.unwrap_or(u64::MAX)),
-            round: Round::new(first, (first, first), 0),
-            fingerprints: FxHashMap::default(),
-            separations: [None, None],
-            history: History::default(),
-            converging: None,
-            verdict: None,
+            // This round has ended already, so the first look opens a real one.
+            round: Round::new(first, first, first, 0),
+            generations_by_hash: FxHashMap::default(),
+            long_proof: None,
+            quick_proof: None,
+            history: PopulationHistory::default(),
+            last_converging: None,
+            fate: None,
         };
         analyzer.observe(simulation)?;
         Ok(analyzer)
     }
 
-    pub fn verdict(&self) -> Option<&Verdict> {
-        self.verdict.as_ref()
+    /// The pattern's fate, once that is known.
+    pub fn fate(&self) -> Option<&Fate> {
+        self.fate.as_ref()
     }
 
-    /// Steps from look to look until there is a verdict. `progress` hears of generations now and then.
-    pub fn run(&mut self, simulation: &mut Simulation, progress: &mut dyn FnMut(u64)) -> Result<Verdict> {
+    /// Steps from look to look until the fate is known. `progress` hears now and then which generation that
+    /// has reached.
+    pub fn run(&mut self, simulation: &mut Simulation, progress: &mut dyn FnMut(u64)) -> Result<Fate> {
         loop {
-            if let Some(verdict) = &self.verdict {
-                return Ok(verdict.clone());
+            if let Some(fate) = &self.fate {
+                return Ok(fate.clone());
             }
             let now = simulation.generation();
-            simulation.advance(self.round.look_after(now) - now, progress)?;
+            simulation.advance(self.round.next_look(now) - now, progress)?;
             self.observe(simulation)?;
         }
     }
 
-    /// A second simulation, at a generation that the first has passed.
-    pub fn replay_to(&self, generation: u64) -> Result<Replay> {
-        let mut replay = self.universe.replay(&self.start)?;
-        replay.step_to(generation).map(|()| replay)
+    /// A second simulation, at a `generation` that the first has passed.
+    pub fn replay_to(&self, generation: u64) -> Result<Rerun> {
+        let mut rerun = self.automaton.rerun_from(&self.start)?;
+        rerun.step_to(generation)?;
+        Ok(rerun)
     }
 
-    /// Looks at a new generation. At the last, the verdict is `Unsettled` if there is no other.
+    /// Looks at a new generation. If the last one brings no other fate, the pattern is `Unsettled`.
     pub fn observe(&mut self, simulation: &mut Simulation) -> Result<()> {
-        if self.verdict.is_some() {
+        if self.fate.is_some() {
             return Ok(());
         }
         let now = simulation.generation();
         let opens_round = now >= self.round.end;
         let mut is_extinct = false;
         if opens_round {
-            is_extinct = self.open_round(simulation)? == 0 && self.universe.stays_empty();
+            let population = simulation.population()?;
+            self.open_round(now, population);
+            is_extinct = population == 0 && self.automaton.stays_empty();
         }
-        let fingerprint = match simulation.plane() {
-            Some(plane) => self.universe.fingerprint(now, plane.pattern()?.runs()),
-            None => xxhash_rust::xxh3::xxh3_64(&simulation.cells()?.cells),
-        };
-        let repeats_after = match self.fingerprints.get(&fingerprint) {
-            // Even an empty background that flashes.
-            _ if is_extinct => Some(2),
-            then => then.map(|then| now - then).filter(|&period| period > 0),
-        };
-        if let Some(multiple) = repeats_after {
-            self.verdict = repeat::confirm(&self.universe, &self.start, &Moment::of(simulation)?, multiple)?;
+
+        self.fate = self.look_for_repeat(simulation, is_extinct)?;
+        if self.fate.is_none() && self.automaton.area.is_none() {
+            self.fate = self.look_for_separation(now, simulation.live_cells()?.as_ref(), opens_round)?;
         }
-        if self.round.is_in_window(now) {
-            self.fingerprints.insert(fingerprint, now);
-        }
-        if let (None, Some(plane)) = (&self.verdict, simulation.plane()) {
-            self.verdict = self.separate(now, plane.pattern()?, opens_round)?;
-        }
-        if self.verdict.is_none() && now >= self.last {
-            let population = population(simulation)?;
-            self.verdict = Some(Verdict {
-                growth: self.history.growth(now, population).filter(|_| self.universe.area.is_none()),
-                may_collide: self.converging.is_some_and(|then| now - then <= 2 * QUICK_PERIOD),
-                ..Verdict::new(Outcome::Unsettled, now, population)
-            });
+        if self.fate.is_none() && now >= self.last {
+            self.fate = Some(self.unsettled(now, simulation.population()?));
         }
         Ok(())
     }
 
-    /// Returns the population.
-    fn open_round(&mut self, simulation: &mut Simulation) -> Result<u64> {
-        let (now, population) = (simulation.generation(), population(simulation)?);
-        let round = Round::new(now, (self.start.generation, self.last), population);
-        self.round = self.universe.area.map_or(round, |area| round.on_grid(area.area()));
-        if population > LARGE_POPULATION && self.history.is_record(now, population) {
-            self.round = self.round.skipped();
+    fn open_round(&mut self, now: u64, population: u64) {
+        self.round = Round::new(now, self.start.number, self.last, population);
+        if let Some(area) = self.automaton.area {
+            self.round.adapt_to_bounded_grid(area.area());
+        }
+        if population > LARGE_POPULATION && self.history.is_new_high(now, population) {
+            self.round.skip();
         }
         self.history.record(now, population);
-        Ok(population)
     }
 
-    fn separate(&mut self, now: u64, cells: &Sparse, opens_round: bool) -> Result<Option<Verdict>> {
-        let (is_in_window, population) = (self.round.is_in_window(now), cells.population());
-        let goes_on = |period: u64| [is_in_window && !opens_round, period <= QUICK_PERIOD];
-        let starts = [is_in_window && opens_round, !opens_round];
-        for (which, starts) in starts.into_iter().enumerate() {
-            let is_next = |attempt: &Separation| attempt.start.generation + attempt.period() == now;
-            if let Some(mut attempt) = self.separations[which].take().filter(is_next) {
-                match attempt.follow(&self.universe, cells, population)? {
-                    Finding::NotYet if goes_on(attempt.period())[which] => {
-                        self.separations[which] = Some(attempt)
-                    }
-                    Finding::NotYet | Finding::GaveUp => {}
-                    Finding::Converging => self.converging = Some(now),
-                    Finding::Whole => {
-                        return repeat::confirm(
-                            &self.universe,
-                            &self.start,
-                            &attempt.start,
-                            attempt.period(),
-                        );
-                    }
-                    Finding::Apart { debris, ships } => {
-                        return self.settled(&attempt, &debris, ships).map(Some);
-                    }
+    /// The fate of the pattern, if its present generation repeats an earlier one.
+    fn look_for_repeat(&mut self, simulation: &mut Simulation, is_extinct: bool) -> Result<Option<Fate>> {
+        let now = simulation.generation();
+        let hash = if self.automaton.area.is_some() {
+            xxhash_rust::xxh3::xxh3_64(&simulation.cells()?.cells)
+        } else {
+            self.automaton.hash_shape(now, simulation.live_cells()?.runs())
+        };
+        let seen_at = self.generations_by_hash.get(&hash).copied();
+        if self.round.is_baby_step(now) {
+            self.generations_by_hash.insert(hash, now);
+        }
+
+        let multiple_of_period = if is_extinct {
+            // Empty space is the same again after two generations, even if its background flashes.
+            2
+        } else if let Some(then) = seen_at
+            && then < now
+        {
+            now - then
+        } else {
+            return Ok(None);
+        };
+        repeat::confirm(&self.automaton, &self.start, &Generation::of(simulation)?, multiple_of_period)
+    }
+
+    /// Shows the `cells` of generation `now` to both proofs, and starts them anew where they have ended.
+    fn look_for_separation(&mut self, now: u64, cells: &Sparse, opens_round: bool) -> Result<Option<Fate>> {
+        let population = cells.population();
+        let is_baby_step = self.round.is_baby_step(now);
+
+        // A proof is of no more use once a generation has been skipped.
+        if let Some(mut proof) = self.long_proof.take()
+            && proof.next_generation() == now
+        {
+            match proof.follow(&self.automaton, cells, population)? {
+                ProofStatus::NotYet if is_baby_step && !opens_round => self.long_proof = Some(proof),
+                ProofStatus::NotYet | ProofStatus::GaveUp => {}
+                ProofStatus::Converging => self.last_converging = Some(now),
+                ProofStatus::Whole => return self.repeating(&proof),
+                ProofStatus::Apart { debris, ships } => return self.settled(&proof, &debris, ships),
+            }
+        }
+        if opens_round && is_baby_step {
+            self.long_proof = Some(self.start_proof(now, cells));
+        }
+
+        if let Some(mut proof) = self.quick_proof.take()
+            && proof.next_generation() == now
+        {
+            match proof.follow(&self.automaton, cells, population)? {
+                ProofStatus::NotYet if proof.period() <= LONGEST_QUICK_PERIOD => {
+                    self.quick_proof = Some(proof)
                 }
+                ProofStatus::NotYet | ProofStatus::GaveUp => {}
+                ProofStatus::Converging => self.last_converging = Some(now),
+                ProofStatus::Whole => return self.repeating(&proof),
+                ProofStatus::Apart { debris, ships } => return self.settled(&proof, &debris, ships),
             }
-            if starts && self.separations[which].is_none() {
-                let start = Moment { generation: now, cells: cells.clone() };
-                self.separations[which] = Some(Separation::new(&self.universe, start));
-            }
+        }
+        // At the start of a round, the quick proof would only repeat the long one.
+        if self.quick_proof.is_none() && !opens_round {
+            self.quick_proof = Some(self.start_proof(now, cells));
         }
         Ok(None)
     }
 
-    fn settled(&self, proof: &Separation, debris: &Moment, ships: usize) -> Result<Verdict> {
-        let (generation, population) =
-            self.history.periodic_from(&self.universe, &self.start, debris.generation, &proof.populations)?;
-        let motion = repeat::shortest_period(&self.universe, debris, proof.period())?;
-        let period = motion.filter(|_| !debris.cells.is_empty()).map(|motion| motion.period);
-        Ok(Verdict { period, ships: Some(ships), ..Verdict::new(Outcome::Settled, generation, population) })
+    fn start_proof(&self, now: u64, cells: &Sparse) -> SeparationProof {
+        SeparationProof::new(&self.automaton, Generation { number: now, cells: cells.clone() })
+    }
+
+    /// The fate of a pattern of which `proof` has found that it repeats as a whole.
+    fn repeating(&self, proof: &SeparationProof) -> Result<Option<Fate>> {
+        repeat::confirm(&self.automaton, &self.start, &proof.start, proof.period())
+    }
+
+    /// The fate of a pattern of which `proof` has shown that only `debris` stays, and so many `ships` leave.
+    fn settled(&self, proof: &SeparationProof, debris: &Generation, ships: usize) -> Result<Option<Fate>> {
+        let first =
+            self.history.first_periodic(&self.automaton, &self.start, debris.number, &proof.populations)?;
+        let mut fate = Fate::new(Outcome::Settled, first.generation, first.population);
+        fate.ships = Some(ships);
+        if !debris.cells.is_empty() {
+            let motion = Motion::with_period_dividing(&self.automaton, debris, proof.period())?;
+            fate.period = motion.map(|motion| motion.period);
+        }
+        Ok(Some(fate))
+    }
+
+    fn unsettled(&self, now: u64, population: u64) -> Fate {
+        let mut fate = Fate::new(Outcome::Unsettled, now, population);
+        // Nothing can grow for ever on a bounded grid.
+        if self.automaton.area.is_none() {
+            fate.growth = self.history.growth(now, population);
+        }
+        fate.may_collide = self.last_converging.is_some_and(|then| now - then <= 2 * LONGEST_QUICK_PERIOD);
+        fate
     }
 }

@@ -1,66 +1,92 @@
-//! The populations at the start of each round, and what they tell.
+//! The population at the start of each round, and what those numbers tell.
 
 use sim_model::Result;
 
-use crate::analyze::objects::{Moment, Universe};
+use super::automaton::{Automaton, Generation};
 
-/// A generation and its population.
-type Sample = (u64, u64);
-
-#[derive(Default)]
-pub struct History {
-    /// Oldest first.
-    samples: Vec<Sample>,
+/// The population of one generation.
+#[derive(Clone, Copy)]
+pub struct PopulationSample {
+    pub generation: u64,
+    pub population: u64,
 }
 
-impl History {
+/// The samples of a run so far, oldest first.
+#[derive(Default)]
+pub struct PopulationHistory {
+    samples: Vec<PopulationSample>,
+}
+
+impl PopulationHistory {
     pub fn record(&mut self, generation: u64, population: u64) {
-        self.samples.push((generation, population));
+        self.samples.push(PopulationSample { generation, population });
     }
 
-    /// The samples within the first so many hundredths of the run up to `now`, and the others.
-    fn split(&self, now: u64, percent: u64) -> (&[Sample], &[Sample]) {
-        let first = self.samples.first().map_or(now, |sample| sample.0);
-        let cut = first + (u128::from(now - first) * u128::from(percent) / 100) as u64;
-        self.samples.split_at(self.samples.partition_point(|sample| sample.0 <= cut))
+    /// How many samples lie in the first `percent` of the run up to generation `now`.
+    fn count_within(&self, now: u64, percent: u64) -> usize {
+        let Some(first) = self.samples.first() else { return 0 };
+        let part = u128::from(now - first.generation) * u128::from(percent) / 100;
+        self.samples.partition_point(|sample| sample.generation <= first.generation + part as u64)
     }
 
-    /// Whether `population` is well above all that were seen until a while ago.
-    pub fn is_record(&self, now: u64, population: u64) -> bool {
-        let highest = self.split(now, 85).0.iter().map(|sample| sample.1).max();
-        highest.is_some_and(|highest| population > highest + highest / 10)
+    /// The highest population in the first `percent` of the run.
+    fn highest_within(&self, now: u64, percent: u64) -> Option<u64> {
+        self.samples[..self.count_within(now, percent)].iter().map(|sample| sample.population).max()
     }
 
-    /// Cells gained a generation over the second half of the run, if each later part of the run has only
-    /// populations above all of an earlier part.
+    /// The lowest population after the first `percent` of the run, the present one included.
+    fn lowest_after(&self, now: u64, population: u64, percent: u64) -> u64 {
+        let later = &self.samples[self.count_within(now, percent)..];
+        later.iter().map(|sample| sample.population).fold(population, u64::min)
+    }
+
+    /// Whether `population` is a tenth above all that were seen until a while ago.
+    pub fn is_new_high(&self, now: u64, population: u64) -> bool {
+        self.highest_within(now, 85).is_some_and(|highest| population > highest + highest / 10)
+    }
+
+    /// The cells gained a generation over the second half of the run, if the pattern has grown steadily. That
+    /// means that its second half lies wholly above its first quarter, and its end above its first half.
     pub fn growth(&self, now: u64, population: u64) -> Option<f64> {
-        let rises = |earlier, later| {
-            let lowest = self.split(now, later).1.iter().map(|sample| sample.1).fold(population, u64::min);
-            self.split(now, earlier).0.iter().all(|sample| sample.1 < lowest)
-        };
-        let &(then, before) = self.split(now, 50).0.last()?;
-        (rises(25, 50) && rises(50, 85)).then(|| (population - before) as f64 / (now - then) as f64)
+        let rose_early = self.lowest_after(now, population, 50) > self.highest_within(now, 25)?;
+        let rose_late = self.lowest_after(now, population, 85) > self.highest_within(now, 50)?;
+        if !rose_early || !rose_late {
+            return None;
+        }
+        let halfway = self.samples[self.count_within(now, 50) - 1];
+        Some((population - halfway.population) as f64 / (now - halfway.generation) as f64)
     }
 
-    /// The first generation from which the population is periodic, and the population then. From
-    /// `known` on, it is sure to go through `cycle` for ever.
-    pub fn periodic_from(
+    /// The first generation from which the population is periodic, in the run from `start`. It has been proven
+    /// to go through `cycle` for ever from generation `proven_from` on, but may have begun that much earlier.
+    pub fn first_periodic(
         &self,
-        universe: &Universe,
-        start: &Moment,
-        known: u64,
+        automaton: &Automaton,
+        start: &Generation,
+        proven_from: u64,
         cycle: &[u64],
-    ) -> Result<(u64, u64)> {
+    ) -> Result<PopulationSample> {
         let period = cycle.len() as u64;
-        let expected = |generation: u64| cycle[((period - (known - generation) % period) % period) as usize];
-        let misfit = self.samples.iter().rfind(|&&(then, cells)| then < known && cells != expected(then));
-        let earliest = misfit.map_or(start.generation, |sample| sample.0 + 1);
-        let (mut replay, mut first) = (universe.replay(start)?, earliest);
-        for generation in earliest..known {
-            if replay.population_at(generation)? != expected(generation) {
+        // This is the population of an earlier generation, if the cycle reaches back to it.
+        let expected = |generation: u64| {
+            let steps_back = (proven_from - generation) % period;
+            cycle[((period - steps_back) % period) as usize]
+        };
+
+        // The samples narrow the search down, and a rerun then looks at every generation that is left.
+        let mut earliest = start.number;
+        for sample in &self.samples {
+            if sample.generation < proven_from && sample.population != expected(sample.generation) {
+                earliest = sample.generation + 1;
+            }
+        }
+        let mut first = earliest;
+        let mut rerun = automaton.rerun_from(start)?;
+        for generation in earliest..proven_from {
+            if rerun.population_at(generation)? != expected(generation) {
                 first = generation + 1;
             }
         }
-        Ok((first, expected(first)))
+        Ok(PopulationSample { generation: first, population: expected(first) })
     }
 }

@@ -1,12 +1,22 @@
-//! What becomes of a pattern. `analyzer.rs` is the place to start.
+//! What becomes of a pattern: it dies, repeats, flies, settles, or goes on. Read `analyzer.rs` first.
+//!
+//! The tools for that also serve pictures, which must know what is a ship. They work on copies of a
+//! generation, and step those on the side.
 
 mod analyzer;
+mod automaton;
+mod clusters;
+mod fate;
 mod history;
-pub mod objects;
+mod motion;
 mod repeat;
-mod schedule;
+mod rounds;
 mod separation;
-mod verdict;
+mod ships;
 
 pub use analyzer::{Analyzer, USUAL_GENERATIONS};
-pub use verdict::{Outcome, Verdict};
+pub use automaton::{Automaton, Generation, Rerun, Shift};
+pub use fate::Fate as Verdict;
+pub use fate::{Fate, Outcome};
+pub(crate) use motion::Motion;
+pub use ships::ShipSpotter;

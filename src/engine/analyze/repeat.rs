@@ -1,48 +1,66 @@
-//! Patterns that repeat as a whole: the period, and the generation at which it begins.
+//! The fate of a pattern that repeats as a whole: its period, and the generation at which that begins.
 
 use sim_model::Result;
 
-use super::verdict::{Outcome, Verdict};
-use crate::analyze::objects::{Moment, Motion, Universe};
+use super::automaton::{Automaton, Generation, Shift};
+use super::fate::{Fate, Outcome};
+use super::motion::Motion;
 
-/// The shortest period of `now` that divides `multiple`, by comparing cells. `None` if there is none.
-pub fn shortest_period(universe: &Universe, now: &Moment, multiple: u64) -> Result<Option<Motion>> {
-    let small: Vec<u64> = (1..=multiple.isqrt()).filter(|&small| multiple.is_multiple_of(small)).collect();
-    let mut replay = universe.replay(now)?;
-    for period in small.iter().copied().chain(small.iter().rev().map(|small| multiple / small)) {
-        if let Some(shift) = universe.repeat(now, &replay.moment_at(now.generation + period)?) {
-            return Ok(Some(Motion { period, shift }));
-        }
+/// The fate of the run from `start`, if `now` really comes back after `multiple` generations. The period may be
+/// any divisor of that.
+pub fn confirm(
+    automaton: &Automaton,
+    start: &Generation,
+    now: &Generation,
+    multiple: u64,
+) -> Result<Option<Fate>> {
+    let Some(Motion { period, shift }) = Motion::with_period_dividing(automaton, now, multiple)? else {
+        return Ok(None);
+    };
+    let outcome = if now.cells.is_empty() && automaton.stays_empty() {
+        Outcome::Extinct
+    } else if shift != Shift::NONE {
+        Outcome::Spaceship
+    } else if period == 1 {
+        Outcome::Still
+    } else {
+        Outcome::Oscillator
+    };
+
+    let first = first_in_cycle(automaton, start, now, period)?;
+    let mut fate = Fate::new(outcome, first.number, first.cells.population());
+    if outcome != Outcome::Extinct {
+        fate.period = Some(period);
     }
-    Ok(None)
+    if outcome == Outcome::Spaceship {
+        fate.dx = Some(shift.east);
+        fate.dy = Some(shift.south);
+    }
+    Ok(Some(fate))
 }
 
-/// The verdict on a run from `start`, if `now` comes back after `multiple` generations.
-pub fn confirm(universe: &Universe, start: &Moment, now: &Moment, multiple: u64) -> Result<Option<Verdict>> {
-    let Some(Motion { period, shift }) = shortest_period(universe, now, multiple)? else { return Ok(None) };
-    let first = first_in_cycle(universe, start, now, period)?;
-    let verdict = |outcome| Verdict::new(outcome, first.generation, first.cells.population());
-    Ok(Some(match (period, shift) {
-        _ if now.cells.is_empty() && universe.stays_empty() => verdict(Outcome::Extinct),
-        (1, (0, 0)) => Verdict { period: Some(1), ..verdict(Outcome::Still) },
-        (_, (0, 0)) => Verdict { period: Some(period), ..verdict(Outcome::Oscillator) },
-        (_, (dx, dy)) => {
-            Verdict { period: Some(period), dx: Some(dx), dy: Some(dy), ..verdict(Outcome::Spaceship) }
+/// The first generation from `start` on that comes back after `period`, as `now` does. Once one generation
+/// comes back, all later ones do, so a binary search finds it.
+fn first_in_cycle(
+    automaton: &Automaton,
+    start: &Generation,
+    now: &Generation,
+    period: u64,
+) -> Result<Generation> {
+    let mut before_cycle = start.clone();
+    let mut in_cycle = now.clone();
+    // We don't know yet whether `start` is before the cycle, so it is tried first.
+    let mut to_try = start.number;
+    while to_try < in_cycle.number {
+        let mut rerun = automaton.rerun_from(&before_cycle)?;
+        let tried = rerun.generation_at(to_try)?;
+        let a_period_later = rerun.generation_at(to_try + period)?;
+        if automaton.repetition(&tried, &a_period_later).is_some() {
+            in_cycle = tried;
+        } else {
+            before_cycle = tried;
         }
-    }))
-}
-
-/// Once a generation comes back, all later ones do. So bisection finds the first.
-fn first_in_cycle(universe: &Universe, start: &Moment, now: &Moment, period: u64) -> Result<Moment> {
-    let (mut before, mut within, mut next) = (start.clone(), now.clone(), start.generation);
-    while next < within.generation {
-        let mut replay = universe.replay(&before)?;
-        let tried = replay.moment_at(next)?;
-        match universe.repeat(&tried, &replay.moment_at(next + period)?) {
-            Some(_) => within = tried,
-            None => before = tried,
-        }
-        next = before.generation + (within.generation - before.generation).div_ceil(2);
+        to_try = before_cycle.number + (in_cycle.number - before_cycle.number).div_ceil(2);
     }
-    Ok(within)
+    Ok(in_cycle)
 }

@@ -1,4 +1,4 @@
-//! The observer that adds a frame to a GIF.
+//! The observer that adds frames to a GIF.
 
 use std::io::{self, Write};
 
@@ -6,22 +6,25 @@ use sim_io::picture::{GifWriter, PictureOptions, SHORTEST_DELAY_MS};
 use sim_model::{Error, Result};
 
 use super::camera::Camera;
-use crate::analyze::objects::{Moment, Universe, population};
+use crate::analyze::{Automaton, Generation};
 use crate::observer::Observer;
 use crate::simulation::Simulation;
 use crate::stopwatch::Phase;
 
+/// A GIF of a run, as far as the run has come.
 pub struct Animation<'a> {
     writer: GifWriter<'a>,
     camera: Camera,
-    /// Of the file, for errors.
+    /// The name of the file, for error messages.
     name: &'a str,
+    /// How many generations lie between two frames.
     every: u64,
+    /// Whether the frames last longer than the user has asked.
     is_slowed: bool,
 }
 
 impl<'a> Animation<'a> {
-    /// Starts with this generation, for a run of `generations` with a frame after `every` so many.
+    /// Writes the first frame of a run of so many `generations`, which gets another at each multiple of `every`.
     pub fn start(
         out: &'a mut dyn Write,
         name: &'a str,
@@ -30,28 +33,31 @@ impl<'a> Animation<'a> {
         every: u64,
         options: PictureOptions,
     ) -> io::Result<Animation<'a>> {
-        let universe = Universe::of(simulation);
-        let camera = match universe.area {
-            Some(area) => Camera::fixed(area, population(simulation)?),
-            None => Camera::plan(&universe, Moment::of(simulation)?, generations, every)?,
+        let camera = match simulation.area() {
+            Some(area) => Camera::fixed(area, simulation.population()?),
+            None => {
+                Camera::plan(&Automaton::of(simulation), Generation::of(simulation)?, generations, every)?
+            }
         };
         let writer =
             GifWriter::start(out, &simulation.metadata().rule, camera.view(0), camera.population, options)?;
-        let mut animation =
-            Animation { writer, camera, name, every, is_slowed: options.delay_ms < SHORTEST_DELAY_MS };
+        let is_slowed = options.delay_ms < SHORTEST_DELAY_MS;
+        let mut animation = Animation { writer, camera, name, every, is_slowed };
         animation.observe(simulation)?;
         Ok(animation)
     }
 
-    /// Leaves its notes with the simulation.
+    /// Ends the file, and leaves its notes for the user with the simulation.
     pub fn finish(self, simulation: &mut Simulation) -> io::Result<()> {
         let notes = &mut simulation.notices.notes;
-        notes.extend(
-            self.camera.follows.map(|_| "the pattern is a spaceship, and the picture follows it".into()),
-        );
-        notes.extend(self.is_slowed.then(|| {
-            format!("frames last {SHORTEST_DELAY_MS} ms, as browsers play shorter ones at 100 ms; --every speeds the run up")
-        }));
+        if self.camera.follows_a_ship() {
+            notes.push("the pattern is a spaceship, and the picture follows it".into());
+        }
+        if self.is_slowed {
+            notes.push(format!(
+                "frames last {SHORTEST_DELAY_MS} ms, as browsers play shorter ones at 100 ms; --every speeds the run up"
+            ));
+        }
         self.writer.finish()
     }
 }
@@ -63,9 +69,10 @@ impl Observer for Animation<'_> {
 
     fn observe(&mut self, simulation: &mut Simulation) -> Result<()> {
         let view = self.camera.view(simulation.generation());
-        let added = match simulation.plane() {
-            Some(plane) => self.writer.add(plane.pattern()?, view),
-            None => self.writer.add(&simulation.cells()?, view),
+        // A view of the plane may have far too many cells for a dense grid.
+        let added = match simulation.area() {
+            Some(_) => self.writer.add(&simulation.cells()?, view),
+            None => self.writer.add(simulation.live_cells()?.as_ref(), view),
         };
         added.map_err(|error| Error::writing(self.name, error))?;
         simulation.charge(Phase::Write);

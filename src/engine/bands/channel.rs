@@ -1,4 +1,4 @@
-//! The seam between the coordinator and its workers, be they processes, threads or MPI ranks.
+//! Two traits that hide from the coordinator whether its workers are processes, threads or MPI ranks.
 
 use std::os::fd::OwnedFd;
 
@@ -6,23 +6,26 @@ use sim_io::output::Check;
 use sim_model::{Cancel, Result};
 use sim_worker::protocol::{Connection, Reply, Request};
 
-/// A source of workers.
+/// Something that can start workers.
 pub trait Launcher: Send + Sync {
-    /// Gets workers whose halo messages will have about `message_len` bytes.
+    /// Starts so many `workers`, whose halo messages will have about `message_len` bytes.
     fn launch(&self, workers: usize, message_len: usize, cancel: &Cancel) -> Result<Box<dyn ControlChannel>>;
 
-    /// Whether they all run on this machine, where they share its memory and can be given open files.
+    /// Whether the workers all run on this machine, where they share its memory and can be given open files.
     fn is_local(&self) -> bool;
 
-    /// The name of the way in which their halo rows travel.
+    /// The name of the transport by which their halo rows travel.
     fn transport(&self) -> &'static str;
 }
 
-/// Running workers. Dropping the channel ends them, and after an error nothing else may be done with it.
+/// Carries requests to running workers, and their replies back. Dropping it ends the workers. After an
+/// error, that is all that may be done with it.
 pub trait ControlChannel: Send {
-    /// How `worker` reaches its neighbours, and the descriptors for that. It is asked once for each, in order.
+    /// Says how `worker` reaches its neighbours, and gives the open files that it needs for that. It must be
+    /// called once for each worker, in order.
     fn connection(&mut self, worker: usize) -> Result<(Connection, Vec<OwnedFd>)>;
 
+    /// Sends `worker` a request, with some open files and the bytes of `payload`.
     fn send(
         &mut self,
         worker: usize,
@@ -31,7 +34,8 @@ pub trait ControlChannel: Send {
         payload: &[u8],
     ) -> Result<()>;
 
-    /// Waits for the worker's reply, and leaves its payload in `payload`.
+    /// Waits for the worker's reply, and leaves its payload in `payload`. Meanwhile `progress` hears how many
+    /// generations of a step are done.
     fn receive(
         &mut self,
         worker: usize,
@@ -39,6 +43,7 @@ pub trait ControlChannel: Send {
         progress: &mut dyn FnMut(u64),
     ) -> Result<Reply>;
 
-    /// For the coordinator to call while it waits for something else.
+    /// A function that fails once the run is cancelled or a worker has died. The coordinator calls it while it
+    /// waits for something else.
     fn check(&self) -> Check;
 }

@@ -11,72 +11,97 @@ use nix::unistd::Pid;
 use sim_model::{Error, Result, wording};
 use sim_os::{TICK, process};
 
+/// A worker that we have started.
 pub enum Child {
-    /// Once its ending is known, the id may be another process's.
-    Process(Pid, Option<ExitStatus>),
+    /// Once its `exit_status` is known, the system may give its id to another process.
+    Process {
+        id: Pid,
+        exit_status: Option<ExitStatus>,
+    },
     Thread(JoinHandle<io::Result<()>>),
 }
 
+/// All workers that we have started, in the order of their bands.
 pub struct Children {
-    /// In the order of their bands.
-    pub all: Vec<Child>,
+    children: Vec<Child>,
     last_check: Instant,
 }
 
 impl Children {
     pub fn new() -> Children {
-        Children { all: Vec::new(), last_check: Instant::now() }
+        Children { children: Vec::new(), last_check: Instant::now() }
     }
 
-    /// A worker never ends because its neighbour has, so any end is the cause.
+    pub fn add(&mut self, child: Child) {
+        self.children.push(child);
+    }
+
+    pub fn count(&self) -> usize {
+        self.children.len()
+    }
+
+    /// Fails if a worker has ended. A worker never ends just because its neighbour has, so the one that we
+    /// find is the one to blame. It asks the system at most once a [`TICK`].
     pub fn check(&mut self) -> Result<()> {
         if self.last_check.elapsed() < TICK {
             return Ok(());
         }
         self.last_check = Instant::now();
-        let workers = self.all.len();
-        for (worker, child) in self.all.iter_mut().enumerate() {
+        let workers = self.children.len();
+        for (worker, child) in self.children.iter_mut().enumerate() {
             match child {
-                Child::Thread(thread) if thread.is_finished() => {
-                    return Err(Error::failed(format_args!("worker {worker} (one of {workers}) has ended")));
+                Child::Thread(thread) => {
+                    if thread.is_finished() {
+                        return Err(Error::failed(format!("worker {worker} (one of {workers}) has ended")));
+                    }
                 }
-                Child::Thread(_) => {}
-                Child::Process(id, ending) => {
-                    *ending = ending.or_else(|| process::reap(*id, false));
-                    ending.map_or(Ok(()), |status| Err(death(worker, workers, *id, status)))?;
+                Child::Process { id, exit_status } => {
+                    if exit_status.is_none() {
+                        *exit_status = process::reap(*id, false);
+                    }
+                    if let Some(status) = exit_status {
+                        return Err(describe_death(worker, workers, *id, *status));
+                    }
                 }
             }
         }
         Ok(())
     }
 
-    /// Processes hold nothing that needs saving, and SIGKILL also ends one that is stopped. A thread ends
-    /// by itself, once its socket is closed.
+    /// Ends all workers, and waits for them.
+    ///
+    /// Processes get SIGKILL, because they hold nothing that needs saving, and it also ends one that is
+    /// stopped. A thread ends by itself, once its socket is closed.
     pub fn end(&mut self) {
-        for child in &self.all {
-            if let Child::Process(id, None) = child {
+        for child in &self.children {
+            if let Child::Process { id, exit_status: None } = child {
                 let _ = kill(*id, Signal::SIGKILL);
             }
         }
-        for child in self.all.drain(..) {
+        for child in self.children.drain(..) {
             match child {
-                Child::Process(id, None) => _ = process::reap(id, true),
-                Child::Process(..) => {}
-                Child::Thread(thread) => _ = thread.join(),
+                Child::Process { id, exit_status: None } => {
+                    process::reap(id, true);
+                }
+                Child::Process { .. } => {}
+                Child::Thread(thread) => {
+                    let _ = thread.join();
+                }
             }
         }
     }
 }
 
-fn death(worker: usize, workers: usize, id: Pid, status: ExitStatus) -> Error {
-    if process::TERMINATING.iter().any(|&signal| status.signal() == Some(signal as i32)) {
-        // A signal to the whole process group can reach a worker a moment before it reaches us.
+fn describe_death(worker: usize, workers: usize, id: Pid, status: ExitStatus) -> Error {
+    let was_killed_by = |signal: Signal| status.signal() == Some(signal as i32);
+    if process::TERMINATING.into_iter().any(was_killed_by) {
+        // Ctrl-C goes to the whole process group, and can reach a worker a moment before it reaches us.
         std::thread::sleep(2 * TICK);
     }
     let ending = wording::ending(status);
-    let error = Error::failed(format_args!("worker {worker} (process {id}, one of {workers}) {ending}"));
-    match status.signal() == Some(Signal::SIGKILL as i32) {
-        true => error.with_help("if nobody sent it, memory may have run out"),
-        false => error,
+    let error = Error::failed(format!("worker {worker} (process {id}, one of {workers}) {ending}"));
+    if was_killed_by(Signal::SIGKILL) {
+        return error.with_help("if nobody sent it, memory may have run out");
     }
+    error
 }

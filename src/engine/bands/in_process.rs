@@ -11,6 +11,7 @@ use sim_worker::serve::Worker;
 
 use super::channel::ControlChannel;
 
+/// A channel to one worker that needs no socket: it simply calls the worker.
 pub struct InProcess {
     worker: Worker,
     /// A request is handled when its reply is asked for, by which time any other workers have theirs.
@@ -31,6 +32,7 @@ impl ControlChannel for InProcess {
 
     fn send(&mut self, _: usize, request: Request, descriptors: Vec<OwnedFd>, payload: &[u8]) -> Result<()> {
         match request {
+            // This request has no reply, so nobody would ask for one.
             Request::Put { first } => self.worker.put(first, payload),
             request => self.requests.push_back((request, descriptors)),
         }
@@ -38,8 +40,9 @@ impl ControlChannel for InProcess {
     }
 
     fn receive(&mut self, _: usize, payload: &mut Vec<u8>, progress: &mut dyn FnMut(u64)) -> Result<Reply> {
-        let (request, descriptors) =
-            self.requests.pop_front().ok_or_else(|| Error::failed("worker 0 has no request"))?;
+        let Some((request, descriptors)) = self.requests.pop_front() else {
+            return Err(Error::failed("worker 0 has no request"));
+        };
         let mut heartbeat = |done| {
             progress(done);
             Ok(self.cancel.check()?)

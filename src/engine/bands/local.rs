@@ -1,4 +1,4 @@
-//! Workers on this machine, each with a socket to the coordinator.
+//! Starts workers on this machine, as processes or as threads. Each has a socket to the coordinator.
 
 use std::ffi::CStr;
 use std::io;
@@ -25,46 +25,57 @@ use super::in_process::InProcess;
 /// The argument with which the `sim` command must call [`worker_main`].
 pub const WORKER_COMMAND: &CStr = c"__worker";
 
+/// The exit code of a run that has failed.
+const EXIT_FAILED: u8 = 3;
+/// How long we wait to learn of a worker's death after its socket has closed, and how often we look.
+const DEATH_WAIT: Duration = Duration::from_secs(5);
+const DEATH_POLL_INTERVAL: Duration = Duration::from_millis(5);
+
+/// What the workers run in.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Host {
-    /// Only for the `sim` command, which can start itself again as a worker.
+    /// Only the `sim` command can use this, as it can start itself again as a worker.
     Processes,
-    /// A single worker is the caller's own thread.
+    /// A single worker is then the caller's own thread.
     Threads,
 }
 
+/// How halo rows travel between workers on one machine.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum LocalTransport {
     Shm,
     Pipe,
 }
 
+/// Starts workers on this machine.
 pub struct LocalLauncher {
     pub host: Host,
     pub transport: LocalTransport,
 }
 
-/// A worker process from start to end. Its standard input is its socket. Returns the exit code.
+/// The `main` of a worker process, whose standard input is its socket. Returns the exit code.
 pub fn worker_main() -> u8 {
     system::set_process_name(c"sim");
-    let socket = io::stdin().as_fd().try_clone_to_owned();
-    socket.and_then(|socket| serve(Socket::new(socket.into()))).map_or(3, |()| 0)
+    let Ok(socket) = io::stdin().as_fd().try_clone_to_owned() else { return EXIT_FAILED };
+    match serve(Socket::new(socket.into())) {
+        Ok(()) => 0,
+        Err(_) => EXIT_FAILED,
+    }
 }
 
 impl Launcher for LocalLauncher {
     fn launch(&self, workers: usize, message_len: usize, cancel: &Cancel) -> Result<Box<dyn ControlChannel>> {
-        if (self.host, workers) == (Host::Threads, 1) {
+        if self.host == Host::Threads && workers == 1 {
             return Ok(Box::new(InProcess::new(cancel)));
         }
-        let children = Arc::new(Mutex::new(Children::new()));
-        let (watched, switch) = (children.clone(), cancel.clone());
-        let check: Check = Arc::new(move || switch.check().and_then(|()| lock(&watched).check()));
-        let policy = if workers <= sim_os::cpus() { WaitPolicy::Spin } else { WaitPolicy::Yield };
-        let (sockets, memory, pipes, _clean_up) = (Vec::new(), None, None, cancel.clean_up());
-        let mut local =
-            LocalWorkers { sockets, memory, pipes, message_len, policy, children, check, _clean_up };
-        let started = local.start(self.host, workers).and_then(|()| local.connect(self.transport));
-        started.map_err(|error| cant_start(lock(&local.children).all.len(), workers, error))?;
+        let mut local = LocalWorkers::new(workers, message_len, cancel);
+        let started = match self.host {
+            Host::Processes => local.start_processes(workers),
+            Host::Threads => local.start_threads(workers),
+        };
+        if let Err(error) = started.and_then(|()| local.create_transport(self.transport)) {
+            return Err(cant_start(lock(&local.children).count(), workers, error));
+        }
         Ok(Box::new(local))
     }
 
@@ -73,18 +84,27 @@ impl Launcher for LocalLauncher {
     }
 
     fn transport(&self) -> &'static str {
-        if self.transport == LocalTransport::Shm { "shm" } else { "pipe" }
+        match self.transport {
+            LocalTransport::Shm => "shm",
+            LocalTransport::Pipe => "pipe",
+        }
     }
 }
 
+/// Running workers, and what connects them to us and to each other.
 struct LocalWorkers {
+    /// Our end of each worker's socket.
     sockets: Vec<Socket>,
-    memory: Option<OwnedFd>,
+    /// The memory through which halo rows travel, if they do.
+    shared_memory: Option<OwnedFd>,
+    /// The pipes between neighbours, if halo rows or wake-ups travel through pipes.
     pipes: Option<Chain>,
     message_len: usize,
     policy: WaitPolicy,
+    /// We share them with `check`, which an output may call too.
     children: Arc<Mutex<Children>>,
     check: Check,
+    /// It keeps a signal from ending this process before the workers have been ended.
     _clean_up: CleanUp,
 }
 
@@ -93,85 +113,139 @@ fn lock(children: &Mutex<Children>) -> MutexGuard<'_, Children> {
 }
 
 impl LocalWorkers {
-    fn start(&mut self, host: Host, workers: usize) -> io::Result<()> {
-        let (check, children) = (&self.check, &self.children);
-        let mut their_ends = (0..workers).map(|_| {
-            check()?;
-            let (ours, theirs) = UnixStream::pair()?;
-            ours.set_nonblocking(true)?;
-            self.sockets.push(Socket::new(ours));
-            Ok(theirs)
-        });
-        if host == Host::Processes {
-            sim_os::process::allow_descriptors(workers);
-            let started = |id| lock(children).all.push(Child::Process(id, None));
-            return Spawner::new(worker_main, WORKER_COMMAND)?.spawn_all(their_ends, started);
+    fn new(workers: usize, message_len: usize, cancel: &Cancel) -> LocalWorkers {
+        let children = Arc::new(Mutex::new(Children::new()));
+        let check: Check = {
+            let children = children.clone();
+            let cancel = cancel.clone();
+            Arc::new(move || {
+                cancel.check()?;
+                lock(&children).check()
+            })
+        };
+        // Spinning pays only if the neighbour has a CPU of its own to finish on.
+        let policy = if workers <= sim_os::cpus() { WaitPolicy::Spin } else { WaitPolicy::Yield };
+        LocalWorkers {
+            sockets: Vec::new(),
+            shared_memory: None,
+            pipes: None,
+            message_len,
+            policy,
+            children,
+            check,
+            _clean_up: cancel.clean_up(),
         }
-        their_ends.try_for_each(|socket| {
-            let socket = Socket::new(socket?);
-            let thread = std::thread::Builder::new().name("sim worker".into()).spawn(|| serve(socket))?;
-            lock(children).all.push(Child::Thread(thread));
-            Ok(())
-        })
     }
 
-    /// Makes what the halo rows will travel through.
-    fn connect(&mut self, transport: LocalTransport) -> io::Result<()> {
-        let (workers, shares_memory) = (self.sockets.len(), transport == LocalTransport::Shm);
-        if workers > 1 && shares_memory {
-            self.memory = Some(shm::create(workers, self.message_len)?);
+    fn start_processes(&mut self, workers: usize) -> io::Result<()> {
+        sim_os::process::allow_descriptors(workers);
+        // The spawner asks for each socket just before it forks that worker.
+        let worker_ends = (0..workers).map(|_| add_socket(&mut self.sockets, &self.check));
+        let on_started = |id| lock(&self.children).add(Child::Process { id, exit_status: None });
+        Spawner::new(worker_main, WORKER_COMMAND)?.spawn_all(worker_ends, on_started)
+    }
+
+    fn start_threads(&mut self, workers: usize) -> io::Result<()> {
+        for _ in 0..workers {
+            let socket = Socket::new(add_socket(&mut self.sockets, &self.check)?);
+            let thread = std::thread::Builder::new().name("sim worker".into()).spawn(|| serve(socket))?;
+            lock(&self.children).add(Child::Thread(thread));
         }
-        if workers > 1 && (!shares_memory || Wakeups::NEEDS_PIPES) {
+        Ok(())
+    }
+
+    /// Creates what the halo rows will travel through.
+    fn create_transport(&mut self, transport: LocalTransport) -> io::Result<()> {
+        let workers = self.sockets.len();
+        if workers == 1 {
+            return Ok(());
+        }
+        if transport == LocalTransport::Shm {
+            self.shared_memory = Some(shm::create(workers, self.message_len)?);
+        }
+        if transport == LocalTransport::Pipe || Wakeups::NEEDS_PIPES {
             self.pipes = Some(Chain::new(workers, self.message_len)?);
         }
         Ok(())
     }
 
-    /// A socket closes a moment before its worker's death is known, and that is the real cause.
-    fn lost_contact(&self, worker: usize, error: io::Error) -> Error {
-        let (start, error) = (Instant::now(), error.downcast::<Error>());
-        while error.is_err() && start.elapsed() < Duration::from_secs(5) {
+    /// The open files that the next worker needs to reach its neighbours.
+    fn next_transport_files(&mut self) -> io::Result<Vec<OwnedFd>> {
+        let mut descriptors = Vec::new();
+        if let Some(memory) = &self.shared_memory {
+            descriptors.push(memory.try_clone()?);
+        }
+        if let Some(pipes) = &mut self.pipes
+            && let Some(links) = pipes.next()
+        {
+            for link in links? {
+                descriptors.push(link.incoming);
+                descriptors.push(link.outgoing);
+            }
+        }
+        Ok(descriptors)
+    }
+
+    /// Finds the real cause of an `error` on a worker's socket. A socket closes a moment before its worker's
+    /// death can be seen, so this waits for that.
+    fn explain_lost_contact(&self, worker: usize, error: io::Error) -> Error {
+        let error = match error.downcast::<Error>() {
+            Ok(error_of_check) => return error_of_check,
+            Err(error) => error,
+        };
+        let start = Instant::now();
+        while start.elapsed() < DEATH_WAIT {
             if let Err(cause) = (self.check)() {
                 return cause;
             }
-            std::thread::sleep(Duration::from_millis(5));
+            std::thread::sleep(DEATH_POLL_INTERVAL);
         }
-        error
-            .unwrap_or_else(|error| Error::failed(format_args!("lost contact with worker {worker}: {error}")))
+        Error::failed(format!("lost contact with worker {worker}: {error}"))
     }
 }
 
+/// Creates the socket of one more worker. Our end joins `sockets`, and the worker's end is returned.
+fn add_socket(sockets: &mut Vec<Socket>, check: &Check) -> io::Result<UnixStream> {
+    check()?;
+    let (our_end, worker_end) = UnixStream::pair()?;
+    our_end.set_nonblocking(true)?;
+    sockets.push(Socket::new(our_end));
+    Ok(worker_end)
+}
+
+/// The error for a launch that failed after `started` of the `workers`.
 fn cant_start(started: usize, workers: usize, error: io::Error) -> Error {
-    let limit = match error.raw_os_error() {
+    let error = match error.downcast::<Error>() {
+        Ok(error_of_check) => return error_of_check,
+        Err(error) => error,
+    };
+    let other_way_out = match error.raw_os_error() {
         Some(libc::EMFILE) => ", or raise `ulimit -n`",
         Some(libc::EAGAIN) => ", or raise `ulimit -u`",
         Some(libc::EFBIG) => ", or --transport pipe: `ulimit -f` limits shared memory too",
         _ => "",
     };
-    error.downcast().unwrap_or_else(|error| {
-        let what = match started < workers {
-            true => format!("could start only {started} of {workers} workers"),
-            false => format!("can't connect {workers} workers"),
-        };
-        Error::from_io(ErrorKind::Failed, what, error).with_help(format_args!("use fewer with -p{limit}"))
-    })
+    let failure = if started < workers {
+        format!("could start only {started} of {workers} workers")
+    } else {
+        format!("can't connect {workers} workers")
+    };
+    Error::from_io(ErrorKind::Failed, failure, error).with_help(format!("use fewer with -p{other_way_out}"))
 }
 
 impl ControlChannel for LocalWorkers {
-    fn connection(&mut self, index: usize) -> Result<(Connection, Vec<OwnedFd>)> {
-        let LocalWorkers { message_len, policy, .. } = *self;
+    fn connection(&mut self, worker: usize) -> Result<(Connection, Vec<OwnedFd>)> {
         let workers = self.sockets.len();
-        let connection = match (&self.memory, &self.pipes) {
-            (Some(_), _) => Connection::Shm { place: ShmPlace { index, workers, message_len }, policy },
-            (None, Some(_)) => Connection::Pipes { policy },
-            (None, None) => Connection::Alone,
+        let connection = if self.shared_memory.is_some() {
+            let place = ShmPlace { index: worker, workers, message_len: self.message_len };
+            Connection::Shm { place, policy: self.policy }
+        } else if self.pipes.is_some() {
+            Connection::Pipes { policy: self.policy }
+        } else {
+            Connection::Alone
         };
-        let mut descriptors = || {
-            let memory = self.memory.as_ref().map(OwnedFd::try_clone).transpose()?;
-            let links = self.pipes.as_mut().and_then(Chain::next).transpose()?.into_iter().flatten();
-            Ok(memory.into_iter().chain(links.flat_map(|link| [link.incoming, link.outgoing])).collect())
-        };
-        Ok((connection, descriptors().map_err(|error| cant_start(workers, workers, error))?))
+        let descriptors = self.next_transport_files().map_err(|error| cant_start(workers, workers, error))?;
+        Ok((connection, descriptors))
     }
 
     fn send(
@@ -183,7 +257,8 @@ impl ControlChannel for LocalWorkers {
     ) -> Result<()> {
         self.sockets[worker].attach(descriptors);
         let mut socket = Supervised { file: &mut self.sockets[worker], check: &self.check };
-        protocol::send(&mut socket, &request, payload).map_err(|error| self.lost_contact(worker, error))
+        protocol::send(&mut socket, &request, payload)
+            .map_err(|error| self.explain_lost_contact(worker, error))
     }
 
     fn receive(
@@ -194,7 +269,7 @@ impl ControlChannel for LocalWorkers {
     ) -> Result<Reply> {
         let mut socket = Supervised { file: &mut self.sockets[worker], check: &self.check };
         protocol::receive_reply(&mut socket, payload, progress)
-            .map_err(|error| self.lost_contact(worker, error))
+            .map_err(|error| self.explain_lost_contact(worker, error))
     }
 
     fn check(&self) -> Check {
@@ -204,7 +279,9 @@ impl ControlChannel for LocalWorkers {
 
 impl Drop for LocalWorkers {
     fn drop(&mut self) {
-        self.sockets.drain(..).for_each(Socket::hang_up);
+        for socket in self.sockets.drain(..) {
+            socket.hang_up();
+        }
         lock(&self.children).end();
     }
 }

@@ -1,21 +1,27 @@
-//! The coordinator's side of the workers: it cuts the grid into bands, gets a worker for each, and
-//! supervises them.
+//! The engine for bounded grids, which is the coordinator's side of the workers.
+//!
+//! It cuts the grid into horizontal bands (`partition`), starts a worker for each (`local` or `mpi`), and then
+//! sends them requests (`workers`). The cells stay in the workers from start to end. Read `engine.rs` first.
 
-pub(crate) mod bounded;
 mod channel;
 mod children;
+mod engine;
 mod in_process;
 mod local;
 #[cfg(feature = "mpi")]
 mod mpi;
-mod pages;
 mod partition;
 pub mod ranks;
-mod settings;
+mod remote_output;
+mod statistics;
+mod streaming;
 mod workers;
 
 pub use channel::Launcher;
+pub(crate) use engine::Bands;
 pub use local::{Host, LocalLauncher, LocalTransport, WORKER_COMMAND, worker_main};
-pub use partition::{Partition, even_bands};
-pub use settings::{MOST_WORKERS, Settings};
-pub use workers::{RowsInFile, Statistics, Workers};
+pub(crate) use partition::Partition;
+pub use partition::even_bands;
+pub(crate) use workers::Workers;
+
+pub use crate::settings::{MOST_WORKERS, Settings};

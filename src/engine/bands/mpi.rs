@@ -15,47 +15,62 @@ use sim_worker::serve::{Control, serve};
 use super::channel::{ControlChannel, Launcher};
 use super::in_process::InProcess;
 
-/// The tag of requests and replies. Halo rows have 0 and 1.
-const CONTROL: i32 = 2;
-/// The tag of the message that tells a rank whether it is to serve once more.
-const WANTED: i32 = 3;
+/// The tag of requests and replies. Halo rows have the tags 0 and 1.
+const CONTROL_TAG: i32 = 2;
+/// The tag of the message that tells a rank whether it is to serve once more, or to exit.
+const WANTED_TAG: i32 = 3;
 
-/// Runs `coordinate` in rank 0, with the number of ranks, and serves it in the others.
+/// Every rank calls this. Rank 0 runs `coordinate`, with a launcher and the number of ranks. The others serve
+/// as its workers until it returns.
 pub fn in_rank_zero(
     cancel: &Cancel,
     coordinate: impl FnOnce(Arc<dyn Launcher>, usize) -> Result<()>,
 ) -> Result<()> {
-    let (universe, _) = mpi::initialize_with_threading(mpi::Threading::Funneled)
-        .ok_or_else(|| Error::failed("can't initialise MPI"))?;
+    let Some((universe, _)) = mpi::initialize_with_threading(mpi::Threading::Funneled) else {
+        return Err(Error::failed("can't initialise MPI"));
+    };
     let world = universe.world();
+    let ranks = world.size() as usize;
     if world.rank() == 0 {
-        let result = coordinate(Arc::new(World), world.size() as usize);
-        (1..world.size()).for_each(|rank| world.process_at_rank(rank).send_with_tag(&false, WANTED));
+        let result = coordinate(Arc::new(MpiLauncher), ranks);
+        for rank in 1..ranks {
+            tell_whether_wanted(rank, false);
+        }
         return result;
     }
-    while world.process_at_rank(0).receive_with_tag::<bool>(WANTED).0 {
-        if let Err(error) = serve(Stream::to(0, cancel)) {
-            // Finalising would wait for the others. The launcher ends them when this rank fails.
+    loop {
+        let (is_wanted, _) = world.process_at_rank(0).receive_with_tag::<bool>(WANTED_TAG);
+        if !is_wanted {
+            return Ok(());
+        }
+        if let Err(error) = serve(RankStream::to(0, cancel)) {
+            // Dropping the universe would wait for the other ranks. `mpirun` ends them when this one fails.
             let rank = world.rank();
             std::mem::forget(universe);
             return Err(failure(rank as usize, error));
         }
     }
-    Ok(())
+}
+
+fn tell_whether_wanted(rank: usize, is_wanted: bool) {
+    SimpleCommunicator::world().process_at_rank(rank as i32).send_with_tag(&is_wanted, WANTED_TAG);
 }
 
 fn failure(rank: usize, error: io::Error) -> Error {
     Error::from_io(ErrorKind::Failed, format_args!("rank {rank}"), error)
 }
 
-struct World;
+/// The ranks are running already, so launching only tells them that they are wanted.
+struct MpiLauncher;
 
-impl Launcher for World {
+impl Launcher for MpiLauncher {
     fn launch(&self, workers: usize, _: usize, cancel: &Cancel) -> Result<Box<dyn ControlChannel>> {
-        let world = SimpleCommunicator::world();
-        (1..workers).for_each(|rank| world.process_at_rank(rank as i32).send_with_tag(&true, WANTED));
-        let others = (1..workers).map(|rank| Stream::to(rank, cancel)).collect();
-        Ok(Box::new(Ranks { own: InProcess::new(cancel), others }))
+        let mut other_ranks = Vec::new();
+        for rank in 1..workers {
+            tell_whether_wanted(rank, true);
+            other_ranks.push(RankStream::to(rank, cancel));
+        }
+        Ok(Box::new(RankWorkers { rank_zero: InProcess::new(cancel), other_ranks }))
     }
 
     fn is_local(&self) -> bool {
@@ -67,39 +82,41 @@ impl Launcher for World {
     }
 }
 
-/// Bytes to and from one rank. An empty message ends them.
-struct Stream {
+/// MPI messages to and from one rank, as a stream of bytes like a socket's. An empty message ends the stream.
+struct RankStream {
     rank: i32,
+    /// The last message, as far as it has not been read.
     unread: Cursor<Vec<u8>>,
     cancel: Cancel,
 }
 
-impl Stream {
-    fn to(rank: usize, cancel: &Cancel) -> Stream {
-        Stream { rank: rank as i32, unread: Cursor::default(), cancel: cancel.clone() }
+impl RankStream {
+    fn to(rank: usize, cancel: &Cancel) -> RankStream {
+        RankStream { rank: rank as i32, unread: Cursor::default(), cancel: cancel.clone() }
     }
 
     fn post(&self, bytes: &[u8]) {
-        SimpleCommunicator::world().process_at_rank(self.rank).send_with_tag(bytes, CONTROL);
+        SimpleCommunicator::world().process_at_rank(self.rank).send_with_tag(bytes, CONTROL_TAG);
     }
 }
 
-impl Read for Stream {
+impl Read for RankStream {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         if self.unread.position() == self.unread.get_ref().len() as u64 {
             let world = SimpleCommunicator::world();
             let peer = world.process_at_rank(self.rank);
             // A blocking receive would spin too, but never return once a signal has ended the peer.
-            while peer.immediate_probe_with_tag(CONTROL).is_none() {
+            while peer.immediate_probe_with_tag(CONTROL_TAG).is_none() {
                 self.cancel.check()?;
             }
-            self.unread = Cursor::new(peer.receive_vec_with_tag(CONTROL).0);
+            let (message, _) = peer.receive_vec_with_tag(CONTROL_TAG);
+            self.unread = Cursor::new(message);
         }
         self.unread.read(bytes)
     }
 }
 
-impl Write for Stream {
+impl Write for RankStream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let piece = &bytes[..bytes.len().min(LARGEST_SEND)];
         if !piece.is_empty() {
@@ -113,7 +130,7 @@ impl Write for Stream {
     }
 }
 
-impl Control for Stream {
+impl Control for RankStream {
     fn descriptors(&mut self) -> Vec<OwnedFd> {
         Vec::new()
     }
@@ -124,15 +141,18 @@ impl Control for Stream {
     }
 }
 
-struct Ranks {
-    own: InProcess,
-    others: Vec<Stream>,
+/// Worker `n` is rank `n`.
+struct RankWorkers {
+    rank_zero: InProcess,
+    /// The streams to the ranks from 1 on.
+    other_ranks: Vec<RankStream>,
 }
 
-impl ControlChannel for Ranks {
+impl ControlChannel for RankWorkers {
     fn connection(&mut self, _: usize) -> Result<(Connection, Vec<OwnedFd>)> {
-        let workers = self.others.len() + 1;
-        Ok((if workers == 1 { Connection::Alone } else { Connection::Mpi { workers } }, Vec::new()))
+        let workers = self.other_ranks.len() + 1;
+        let connection = if workers == 1 { Connection::Alone } else { Connection::Mpi { workers } };
+        Ok((connection, Vec::new()))
     }
 
     fn send(
@@ -142,10 +162,11 @@ impl ControlChannel for Ranks {
         descriptors: Vec<OwnedFd>,
         payload: &[u8],
     ) -> Result<()> {
-        let Some(other) = worker.checked_sub(1) else {
-            return self.own.send(0, request, descriptors, payload);
-        };
-        protocol::send(&mut self.others[other], &request, payload).map_err(|error| failure(worker, error))
+        if worker == 0 {
+            return self.rank_zero.send(0, request, descriptors, payload);
+        }
+        protocol::send(&mut self.other_ranks[worker - 1], &request, payload)
+            .map_err(|error| failure(worker, error))
     }
 
     fn receive(
@@ -154,18 +175,22 @@ impl ControlChannel for Ranks {
         payload: &mut Vec<u8>,
         progress: &mut dyn FnMut(u64),
     ) -> Result<Reply> {
-        let Some(other) = worker.checked_sub(1) else { return self.own.receive(0, payload, progress) };
-        protocol::receive_reply(&mut self.others[other], payload, progress)
+        if worker == 0 {
+            return self.rank_zero.receive(0, payload, progress);
+        }
+        protocol::receive_reply(&mut self.other_ranks[worker - 1], payload, progress)
             .map_err(|error| failure(worker, error))
     }
 
     fn check(&self) -> Check {
-        self.own.check()
+        self.rank_zero.check()
     }
 }
 
-impl Drop for Ranks {
+impl Drop for RankWorkers {
     fn drop(&mut self) {
-        self.others.iter().for_each(|stream| stream.post(&[]));
+        for stream in &self.other_ranks {
+            stream.post(&[]);
+        }
     }
 }

@@ -7,107 +7,130 @@ use sim_model::wording::count;
 use sim_model::{Result, Topology, memory};
 use sim_worker::band::{Band, Shape, TimeBlocking};
 
-use super::settings::Settings;
+use crate::settings::Settings;
 
-/// The rows of each band. The first bands take the spare rows, one each.
+/// The rows of each band. The first bands take the spare rows, so 100 rows make bands of 34, 33 and 33.
 pub fn even_bands(rows: usize, workers: usize) -> impl Iterator<Item = Range<usize>> {
-    let start = move |band: usize| band * (rows / workers) + band.min(rows % workers);
-    (0..workers).map(move |band| start(band)..start(band + 1))
+    let rows_each = rows / workers;
+    let spare_rows = rows % workers;
+    let first_row = move |band: usize| band * rows_each + band.min(spare_rows);
+    (0..workers).map(move |band| first_row(band)..first_row(band + 1))
 }
 
+/// A grid's bands, and how they will be stepped.
 #[derive(Clone, Debug)]
 pub struct Partition {
     pub rows: usize,
     pub cols: usize,
-    pub edges: Topology,
+    pub topology: Topology,
+    /// The rows of each worker, from north to south.
     pub bands: Vec<Range<usize>>,
     pub blocking: TimeBlocking,
-    /// The bytes of one halo message.
+    /// How many bytes one halo message has.
     pub message_len: usize,
-    /// Where it falls short of the settings.
+    /// Tells the user where the settings could not be met, and why.
     pub notes: Vec<String>,
 }
 
 impl Partition {
-    /// Refuses a grid whose bands wouldn't fit in memory.
+    /// Cuts a grid of `rows` by `cols`. Refuses one whose bands wouldn't fit in memory.
     pub fn new(
         transition: &Transition,
-        (rows, cols): (usize, usize),
-        edges: Topology,
+        rows: usize,
+        cols: usize,
+        topology: Topology,
         settings: &Settings,
     ) -> Result<Partition> {
         // A band must hold all the rows that its neighbour looks at.
         let radius = transition.radius();
-        let most_workers = if edges.joins_distant_rows() { 1 } else { rows / radius };
+        let most_workers = if topology.joins_distant_rows() { 1 } else { rows / radius };
         let workers = settings.workers.min(most_workers).max(1);
-        let (thinnest, has_neighbours) = (rows / workers, workers > 1 || edges.makes_a_ring());
+
+        let thinnest_band = rows / workers;
+        let has_neighbours = workers > 1 || topology.makes_a_ring();
         let blocking = TimeBlocking::choose(
             transition,
             settings.schedule,
-            thinnest,
+            thinnest_band,
             cols,
             has_neighbours,
             settings.halo_depth,
         )
-        .for_edges(edges);
+        .for_edges(topology);
+        let halo_rows = blocking.halo_depth.min(rows) * radius;
 
-        let largest =
-            Shape { rows: rows.div_ceil(workers), cols, edges, neighbours: [has_neighbours; 2], blocking };
-        let bytes = Band::memory(transition, largest);
-        // What memory other machines have is not known here.
-        let here = if settings.launcher.is_local() { workers } else { 1 };
-        let depth = match blocking.halo_depth {
-            1 => String::new(),
-            depth => format!(" at halo depth {depth}"),
-        };
-        let running = count(workers, "worker");
-        memory::check(
-            format_args!("a grid of {rows} x {cols} on {running}{depth}"),
-            bytes * here as u128,
-            bytes,
-        )?;
-
-        let mut notes = Vec::new();
-        if workers < settings.workers {
-            let cause = match count(rows, "row") {
-                _ if edges.joins_distant_rows() => "the grid's edges join rows of distant bands".to_owned(),
-                rows if radius > 2 => format!("no more fit in {rows} at a range of {radius}"),
-                rows => format!("no more fit in {rows}"),
-            };
-            notes.push(format!("running {running} rather than {}: {cause}", settings.workers));
-        }
-        if blocking.halo_depth < settings.halo_depth {
-            let cause = if edges.is_twisted() {
-                "shifted or twisted edges are joined anew in each generation".to_owned()
-            } else {
-                format!("the thinnest band has {}", count(thinnest, "row"))
-            };
-            let (wanted, depth) = (settings.halo_depth, blocking.halo_depth);
-            notes.push(format!("halo depth lowered from {wanted} to {depth}: {cause}"));
-        }
-        let message_len =
-            blocking.row_size(transition, cols, edges).span(blocking.halo_depth.min(rows) * radius);
-        Ok(Partition {
+        let mut partition = Partition {
             rows,
             cols,
-            edges,
+            topology,
             bands: even_bands(rows, workers).collect(),
             blocking,
-            message_len,
-            notes,
-        })
+            message_len: 0,
+            notes: Vec::new(),
+        };
+        partition.check_memory(transition, has_neighbours, settings)?;
+        partition.message_len = blocking.row_size(transition, cols, topology).span(halo_rows);
+        partition.explain_unmet_settings(radius, settings);
+        Ok(partition)
     }
 
+    /// The worker whose band holds `row`.
+    pub fn owner_of(&self, row: usize) -> usize {
+        self.bands.partition_point(|band| band.end <= row)
+    }
+
+    /// All that `worker` needs to know of its band.
     pub fn shape(&self, worker: usize) -> Shape {
-        let is_ring = self.edges.makes_a_ring();
-        let neighbours = [is_ring || worker > 0, is_ring || worker + 1 < self.bands.len()];
+        let is_ring = self.topology.makes_a_ring();
+        let has_north = is_ring || worker > 0;
+        let has_south = is_ring || worker + 1 < self.bands.len();
+        // The first band does all the twisting, so to the others the grid is a plain torus.
+        let edges = if worker > 0 && self.topology.is_twisted() { Topology::Wrap } else { self.topology };
         Shape {
             rows: self.bands[worker].len(),
             cols: self.cols,
-            // The first band does all the twisting.
-            edges: if worker > 0 && self.edges.is_twisted() { Topology::Wrap } else { self.edges },
-            neighbours,
+            edges,
+            neighbours: [has_north, has_south],
             blocking: self.blocking,
+        }
+    }
+
+    fn check_memory(&self, transition: &Transition, has_neighbours: bool, settings: &Settings) -> Result<()> {
+        let largest_band = Shape { neighbours: [has_neighbours; 2], ..self.shape(0) };
+        let bytes_each = Band::memory(transition, largest_band);
+        // We don't know how much memory other machines have.
+        let workers_here = if settings.launcher.is_local() { self.bands.len() } else { 1 };
+
+        let mut work =
+            format!("a grid of {} x {} on {}", self.rows, self.cols, count(self.bands.len(), "worker"));
+        if self.blocking.halo_depth != 1 {
+            work += &format!(" at halo depth {}", self.blocking.halo_depth);
+        }
+        memory::check(work, bytes_each * workers_here as u128, bytes_each)
+    }
+
+    fn explain_unmet_settings(&mut self, radius: usize, settings: &Settings) {
+        let workers = self.bands.len();
+        if workers < settings.workers {
+            let rows = count(self.rows, "row");
+            let cause = if self.topology.joins_distant_rows() {
+                "the grid's edges join rows of distant bands".to_owned()
+            } else if radius > 2 {
+                format!("no more fit in {rows} at a range of {radius}")
+            } else {
+                format!("no more fit in {rows}")
+            };
+            let running = count(workers, "worker");
+            self.notes.push(format!("running {running} rather than {}: {cause}", settings.workers));
+        }
+        let depth = self.blocking.halo_depth;
+        if depth < settings.halo_depth {
+            let cause = if self.topology.is_twisted() {
+                "shifted or twisted edges are joined anew in each generation".to_owned()
+            } else {
+                format!("the thinnest band has {}", count(self.rows / workers, "row"))
+            };
+            self.notes.push(format!("halo depth lowered from {} to {depth}: {cause}", settings.halo_depth));
         }
     }
 }
@@ -124,7 +147,7 @@ mod tests {
         let shape = RangeShape::new(range, |_, _| true).unwrap();
         let transition = Transition::Range(RangeRule::new(shape, 2, false, &[3..=3], &[2..=3]));
         let settings = Settings { workers, halo_depth, ..Settings::in_process(&Cancel::default()) };
-        Partition::new(&transition, (rows, rows), edges, &settings).unwrap()
+        Partition::new(&transition, rows, rows, edges, &settings).unwrap()
     }
 
     #[test]

@@ -1,12 +1,16 @@
-//! Saving snapshots as a run goes, and resuming from the newest.
+//! The observer that saves snapshots as a run goes, and resumes a run from the newest.
+//!
+//! A crash must never leave a folder that resumes wrongly. So each generation reaches the disk in this order:
+//! its populations, its checksum, the snapshot itself, and only then the removal of older snapshots.
 
 use std::collections::VecDeque;
 use std::fs;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use sim_io::format::{Format, Source};
-use sim_io::output::Output;
+use sim_io::format::{Cells, Format, Input, ReadOptions, Source, Target};
+use sim_io::output::{Output, checksum};
+use sim_io::picture::PictureOptions;
 use sim_model::wording::path_name;
 use sim_model::{Error, ErrorKind, Result, refuse};
 use sim_os::system;
@@ -14,179 +18,268 @@ use sim_worker::trace::Activity;
 
 use super::counts::CountLog;
 use super::lock::FolderLock;
-use super::names::{RECORD_NAME, file_name, snapshot_format, steps_in};
-use super::record::{Record, hex};
+use super::migration;
+use super::names::{RECORD_NAME, file_name, snapshot_format, snapshots_in};
+use super::record::{CHOOSE_ANOTHER_FOLDER, Record, hex};
 use crate::observer::Observer;
 use crate::simulation::Simulation;
 use crate::stopwatch::Phase;
 
+/// The record's file is rewritten when the lines of removed snapshots outnumber the others by this many.
+const SPARE_RECORD_LINES: usize = 100;
+
+/// What the user has asked of the snapshots.
 pub struct SnapshotOptions {
     pub folder: PathBuf,
+    /// How many generations lie between two snapshots.
     pub every: u64,
     pub resume: bool,
+    /// How many of the newest snapshots are kept, or `None` for all.
     pub keep: Option<usize>,
-    /// Whether the run counts its populations, which a later one will need too.
+    /// Whether the run counts its populations, which a resumed run will then need too.
     pub keeps_counts: bool,
 }
 
+/// A snapshot folder that this run has taken for itself.
 pub struct Snapshots<'a> {
     options: &'a SnapshotOptions,
     format: Format,
     record: Record,
-    /// How many checksums the record's file holds, with those of snapshots that have been removed.
-    recorded: usize,
-    /// The generations that have a snapshot, oldest first. An earlier run's may lie ahead of this one.
-    steps: VecDeque<u64>,
+    /// How many checksums the record's file holds, including those of snapshots that have been removed.
+    checksum_lines: usize,
+    /// The generations that have a snapshot, oldest first. Those of an earlier run may lie ahead of this one.
+    generations: VecDeque<u64>,
     counts: Option<CountLog>,
     lock: FolderLock,
 }
 
+fn cant_use(folder: &Path, cause: io::Error) -> Error {
+    Error::from_io(ErrorKind::Refused, format!("can't keep snapshots in {}", path_name(folder)), cause)
+}
+
+fn holds_another_run(folder: &Path, difference: &str) -> Error {
+    Error::refused(format!("{} holds the steps of another run, with {difference}", path_name(folder)))
+        .with_help(CHOOSE_ANOTHER_FOLDER)
+}
+
+/// The record of a `folder` that has snapshots. A run writes its record first, so without one they aren't ours.
+fn stored_record(folder: &Path) -> Result<Record> {
+    Record::read(folder)?.ok_or_else(|| holds_another_run(folder, "no record of its input"))
+}
+
 impl<'a> Snapshots<'a> {
-    /// Takes the folder for a run from `input` to generation `last`, and refuses one that holds another
-    /// run's steps. Then it resumes `simulation` from there, or saves its first generation.
+    /// Takes the folder for a run from `input` to generation `last`, and refuses one that holds another run's
+    /// snapshots. Then it resumes `simulation` from there, or saves its first generation.
     pub fn start(
         options: &'a SnapshotOptions,
         simulation: &mut Simulation,
         input: &Source,
         last: u64,
     ) -> Result<Snapshots<'a>> {
-        let (folder, name) = (&options.folder, path_name(&options.folder));
-        let unusable =
-            |error| Error::from_io(ErrorKind::Refused, format_args!("can't keep snapshots in {name}"), error);
-        let another_run = |difference: &str| {
-            Error::refused(format_args!("{name} holds the steps of another run, with {difference}"))
-                .with_help("choose another folder, or empty this one")
+        let folder = &options.folder;
+        // Someone else's folder doesn't even get the lock's file.
+        if !snapshots_in(folder).map_err(|cause| cant_use(folder, cause))?.is_empty() {
+            stored_record(folder)?;
+        }
+        let lock = FolderLock::take(folder).map_err(|cause| cant_use(folder, cause))?;
+        let input_checksum = match simulation.input_checksum {
+            Some(known) => known,
+            None => checksum(&input.file).map_err(|cause| Error::reading(&input.name, cause).midway())?,
         };
-        // Someone else's folder doesn't even get the lock's file. A run writes its record before any step.
-        if !steps_in(folder).map_err(unusable)?.is_empty() && Record::read(folder)?.is_none() {
-            return Err(another_run("no record of its input"));
-        }
-        let lock = FolderLock::take(folder).map_err(unusable)?;
-        let fingerprint = simulation.fingerprint.map_or_else(|| sim_io::output::checksum(&input.file), Ok);
-        let fingerprint = fingerprint.map_err(|error| Error::reading(&input.name, error).midway())?;
-        let mut record = Record::new(simulation.metadata(), simulation.size(), fingerprint);
+        let mut snapshots = Snapshots {
+            options,
+            format: snapshot_format(simulation.metadata()),
+            record: Record::new(simulation.metadata(), simulation.size(), input_checksum),
+            checksum_lines: 0,
+            generations: VecDeque::new(),
+            counts: None,
+            lock,
+        };
 
-        let (format, found) = (snapshot_format(simulation.metadata()), steps_in(folder).map_err(unusable)?);
-        let is_own = |(step, path): &&(u64, PathBuf)| path.ends_with(file_name(format, *step));
-        let steps: VecDeque<u64> = found.iter().filter(is_own).map(|(step, _)| *step).collect();
-        let newest_up_to = |last: u64| steps.iter().copied().rfind(|&step| options.resume && step <= last);
-        let mut resume_at = newest_up_to(last);
-        let mut is_from_the_middle = false;
-        if let Some((newest, _)) = found.last() {
-            let old = Record::read(folder)?.ok_or_else(|| another_run("no record of its input"))?;
-            is_from_the_middle = resume_at.is_some() && old.lends_its_corner(&mut record);
-            if let Some(difference) = old.difference(&record) {
-                return Err(another_run(&difference));
+        let began_in_the_middle = snapshots.adopt_earlier_run(simulation, last)?;
+        if options.keeps_counts {
+            let states = simulation.metadata().rule.transition.states();
+            let counts = CountLog::open(folder, &snapshots.record.run_id(), options.every, states);
+            snapshots.counts = Some(counts.map_err(|cause| cant_use(folder, cause))?);
+        }
+        match snapshots.choose_generation_to_resume(simulation, last, began_in_the_middle)? {
+            Some(generation) => {
+                snapshots.resume(simulation, generation)?;
+                snapshots.write_record(simulation)?;
+                snapshots.prune(generation)?;
             }
-            record.succeed(old, *newest);
-        }
-
-        let states = simulation.metadata().rule.transition.states();
-        let open_counts = || CountLog::open(folder, &record.identity(), options.every, states);
-        let counts = options.keeps_counts.then(open_counts).transpose().map_err(unusable)?;
-        if let (Some(counts), Some(newest)) = (&counts, resume_at)
-            && newest > counts.first_missing()
-        {
-            resume_at = newest_up_to(counts.first_missing());
-            if resume_at.is_none() && is_from_the_middle {
-                refuse!("{name} has no snapshot from which its populations can be counted"; help: "leave --populations out");
+            None => {
+                snapshots.write_record(simulation)?;
+                snapshots.observe(simulation)?;
             }
-            simulation.notices.warnings.push(format!(
-                "{name} reaches generation {newest}, but its populations were not all counted, so the run goes back \
-                 to generation {}; without --populations it would carry on from {newest}",
-                resume_at.unwrap_or(0)
-            ));
-        }
-        if is_from_the_middle {
-            simulation.notices.warnings.push(format!(
-                "an earlier sim began {name} with the pattern in the middle of its grid, and the run goes on \
-                 from there; a new run would begin in the top-left corner, as Golly does"
-            ));
-        }
-
-        let mut snapshots = Snapshots { options, format, record, recorded: 0, steps, counts, lock };
-        if let Some(generation) = resume_at {
-            snapshots.resume(simulation, generation)?;
-        }
-        snapshots.write_record(simulation)?;
-        match resume_at {
-            Some(generation) => snapshots.prune(generation)?,
-            None => snapshots.observe(simulation)?,
         }
         simulation.charge(Phase::Snapshots);
         Ok(snapshots)
     }
 
-    /// Tells `observer` the populations that earlier runs counted, before generation `end`.
-    pub fn replay_counts(&self, end: u64, observer: &mut dyn Observer) -> Result<()> {
-        let Some(counts) = &self.counts else { return Ok(()) };
-        let replayed = counts.replay(end, |generation, counts| Ok(observer.count(generation, counts)?));
-        replayed.map_err(|error| Error::reading(path_name(&counts.path), error).midway())
+    /// Takes over the snapshots and checksums that the folder has, if they are of this same run. Returns
+    /// whether that run [began in the middle](migration::began_in_the_middle) of its grid.
+    fn adopt_earlier_run(&mut self, simulation: &Simulation, last: u64) -> Result<bool> {
+        let folder = &self.options.folder;
+        let files = snapshots_in(folder).map_err(|cause| cant_use(folder, cause))?;
+        let Some(newest) = files.last() else { return Ok(false) };
+        for file in &files {
+            if file.path.ends_with(file_name(self.format, file.generation)) {
+                self.generations.push_back(file.generation);
+            }
+        }
+
+        let mut stored = stored_record(folder)?;
+        let transition = &simulation.metadata().rule.transition;
+        migration::upgrade(&mut stored, &self.record, transition, folder, newest.generation)
+            .map_err(|cause| cant_use(folder, cause))?;
+        let will_resume = self.options.resume && self.newest_up_to(last).is_some();
+        let began_in_the_middle = will_resume && migration::began_in_the_middle(&stored, &self.record);
+        if began_in_the_middle {
+            self.record.corner = stored.corner;
+        }
+        if let Some(difference) = stored.difference(&self.record) {
+            return Err(holds_another_run(folder, &difference));
+        }
+        self.record.unchecked_up_to = stored.unchecked_up_to;
+        self.record.checksums = stored.checksums;
+        Ok(began_in_the_middle)
     }
 
-    fn path(&self, generation: u64) -> PathBuf {
+    /// The newest generation up to `last` that has a snapshot.
+    fn newest_up_to(&self, last: u64) -> Option<u64> {
+        self.generations.iter().copied().rfind(|&generation| generation <= last)
+    }
+
+    /// Returns `None` if the run starts from its input. It warns of anything that the user won't expect.
+    fn choose_generation_to_resume(
+        &self,
+        simulation: &mut Simulation,
+        last: u64,
+        began_in_the_middle: bool,
+    ) -> Result<Option<u64>> {
+        if !self.options.resume {
+            return Ok(None);
+        }
+        let Some(newest) = self.newest_up_to(last) else { return Ok(None) };
+        let folder = path_name(&self.options.folder);
+        let warnings = &mut simulation.notices.warnings;
+
+        let mut chosen = Some(newest);
+        if let Some(counts) = &self.counts
+            && counts.first_missing() < newest
+        {
+            chosen = self.newest_up_to(counts.first_missing());
+            if chosen.is_none() && began_in_the_middle {
+                refuse!("{folder} has no snapshot from which its populations can be counted"; help: "leave --populations out");
+            }
+            warnings.push(format!(
+                "{folder} reaches generation {newest}, but its populations were not all counted, so the run goes back \
+                 to generation {}; without --populations it would carry on from {newest}",
+                chosen.unwrap_or(0)
+            ));
+        }
+        if began_in_the_middle {
+            warnings.push(format!(
+                "an earlier sim began {folder} with the pattern in the middle of its grid, and the run goes on \
+                 from there; a new run would begin in the top-left corner, as Golly does"
+            ));
+        }
+        Ok(chosen)
+    }
+
+    /// Tells `observer` the populations that earlier runs have counted, before generation `end`.
+    pub fn replay_counts(&self, end: u64, observer: &mut dyn Observer) -> Result<()> {
+        let Some(counts) = &self.counts else { return Ok(()) };
+        counts.replay(end, observer).map_err(|cause| Error::reading(path_name(&counts.path), cause).midway())
+    }
+
+    fn path_of(&self, generation: u64) -> PathBuf {
         self.options.folder.join(file_name(self.format, generation))
     }
 
+    /// Replaces the simulation's cells by the snapshot of `generation`.
     fn resume(&self, simulation: &mut Simulation, generation: u64) -> Result<()> {
-        let source = Source::open(&self.path(generation))?;
-        let checksum =
-            sim_io::output::checksum(&source.file).map_err(|error| Error::reading(&source.name, error))?;
-        let restored = match self.record.fault(generation, checksum) {
-            Some(fault) => Err(Error::refused(format_args!("the snapshot {} {fault}", source.name))),
-            None => simulation.restore(&source, self.format, generation),
+        let source = Source::open(&self.path_of(generation))?;
+        let checksum = checksum(&source.file).map_err(|cause| Error::reading(&source.name, cause))?;
+        let loaded = match self.record.fault_of_snapshot(generation, checksum) {
+            Some(fault) => Err(Error::refused(format!("the snapshot {} {fault}", source.name))),
+            None => self.load(simulation, &source, generation),
         };
-        restored.map_err(|error| match error.kind() {
-            ErrorKind::Refused => {
-                error.with_path(&source.path).with_help("remove it, to resume from the snapshot before")
+        if let Err(mut error) = loaded {
+            if error.kind() == ErrorKind::Refused {
+                error =
+                    error.with_path(&source.path).with_help("remove it, to resume from the snapshot before");
             }
-            _ => error,
-        })?;
+            return Err(error);
+        }
+        simulation.generation = generation;
         simulation.notices.notes.push(format!("resuming from generation {generation} in {}", source.name));
         Ok(())
     }
 
-    fn write_record(&mut self, simulation: &Simulation) -> Result<()> {
-        let output = Output::create(&self.options.folder.join(RECORD_NAME), &simulation.settings.cancel)?;
-        output.synced().save(|out| write!(out, "{}{}", self.lock.signature(), self.record.text()?))?;
-        self.recorded = self.record.checksums.len();
+    /// As with any input, the engine reads the file itself if it can, and otherwise it is parsed here.
+    fn load(&self, simulation: &mut Simulation, source: &Source, generation: u64) -> Result<()> {
+        let options = ReadOptions::like(simulation.metadata(), Some(self.format));
+        let expected = simulation.metadata().generation.saturating_add(generation);
+        let mut load_into_engine = |input: Input<Cells>| {
+            if self.format == Format::Rle && input.metadata.generation != expected {
+                refuse!("{} holds generation {}, not {expected}", source.name, input.metadata.generation);
+            }
+            simulation.engine.load(input.cells, Some(source), generation)
+        };
+        if let Some(guess) = source.probe(&options)
+            && load_into_engine(guess)?
+        {
+            return Ok(());
+        }
+        load_into_engine(source.read_cells(&options)?)?;
         Ok(())
     }
 
-    /// Adds a line to the record, and rewrites it only when most of its lines are spent.
-    fn record_checksum(&mut self, simulation: &Simulation, checksum: u128) -> Result<()> {
-        let (generation, path) = (simulation.generation(), self.options.folder.join(RECORD_NAME));
-        let mut file = self.lock.own_record()?;
-        let mut append = || {
-            file.write_all(format!("{generation} = \"{}\"\n", hex(checksum)).as_bytes())?;
-            system::sync(&file)
-        };
-        match self.record.checksums.insert(generation.to_string(), hex(checksum)) {
-            Some(old) if old == hex(checksum) => Ok(()),
-            None if self.recorded < 2 * self.record.checksums.len() + 100 => {
-                self.recorded += 1;
-                append().map_err(|error: io::Error| Error::writing(path_name(&path), error))
-            }
-            _ => self.write_record(simulation),
-        }
+    fn write_record(&mut self, simulation: &Simulation) -> Result<()> {
+        let output = Output::create(&self.options.folder.join(RECORD_NAME), simulation.cancel())?;
+        output.synced().save(|out| write!(out, "{}{}", self.lock.signature(), self.record.text()?))?;
+        self.checksum_lines = self.record.checksums.len();
+        Ok(())
     }
 
-    /// Removes the oldest snapshots up to `generation`, if `--keep` has no room for them.
-    fn prune(&mut self, generation: u64) -> Result<()> {
-        let so_far = self.steps.partition_point(|&step| step <= generation);
-        let spare = self.options.keep.map_or(0, |keep| so_far.saturating_sub(keep));
-        for step in self.steps.drain(..spare).collect::<Vec<u64>>() {
-            let path = self.path(step);
-            match fs::remove_file(&path) {
-                Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                    return Err(Error::from_io(
-                        ErrorKind::Failed,
-                        format_args!("can't remove {}", path_name(&path)),
-                        error,
-                    ));
-                }
-                _ => _ = self.record.checksums.remove(&step.to_string()),
+    /// Puts the `checksum` of the present generation into the record, mostly by adding a line to its file.
+    fn record_checksum(&mut self, simulation: &Simulation, checksum: u128) -> Result<()> {
+        let generation = simulation.generation();
+        let checksum = hex(checksum);
+        let mut file = self.lock.open_own_record()?;
+        let earlier = self.record.checksums.insert(generation.to_string(), checksum.clone());
+        if earlier.as_ref() == Some(&checksum) {
+            return Ok(());
+        }
+        let is_mostly_stale = self.checksum_lines >= 2 * self.record.checksums.len() + SPARE_RECORD_LINES;
+        if earlier.is_some() || is_mostly_stale {
+            return self.write_record(simulation);
+        }
+        self.checksum_lines += 1;
+        let cant_write = |cause| Error::writing(path_name(&self.options.folder.join(RECORD_NAME)), cause);
+        file.write_all(format!("{generation} = \"{checksum}\"\n").as_bytes()).map_err(cant_write)?;
+        system::sync(&file).map_err(cant_write)
+    }
+
+    /// Removes the oldest snapshots up to generation `now`, if `--keep` has no room for them.
+    fn prune(&mut self, now: u64) -> Result<()> {
+        let Some(keep) = self.options.keep else { return Ok(()) };
+        let up_to_now = self.generations.partition_point(|&generation| generation <= now);
+        let too_old: Vec<u64> = self.generations.drain(..up_to_now.saturating_sub(keep)).collect();
+        for generation in too_old {
+            let path = self.path_of(generation);
+            if let Err(cause) = fs::remove_file(&path)
+                && cause.kind() != io::ErrorKind::NotFound
+            {
+                return Err(Error::from_io(
+                    ErrorKind::Failed,
+                    format!("can't remove {}", path_name(&path)),
+                    cause,
+                ));
             }
+            self.record.checksums.remove(&generation.to_string());
         }
         Ok(())
     }
@@ -197,27 +290,26 @@ impl Observer for Snapshots<'_> {
         Some(self.options.every)
     }
 
-    /// A generation is counted before it is observed, so its row is on the disk before its snapshot.
     fn count(&mut self, generation: u64, populations: &[u64]) -> Result<()> {
         let Some(counts) = &mut self.counts else { return Ok(()) };
         self.lock.check()?;
-        counts.add(generation, populations).map_err(|error| Error::writing(path_name(&counts.path), error))
+        counts.add(generation, populations).map_err(|cause| Error::writing(path_name(&counts.path), cause))
     }
 
-    /// The checksum is on the disk before its snapshot appears, and that before any older one goes.
     fn observe(&mut self, simulation: &mut Simulation) -> Result<()> {
         let generation = simulation.generation();
-        let output = Output::create(&self.path(generation), &simulation.settings.cancel);
-        let mut output = output.map_err(Error::midway)?.synced();
-        simulation.label_output(Activity::Snapshot)?;
-        simulation.write(&mut output, self.format, None, false)?;
-        simulation.label_output(Activity::Write)?;
-        let checksum = output.read_back().and_then(|file| sim_io::output::checksum(&file));
-        self.record_checksum(simulation, checksum.map_err(|error| output.failure(error))?)
-            .map_err(Error::midway)?;
+        let output = Output::create(&self.path_of(generation), simulation.cancel()).map_err(Error::midway)?;
+        let mut output = output.synced();
+        simulation.engine.trace_writes_as(Activity::Snapshot)?;
+        simulation.write_as(&mut output, Target::Grid(self.format, None), PictureOptions::default())?;
+        simulation.engine.trace_writes_as(Activity::Write)?;
+
+        let checksum =
+            output.read_back().and_then(|file| checksum(&file)).map_err(|cause| output.failure(cause))?;
+        self.record_checksum(simulation, checksum).map_err(Error::midway)?;
         output.commit()?;
-        if let Err(place) = self.steps.binary_search(&generation) {
-            self.steps.insert(place, generation);
+        if let Err(place) = self.generations.binary_search(&generation) {
+            self.generations.insert(place, generation);
         }
         self.prune(generation)?;
         simulation.charge(Phase::Snapshots);

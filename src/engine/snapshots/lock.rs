@@ -13,12 +13,13 @@ use super::names::{LOCK_NAME, RECORD_NAME};
 
 const OWN_FOLDER: &str = "give each run its own folder";
 
+/// This run's claim to a folder. It ends when this is dropped.
 pub struct FolderLock {
     folder: PathBuf,
     /// NFS passes a lock on to its server only for a file that is open for writing, and never for a folder.
     /// The file stays afterwards: removing it would let two runs lock two files of one name.
     _file: File,
-    /// The first line of the record for as long as this run writes it.
+    /// A comment with a random number. It is the record's first line for as long as the folder is ours.
     signature: String,
 }
 
@@ -27,9 +28,9 @@ impl FolderLock {
     pub fn take(folder: &Path) -> io::Result<FolderLock> {
         let path = folder.join(LOCK_NAME);
         let file = File::options().write(true).create(true).truncate(false).open(path)?;
-        // Whoever may write in the folder must be able to lock it later. Only the file's owner can say so.
-        let _ = file
-            .set_permissions(PermissionsExt::from_mode(fs::metadata(folder)?.permissions().mode() & 0o666));
+        // Whoever may write in the folder must be able to lock it later. This fails unless the file is ours.
+        let read_and_write_bits = fs::metadata(folder)?.permissions().mode() & 0o666;
+        let _ = file.set_permissions(PermissionsExt::from_mode(read_and_write_bits));
         // Any other failure means a file system without locks, which `check` is for.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             let busy = format!("another run is writing its snapshots to {}", path_name(folder));
@@ -46,28 +47,33 @@ impl FolderLock {
     /// Fails if another run has written the record since this one did. That can happen where locks don't
     /// reach other machines, as on NFS with `nolock`. The later run keeps the folder.
     pub fn check(&self) -> Result<()> {
-        self.own_record().map(drop)
+        self.open_own_record()?;
+        Ok(())
     }
 
-    /// As `check`, and returns the record to add lines to. Opened anew, it might be the other run's by then.
-    pub fn own_record(&self) -> Result<File> {
+    /// Like `check`, but returns the record to add lines to. If the caller opened it again, it might be the
+    /// other run's by then.
+    pub fn open_own_record(&self) -> Result<File> {
         let path = self.folder.join(RECORD_NAME);
-        let mut first_line = String::new();
-        let read = File::options().read(true).append(true).open(&path).and_then(|record| {
-            BufReader::new(&record).read_line(&mut first_line)?;
-            Ok(record)
-        });
-        match read {
-            Ok(record) if first_line == self.signature => Ok(record),
+        match open_with_first_line(&path) {
+            Ok((record, first_line)) if first_line == self.signature => Ok(record),
+            Ok(_) => Err(self.taken_over()),
             // NFS calls a file stale when another machine has replaced it.
-            Err(error) if error.kind() != io::ErrorKind::StaleNetworkFileHandle => {
-                Err(Error::reading(path_name(&path), error).midway())
-            }
-            _ => {
-                let taken =
-                    format!("another run has taken over the snapshots in {}", path_name(&self.folder));
-                Err(Error::failed(taken).with_help(OWN_FOLDER))
-            }
+            Err(error) if error.kind() == io::ErrorKind::StaleNetworkFileHandle => Err(self.taken_over()),
+            Err(error) => Err(Error::reading(path_name(&path), error).midway()),
         }
     }
+
+    fn taken_over(&self) -> Error {
+        Error::failed(format!("another run has taken over the snapshots in {}", path_name(&self.folder)))
+            .with_help(OWN_FOLDER)
+    }
+}
+
+/// Opens a file for appending, and reads its first line.
+fn open_with_first_line(path: &Path) -> io::Result<(File, String)> {
+    let file = File::options().read(true).append(true).open(path)?;
+    let mut first_line = String::new();
+    BufReader::new(&file).read_line(&mut first_line)?;
+    Ok((file, first_line))
 }

@@ -1,12 +1,14 @@
-//! A folder of `time_step_N` files, and the record that ties it to one run.
+//! Snapshots: a folder of `time_step_N` files, from which a run can be resumed. Read `folder.rs` first.
 
 mod counts;
+mod fingerprint;
 mod folder;
 mod lock;
+mod migration;
 mod names;
-mod old_fingerprint;
 mod record;
+mod recorded_run;
 
 pub use folder::{SnapshotOptions, Snapshots};
 pub use names::has_meaning;
-pub use record::RecordedRun;
+pub use recorded_run::RecordedRun;

@@ -9,8 +9,17 @@ pub const RECORD_NAME: &str = ".sim-run.toml";
 pub const LOCK_NAME: &str = ".sim-lock";
 pub const COUNTS_NAME: &str = ".sim-populations";
 
+/// A `time_step_N.dat` or `time_step_N.rle` in a folder. They sort by generation.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct SnapshotFile {
+    pub generation: u64,
+    pub path: PathBuf,
+}
+
+/// The N in the name of a snapshot.
 fn generation_of(name: &str) -> Option<u64> {
-    name.strip_suffix(".dat").or(name.strip_suffix(".rle"))?.strip_prefix("time_step_")?.parse().ok()
+    let stem = name.strip_suffix(".dat").or(name.strip_suffix(".rle"))?;
+    stem.strip_prefix("time_step_")?.parse().ok()
 }
 
 /// Whether a file of this name would be taken for a snapshot, or for one of the files that go with them.
@@ -18,6 +27,7 @@ pub fn has_meaning(name: &str) -> bool {
     [RECORD_NAME, LOCK_NAME, COUNTS_NAME].contains(&name) || generation_of(name).is_some()
 }
 
+/// A grid's snapshots have the format of its input. A pattern's are RLE, which also holds its position.
 pub fn snapshot_format(metadata: &Metadata) -> Format {
     if metadata.format.is_pattern() || !metadata.topology.is_bounded() {
         Format::Rle
@@ -27,18 +37,19 @@ pub fn snapshot_format(metadata: &Metadata) -> Format {
 }
 
 pub fn file_name(format: Format, generation: u64) -> String {
-    format!("time_step_{generation}.{}", if format == Format::Rle { "rle" } else { "dat" })
+    let extension = if format == Format::Rle { "rle" } else { "dat" };
+    format!("time_step_{generation}.{extension}")
 }
 
-/// The generation and path of each `time_step_N.dat` or `.rle` in `folder`, oldest first.
-pub fn steps_in(folder: &Path) -> io::Result<Vec<(u64, PathBuf)>> {
-    let mut steps = Vec::new();
+/// The snapshots in `folder`, oldest first.
+pub fn snapshots_in(folder: &Path) -> io::Result<Vec<SnapshotFile>> {
+    let mut files = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        steps.extend(
-            entry.file_name().to_str().and_then(generation_of).map(|generation| (generation, entry.path())),
-        );
+        if let Some(generation) = entry.file_name().to_str().and_then(generation_of) {
+            files.push(SnapshotFile { generation, path: entry.path() });
+        }
     }
-    steps.sort();
-    Ok(steps)
+    files.sort();
+    Ok(files)
 }

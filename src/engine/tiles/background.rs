@@ -1,25 +1,29 @@
-//! Rules that bring empty space to life (B0).
+//! Rules that bring empty space to life, which Life's notation writes as B0.
 //!
-//! Infinitely many live cells can't be stored. So, as in Golly, a *stored* cell says whether the true
-//! one differs from the background, which is what empty space has become by then.
+//! Infinitely many live cells can't be stored. So, as in Golly, a stored cell says whether the true cell
+//! *differs from the background*, which is what empty space has become by then.
 
 use sim_io::rule::Rule;
 use sim_model::{Result, refuse};
 
+/// What empty space does under a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Background {
+    /// It stays dead, as in Life.
     Dead,
-    /// From the start: the cells of the input file are stored ones too.
+    /// It is alive from the start, so the input file holds the dead cells too.
     Alive,
-    /// Alive at odd generations.
+    /// It is alive at odd generations.
     Alternating,
 }
 
 impl Background {
+    /// Refuses a rule whose background could go through more than two states.
     pub fn of(rule: &Rule) -> Result<Background> {
         if rule.keeps_background() {
             return Ok(Background::Dead);
-        } else if rule.transition.states() > 2 {
+        }
+        if rule.transition.states() > 2 {
             refuse!("the rule {} brings empty space to life (B0) and has more than two states, so it needs a \
                 bounded grid", rule.name;
                 help: "give --rows and --cols, or a suffix such as :P100,100 or :T100,100 on the rule");
@@ -27,13 +31,32 @@ impl Background {
         Ok(if rule.flashes() { Background::Alternating } else { Background::Alive })
     }
 
-    /// Whether the stored cells of that absolute `generation` are the true ones inverted.
-    pub fn is_alive(self, generation: u64) -> bool {
-        self == Background::Alive || self == Background::Alternating && generation % 2 == 1
+    fn is_alive_at(self, generation: u64) -> bool {
+        match self {
+            Background::Dead => false,
+            Background::Alive => true,
+            Background::Alternating => generation % 2 == 1,
+        }
     }
 
     /// Whether it is the same again after so many `generations`.
     pub fn repeats_after(self, generations: u64) -> bool {
-        self.is_alive(0) == self.is_alive(generations)
+        self.is_alive_at(0) == self.is_alive_at(generations)
+    }
+}
+
+/// Some generations that are stepped in one go, and what the background does in them.
+#[derive(Clone, Copy)]
+pub struct Batch {
+    /// The number of the generation from which it starts.
+    pub start: u64,
+    pub generations: u64,
+    pub background: Background,
+}
+
+impl Batch {
+    /// Whether the stored cells are the true ones inverted, after `done` of its generations.
+    pub fn is_inverted_after(self, done: u64) -> bool {
+        self.background.is_alive_at(self.start.wrapping_add(done))
     }
 }

@@ -1,16 +1,26 @@
 //! Covers the cells that can change with a few rectangles.
 
+use sim_model::Topology;
 use sim_model::grid::Rect;
 use sim_model::grid::tile::SIDE;
 
-use super::surface::Surface;
+use super::strips;
 
-/// What handling a patch costs beside its cells, in cells.
+/// Handling a patch costs as much as stepping this many cells more.
 const OVERHEAD: u64 = 4096;
-/// The longest side that is worth merging up to. A larger patch would leave the cache.
+/// The longest side up to which patches are merged. A larger patch would not fit in the cache.
 const LONGEST_SIDE: usize = 1920;
 
 /// A rectangle of the plane that is stepped as a grid of its own.
+///
+/// ```text
+/// +--------------------+
+/// | source             |    The cells near the rim of the source lack neighbours, and go wrong.
+/// |    +----------+    |    The error moves inwards by the rule's radius in each generation,
+/// |    |  target  |    |    and the batch ends just before it reaches the target.
+/// |    +----------+    |
+/// +--------------------+
+/// ```
 #[derive(Clone, Copy)]
 pub struct Patch {
     /// The cells that come out right.
@@ -20,51 +30,71 @@ pub struct Patch {
 }
 
 impl Patch {
-    /// For what `changed` can affect, if nothing travels further than `reach`.
-    pub fn around(changed: Rect, reach: usize, surface: Surface) -> Patch {
-        let target = surface.trim(changed.grown(reach));
+    /// The patch for all that the `changed` cells can affect, if no effect travels further than `reach`.
+    pub fn around(changed: Rect, reach: usize, topology: Topology) -> Patch {
+        let target = strips::trim(topology, changed.grown(reach));
         Patch { target, source: target.grown(reach) }
     }
 
-    /// The words in a row.
-    pub fn width(self) -> usize {
+    /// How many 64-bit words a row of the source takes.
+    pub fn width_in_words(self) -> usize {
         self.source.cols.div_ceil(SIDE)
     }
+
+    /// What it costs to step it, in cells.
+    fn cost(self) -> u64 {
+        (self.width_in_words() * SIDE * self.source.rows) as u64 + OVERHEAD
+    }
 }
 
-/// Adds to `patches` some that cover all within `reach` of `changed`, and returns their cost in cells.
+/// Adds to `patches` some that cover all within `reach` of the `changed` rectangles. Returns their cost in cells.
 ///
-/// Neighbours in one patch share their margins, and distant ones waste the space between. So this halves
+/// Neighbours in one patch share their margins, but distant ones waste the space between them. So this halves
 /// the group again and again, as a k-d tree does, and keeps a group whole where that is cheaper.
-pub fn cover(changed: &mut [Rect], reach: usize, surface: Surface, patches: &mut Vec<Patch>) -> u64 {
-    let Some(all) = Rect::around(changed) else { return 0 };
-    let whole = Patch::around(all, reach, surface);
-    let may_merge = all.rows.max(all.cols) <= LONGEST_SIDE.max(8 * reach);
-    let cost =
-        if may_merge { (whole.width() * SIDE * whole.source.rows) as u64 + OVERHEAD } else { u64::MAX };
-    let is_dense = || changed.iter().map(|rect| (rect.rows * rect.cols) as u64).sum::<u64>() > cost / 2;
-    if changed.len() > 1 && !(may_merge && is_dense()) {
-        let (before, (first, second)) = (patches.len(), halve(changed, all));
-        let apart = cover(first, reach, surface, patches) + cover(second, reach, surface, patches);
-        if apart < cost {
-            return apart;
+pub fn cover(changed: &mut [Rect], reach: usize, topology: Topology, patches: &mut Vec<Patch>) -> u64 {
+    let Some(bounds) = Rect::around(changed) else { return 0 };
+    let one_patch = Patch::around(bounds, reach, topology);
+    let fits_in_cache = bounds.rows.max(bounds.cols) <= LONGEST_SIDE.max(8 * reach);
+    let cost_as_one = if fits_in_cache { one_patch.cost() } else { u64::MAX };
+
+    // Halving can't gain much where the changed cells fill half of the patch.
+    let stays_whole = changed.len() == 1 || (fits_in_cache && total_area(changed) > cost_as_one / 2);
+    if !stays_whole {
+        let earlier_patches = patches.len();
+        let (first_half, second_half) = halve(changed, bounds);
+        let cost_apart =
+            cover(first_half, reach, topology, patches) + cover(second_half, reach, topology, patches);
+        if cost_apart < cost_as_one {
+            return cost_apart;
         }
-        patches.truncate(before);
+        patches.truncate(earlier_patches);
     }
-    patches.push(whole);
-    cost
+    patches.push(one_patch);
+    cost_as_one
 }
 
-/// Parts two or more rectangles at the middle of the longer side of `all`, which lies around them.
-fn halve(rects: &mut [Rect], all: Rect) -> (&mut [Rect], &mut [Rect]) {
-    let twice_centre = |rect: Rect| match all.rows > all.cols {
-        true => 2 * rect.origin.y + rect.rows as i64,
-        false => 2 * rect.origin.x + rect.cols as i64,
+fn total_area(rects: &[Rect]) -> u64 {
+    rects.iter().map(|rect| (rect.rows * rect.cols) as u64).sum()
+}
+
+/// Splits two or more rectangles into those before and those after the middle of their `bounds`, along its
+/// longer side. Neither half is empty.
+fn halve(rects: &mut [Rect], bounds: Rect) -> (&mut [Rect], &mut [Rect]) {
+    let is_tall = bounds.rows > bounds.cols;
+    // Twice the centre is always a whole number.
+    let twice_the_centre = |rect: Rect| {
+        if is_tall { 2 * rect.origin.y + rect.rows as i64 } else { 2 * rect.origin.x + rect.cols as i64 }
     };
-    let (middle, mut before) = (twice_centre(all), 0);
-    for nth in 0..rects.len() {
-        rects.swap(before, nth);
-        before += usize::from(twice_centre(rects[before]) < middle);
+    let middle = twice_the_centre(bounds);
+
+    // This is quicksort's partition step. It always swaps, which spares the CPU a branch that it can't predict.
+    let mut before_middle = 0;
+    for index in 0..rects.len() {
+        rects.swap(before_middle, index);
+        before_middle += usize::from(twice_the_centre(rects[before_middle]) < middle);
     }
-    rects.split_at_mut(if before == 0 || before == rects.len() { rects.len() / 2 } else { before })
+    if before_middle == 0 || before_middle == rects.len() {
+        before_middle = rects.len() / 2;
+    }
+    rects.split_at_mut(before_middle)
 }

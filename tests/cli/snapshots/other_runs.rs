@@ -25,7 +25,7 @@ fn a_folder_of_another_run_is_refused_and_left_alone() {
     let resume = "-i in -o out --snapshots steps --resume";
     sandbox.write("steps/time_step_1.dat", "oOx\n");
     sandbox.sim(resume).refuses(&["time_step_1.dat"]);
-    sandbox.write("steps/.sim-run.toml", "version = 3\n");
+    sandbox.write("steps/.sim-run.toml", "version = 4\n");
     sandbox.sim(resume).refuses(&["newer sim"]);
 }
 

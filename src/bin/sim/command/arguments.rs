@@ -15,8 +15,6 @@ use sim_model::wording::either;
 use sim_model::{Result, Topology, refuse};
 use sim_worker::band::Schedule;
 
-pub use self::TransportChoice as Transport;
-
 /// Which rule runs, and what lies beyond the grid.
 #[derive(Clone, clap::Args)]
 pub struct RuleArguments {

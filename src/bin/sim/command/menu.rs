@@ -5,8 +5,7 @@ use std::io::{self, BufRead, Read};
 use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 
-use sim_engine::Simulation;
-use sim_engine::bands::Settings;
+use sim_engine::{Settings, Simulation};
 use sim_io::format::{self, Cells, Format, Metadata, ReadOptions, Source, Target, USUAL_DISPLAY};
 use sim_io::output::Output;
 use sim_io::picture::PictureOptions;
@@ -20,7 +19,12 @@ use crate::console::print;
 
 const OPTIONS: &str = "\nOptions:\n1 - Generate a random board\n2 - Display board\n3 - Load initial board from file\n4 - Quit\n";
 const BOARD_OPTIONS: &str = "5 - Advance\n6 - Save current board\n";
+/// The share of live cells on a random board.
 const CHANCE_OF_LIFE: f64 = 0.3;
+/// The most bytes that are read for one answer.
+const LONGEST_ANSWER: u64 = 1 << 16;
+/// A file of answers may start with this.
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,6 +33,7 @@ pub struct Arguments {
     seed: Option<u64>,
 }
 
+/// The board that the user is working on, once there is one.
 struct Menu<'a> {
     board: Option<Board>,
     rng: Rng,
@@ -37,40 +42,46 @@ struct Menu<'a> {
 
 impl Arguments {
     pub fn run(&self, cancel: &Cancel) -> Result<()> {
-        let mut menu =
-            Menu { board: None, rng: Rng::new(self.seed.unwrap_or_else(random::fresh_seed)), cancel };
+        let seed = self.seed.unwrap_or_else(random::fresh_seed);
+        let mut menu = Menu { board: None, rng: Rng::new(seed), cancel };
         print("Welcome to the Game of Life!\n")?;
         loop {
-            let more = if menu.board.is_some() { BOARD_OPTIONS } else { "" };
-            let Some(choice) = ask(&format!("{OPTIONS}{more}Your choice: "))?.filter(|choice| choice != b"4")
-            else {
-                return print("Goodbye!\n");
+            let board_options = if menu.board.is_some() { BOARD_OPTIONS } else { "" };
+            let choice = match ask(&format!("{OPTIONS}{board_options}Your choice: "))? {
+                Some(choice) if choice != b"4" => choice,
+                _ => return print("Goodbye!\n"),
             };
-            match menu.act(&choice) {
-                Err(error) if !error.is_broken_pipe() => print(format!("{error:#}\n"))?,
-                other => other?,
+            if let Err(error) = menu.act(&choice) {
+                if error.is_broken_pipe() {
+                    return Err(error);
+                }
+                // After any other mistake, the user can try again.
+                print(format!("{error:#}\n"))?;
             }
         }
     }
 }
 
-/// The trimmed answer, or `None` at the end of input.
+/// Prints `prompt`, and returns the trimmed answer, or `None` at the end of input.
 fn ask(prompt: &str) -> Result<Option<Vec<u8>>> {
-    const LONGEST_ANSWER: u64 = 1 << 16;
     print(prompt)?;
     let mut line = Vec::new();
     let read = io::stdin().lock().take(LONGEST_ANSWER).read_until(b'\n', &mut line);
-    if read.map_err(|error| Error::failed(format!("can't read standard input: {error}")))? == 0 {
-        return print("\n").map(|()| None);
+    read.map_err(|error| Error::failed(format!("can't read standard input: {error}")))?;
+    if line.is_empty() {
+        print("\n")?;
+        return Ok(None);
     }
-    Ok(Some(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii().to_vec()))
+    let answer = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&line);
+    Ok(Some(answer.trim_ascii().to_vec()))
 }
 
 fn ask_for_file() -> Result<Option<PathBuf>> {
-    match ask("Filename? ")? {
-        Some(name) if name.is_empty() || name == b"-" => refuse!("That is not a file name."),
-        name => Ok(name.map(|name| OsString::from_vec(name).into())),
+    let Some(name) = ask("Filename? ")? else { return Ok(None) };
+    if name.is_empty() || name == b"-" {
+        refuse!("That is not a file name.");
     }
+    Ok(Some(PathBuf::from(OsString::from_vec(name))))
 }
 
 impl Menu<'_> {
@@ -87,7 +98,8 @@ impl Menu<'_> {
     }
 
     fn generate(&mut self) -> Result<()> {
-        let (rows, cols) = (self.rng.between(5, 20), self.rng.between(10, 40));
+        let rows = self.rng.between(5, 20);
+        let cols = self.rng.between(10, 40);
         let grid = self.rng.grid(Odds::new(2, Some(CHANCE_OF_LIFE)), rows, cols)?;
         let metadata =
             Metadata { display: Some(USUAL_DISPLAY), ..Metadata::new(Format::Board, builtin::life()) };
@@ -100,9 +112,16 @@ impl Menu<'_> {
         let Some(path) = ask_for_file()? else { return Ok(()) };
         let mut simulation = board::open(&Source::open(&path)?, &ReadOptions::default(), self.cancel)?;
         let notices = simulation.take_notices();
-        notices.notes.iter().chain(&notices.warnings).try_for_each(|remark| print(format!("{remark}\n")))?;
+        for notice in notices.notes.iter().chain(&notices.warnings) {
+            print(format!("{notice}\n"))?;
+        }
         let mut board = Board::new(simulation, None)?;
-        board.metadata.display = board.metadata.display.or(board.symbols().try_into().ok());
+        // A board of two states is saved with the symbols in which the user has seen it.
+        if board.metadata.display.is_none()
+            && let [dead, alive] = board.symbols()[..]
+        {
+            board.metadata.display = Some([dead, alive]);
+        }
         display(self.board.insert(board))
     }
 }
@@ -113,12 +132,15 @@ fn advance(board: &mut Board) -> Result<()> {
 }
 
 fn display(board: &Board) -> Result<()> {
-    print(board.spelled(&board.metadata.display.map_or_else(|| board.symbols(), Vec::from))?)?;
-    print(if board.is_cut() {
-        "The pattern is too large to show, and this is its top-left part.\n"
-    } else {
-        ""
-    })
+    let symbols = match board.metadata.display {
+        Some(dead_and_alive) => dead_and_alive.to_vec(),
+        None => board.symbols(),
+    };
+    print(board.frame_text(&symbols)?)?;
+    if board.is_cut() {
+        print("The pattern is too large to show, and this is its top-left part.\n")?;
+    }
+    Ok(())
 }
 
 /// Whether the user answers yes.
@@ -127,10 +149,11 @@ fn confirm(question: &str) -> Result<bool> {
     Ok(answer == b"y" || answer == b"yes")
 }
 
-/// In the format that the file's extension names, and else as a board.
+/// Saves the board in the format that the file's extension names, and else as a board.
 fn save(board: &mut Board, cancel: &Cancel) -> Result<()> {
     let Some(path) = ask_for_file()? else { return Ok(()) };
-    let (name, target) = (path_name(&path), Target::choose(&path, None, None, Format::Board));
+    let name = path_name(&path);
+    let target = Target::choose(&path, None, None, Format::Board);
     let Target::Grid(format, _) = target else {
         refuse!("The menu can't load a picture again, so it saves none. Give a name that ends in .rle.");
     };
@@ -146,9 +169,9 @@ fn save(board: &mut Board, cancel: &Cancel) -> Result<()> {
     if let Some(loss) = loss(&board.metadata, format) {
         questions.push(format!("The {} format can't hold {loss}. Save it anyway?", format.name()));
     }
-    questions.extend(
-        target.misnamed(&path).map(|_| format!("{name} would get the board format. Save it anyway?")),
-    );
+    if target.misnamed(&path).is_some() {
+        questions.push(format!("{name} would get the board format. Save it anyway?"));
+    }
     if path.is_file() {
         questions.push(format!("{name} exists. Replace it?"));
     }
@@ -159,7 +182,7 @@ fn save(board: &mut Board, cancel: &Cancel) -> Result<()> {
     }
     let mut output = Output::create(&path, cancel)?.synced();
     if format == Format::Board {
-        // With the margin that the user has seen around a pattern.
+        // The file gets the margin that the user has seen around a pattern.
         output.write(|out| format::write_grid(out, format, &board.metadata, &board.whole()?, 0))?;
     } else {
         board.simulation().write_as(&mut output, target, PictureOptions::default())?;
@@ -168,11 +191,15 @@ fn save(board: &mut Board, cancel: &Cancel) -> Result<()> {
     print(format!("The board was saved to {name}.\n"))
 }
 
-/// What would be different when a file in `format` is loaded again.
+/// What would be different when a file in `format` is loaded again, if anything would.
 fn loss(metadata: &Metadata, format: Format) -> Option<String> {
     let Metadata { rule, topology, .. } = metadata;
     if format.is_pattern() {
-        return rule.portable_name().is_none().then(|| format!("the rule {}", rule.name));
+        // A pattern file holds the edges, and the name of the rule if others can find it by that.
+        return match rule.portable_name() {
+            Some(_) => None,
+            None => Some(format!("the rule {}", rule.name)),
+        };
     }
     let mut lost = Vec::new();
     let is_known_by_its_symbols = format == Format::Matrix && rule.transition == builtin::ox().transition;
@@ -184,5 +211,8 @@ fn loss(metadata: &Metadata, format: Format) -> Option<String> {
         Topology::Plane => lost.push("the infinite plane".into()),
         _ => lost.push(format!("{} edges", topology.name())),
     }
-    (!lost.is_empty()).then(|| format!("{}, as a file that ends in .rle does", either(lost)))
+    if lost.is_empty() {
+        return None;
+    }
+    Some(format!("{}, as a file that ends in .rle does", either(lost)))
 }

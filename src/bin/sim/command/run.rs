@@ -1,27 +1,31 @@
-//! The main job: `sim -i IN -o OUT -p N`.
+//! The arguments of the main job, `sim -i IN -o OUT -p N`. They are checked here, and `job.rs` does the work.
+
+mod summary;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::value_parser;
-use sim_engine::bands::ranks::{self, Rank, World};
-use sim_engine::bands::{Host, Launcher, LocalLauncher, LocalTransport, Settings};
-use sim_engine::report::Report;
+use sim_engine::Settings;
+use sim_engine::bands::ranks::{self, Rank, WorkerSupply};
+use sim_engine::bands::{Host, Launcher, LocalLauncher, LocalTransport};
 use sim_engine::snapshots::{self, SnapshotOptions};
 use sim_io::format::{Format, Separator, Source, Target, misnamed_data};
 use sim_io::output::Outputs;
 use sim_io::picture::PictureOptions;
-use sim_model::wording::{count, path_name};
+use sim_model::wording::path_name;
 use sim_model::{Cancel, Error, ErrorKind, Result, refuse};
 use sim_os::machine;
 use sim_worker::band::Schedule;
 
-use super::arguments::{self, InputArguments, KernelChoice, Transport, named};
-use super::ranks::{as_workers, leaves_refusal_to_first_rank};
+use super::arguments::{self, InputArguments, KernelChoice, TransportChoice};
+use super::ranks::{check_ranks, leaves_refusal_to_first_rank};
 use crate::console::Console;
-use crate::job::{Files, Job, OutputChoice};
+use crate::job::{Job, JobFiles, OutputChoice};
 use crate::no_effect;
 use crate::status::Status;
+
+const USUAL_GIF_DELAY_MS: u32 = 100;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -57,9 +61,9 @@ pub struct Arguments {
         hide_possible_values = true,
         help_heading = "Parallelism"
     )]
-    transport: Transport,
+    transport: TransportChoice,
     /// blocked (temporal blocking), or the textbook's lockstep
-    #[arg(long, value_name = "S", default_value = "blocked", value_parser = named(Schedule::ALL, Schedule::name), hide_possible_values = true, help_heading = "Parallelism")]
+    #[arg(long, value_name = "S", default_value = "blocked", value_parser = arguments::schedule(), hide_possible_values = true, help_heading = "Parallelism")]
     schedule: Schedule,
     /// Exchange K generations' worth of rows every K generations
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = arguments::side(), help_heading = "Parallelism")]
@@ -107,121 +111,105 @@ pub struct Arguments {
     delay: Option<u32>,
 }
 
-/// A folder that we have made. It goes again if the run leaves it empty.
-struct NewFolder<'a>(&'a Path);
-
-impl<'a> NewFolder<'a> {
-    fn unless_it_exists(path: &'a Path) -> Result<Option<NewFolder<'a>>> {
-        let made = (!path.is_dir()).then(|| std::fs::create_dir_all(path).map(|()| NewFolder(path)));
-        made.transpose().map_err(|error| {
-            Error::from_io(
-                ErrorKind::Refused,
-                format_args!("can't keep snapshots in {}", path_name(path)),
-                error,
-            )
-        })
-    }
-}
-
-impl Drop for NewFolder<'_> {
-    fn drop(&mut self) {
-        let _ = std::fs::remove_dir(self.0);
-    }
-}
-
 impl Arguments {
     pub fn run(&self, cancel: &Cancel) -> Result<Status> {
-        let transport =
-            if self.transport == Transport::Pipe { LocalTransport::Pipe } else { LocalTransport::Shm };
-        let outcome = match Rank::from_environment() {
-            _ if self.transport == Transport::Mpi => {
-                ranks::join(cancel, |world| self.coordinate(as_workers(world, self.processes)?, cancel))
-            }
-            Some(rank) => Err(rank.would_repeat_the_job()),
-            None => {
-                let launcher = Arc::new(LocalLauncher { host: Host::Processes, transport });
-                self.coordinate((launcher, self.processes.unwrap_or(1)), cancel)
-            }
+        let result = match self.transport {
+            TransportChoice::Shm => self.run_on_this_machine(LocalTransport::Shm, cancel),
+            TransportChoice::Pipe => self.run_on_this_machine(LocalTransport::Pipe, cancel),
+            TransportChoice::Mpi => ranks::join(cancel, |supply| {
+                check_ranks(supply.workers, self.processes)?;
+                self.coordinate(supply, cancel)
+            }),
         };
-        match outcome {
+        match result {
+            Ok(()) => Ok(Status::Done),
             Err(error) if error.kind() == ErrorKind::Refused && leaves_refusal_to_first_rank() => {
                 Ok(Status::Refused)
             }
-            outcome => outcome.map(|()| Status::Done),
+            Err(error) => Err(error),
         }
     }
 
-    fn coordinate(&self, world: World, cancel: &Cancel) -> Result<()> {
+    fn run_on_this_machine(&self, transport: LocalTransport, cancel: &Cancel) -> Result<()> {
+        if let Some(rank) = Rank::from_environment() {
+            return Err(rank.would_repeat_the_job());
+        }
+        let launcher = Arc::new(LocalLauncher { host: Host::Processes, transport });
+        self.coordinate(WorkerSupply { launcher, workers: self.processes.unwrap_or(1) }, cancel)
+    }
+
+    /// Opens the files, and runs the job as its coordinator.
+    fn coordinate(&self, supply: WorkerSupply, cancel: &Cancel) -> Result<()> {
         let (Some(input), Some(output)) = (&self.input, &self.output) else { refuse!("give both -i and -o") };
-        let job = self.job(output, world, cancel)?;
+        self.check_combination(output)?;
+        let job = self.job(output, supply, cancel)?;
         let source = Source::open(input)?;
+
         let mut outputs = Outputs::new(cancel);
-        // The outputs may lie in it.
-        let _folder = self.snapshots.as_deref().map(NewFolder::unless_it_exists).transpose()?;
+        // The snapshot folder is made first, because the outputs may lie in it.
+        let mut _new_folder = None;
         if let Some(folder) = &self.snapshots {
+            _new_folder = NewFolder::unless_it_exists(folder)?;
             outputs.protect_folder(folder, snapshots::has_meaning);
-            let would_be_pruned = |path: PathBuf| {
-                path.parent() == folder.canonicalize().ok().as_deref()
-                    && path.file_name().and_then(|name| name.to_str()).is_some_and(snapshots::has_meaning)
-            };
-            if self.keep.is_some() && input.canonicalize().is_ok_and(would_be_pruned) {
+            if self.keep.is_some() && would_be_pruned(input, folder) {
                 refuse!("{} would be taken for a snapshot", source.name; help: "keep it outside the snapshot folder");
             }
         }
-        // The result may replace the input, and nothing else may.
-        let output = outputs.create(output)?;
-        outputs.protect([input]);
-        let [report, trace, populations] =
-            outputs.create_all([&self.report, &self.trace, &self.populations])?;
-        for (path, option, formats) in [
-            (&self.report, "--report", &["json"][..]),
-            (&self.trace, "--trace", &["json", "svg"]),
-            (&self.populations, "--populations", &["csv", "svg"]),
-        ] {
-            path.iter()
-                .filter_map(|path| misnamed_data(path, option, formats))
-                .for_each(|it| self.console.warn(it));
-        }
-        let report = job.run(&source, Files { output, populations, trace, report, guard: outputs })?;
-        self.tell(&report);
+        let files = self.create_files(input, output, outputs)?;
+
+        let report = job.run(&source, files)?;
+        summary::print(&report, self.console);
         Ok(())
     }
 
-    fn job(&self, output: &Path, (launcher, workers): World, cancel: &Cancel) -> Result<Job> {
-        let (target, every) = (self.to.or(Target::of(output)), self.every.unwrap_or(1));
+    /// Warns of options that have no effect with this `output`, and refuses those that contradict each other.
+    fn check_combination(&self, output: &Path) -> Result<()> {
+        let target = self.to.or(Target::of(output));
         let is_gif = target == Some(Target::Gif);
+        let is_picture = is_gif || target == Some(Target::Png);
         if target.and_then(Target::format) == Some(Format::Life105) {
             self.console.note("Life 1.05 is only read; writing Life 1.06");
         }
-        if self.cell_size.is_some() && !is_gif && target != Some(Target::Png) {
+        if self.cell_size.is_some() && !is_picture {
             self.console.warn(no_effect::warning("--cell-size", "the output is not a PNG or a GIF"));
         }
         if self.delay.is_some() && !is_gif {
             self.console.warn(no_effect::warning("--delay", "the output is not a GIF"));
         }
         if self.every.is_some() && self.snapshots.is_none() && self.populations.is_none() && !is_gif {
-            refuse!("--every spaces snapshots, populations or the frames of a GIF, and there are none"; help: "add --snapshots DIR or --populations FILE");
-        } else if self.resume && is_gif {
+            refuse!("--every spaces snapshots, populations or the frames of a GIF, and there are none";
+                help: "add --snapshots DIR or --populations FILE");
+        }
+        if self.resume && is_gif {
             refuse!("a GIF shows the whole run, so it can't be resumed");
         }
+        Ok(())
+    }
+
+    fn job(&self, output: &Path, supply: WorkerSupply, cancel: &Cancel) -> Result<Job> {
+        let every = self.every.unwrap_or(1);
+        let snapshots = self.snapshots.as_ref().map(|folder| SnapshotOptions {
+            folder: folder.clone(),
+            every,
+            resume: self.resume,
+            keep: self.keep,
+            keeps_counts: self.populations.is_some(),
+        });
         Ok(Job {
             read: self.read.options(self.input.as_ref())?,
             output: OutputChoice { path: output.into(), to: self.to, separator: self.separator },
             generations: self.generations,
             every,
-            snapshots: self.snapshots.clone().map(|folder| SnapshotOptions {
-                folder,
-                every,
-                resume: self.resume,
-                keep: self.keep,
-                keeps_counts: self.populations.is_some(),
-            }),
-            picture: PictureOptions { cell_size: self.cell_size, delay_ms: self.delay.unwrap_or(100) },
+            snapshots,
+            picture: PictureOptions {
+                cell_size: self.cell_size,
+                delay_ms: self.delay.unwrap_or(USUAL_GIF_DELAY_MS),
+            },
             settings: Settings {
-                workers,
-                cpus: self.cpus(&*launcher)?,
+                workers: supply.workers,
+                cpus: self.cpus_to_pin(supply.launcher.as_ref())?,
                 traces: self.trace.is_some(),
-                launcher,
+                launcher: supply.launcher,
                 schedule: self.schedule,
                 halo_depth: self.halo_depth,
                 isa: self.kernel.isa()?,
@@ -231,50 +219,75 @@ impl Arguments {
         })
     }
 
-    fn tell(&self, report: &Report) {
-        let (Report { kernel, method, transport, halo_depth, schedule, seconds, .. }, console) =
-            (report, self.console);
-        console.detail(format_args!(
-            "kernel {kernel} ({method}), transport {transport}, halo depth {halo_depth}, schedule {schedule}"
-        ));
-        for (index, worker) in report.workers.iter().enumerate() {
-            let (rows, messages) = (count(worker.rows, "row"), count(worker.messages, "message"));
-            let (first, compute, wait) = (worker.first_row, worker.compute_seconds, worker.wait_seconds);
-            let cpu = worker.cpu.map(|cpu| format!(", on CPU {cpu}")).unwrap_or_default();
-            console.detail(format_args!(
-                "worker {index}: {rows} from row {first}, computed {compute:.4} s, waited {wait:.4} s, sent {messages}{cpu}"
-            ));
+    /// The CPUs for `--pin`. Without that option there are none.
+    fn cpus_to_pin(&self, launcher: &dyn Launcher) -> Result<Vec<usize>> {
+        if !self.pin {
+            return Ok(Vec::new());
         }
-        let phases = [
-            ("start", seconds.start),
-            ("read", seconds.read),
-            ("step", seconds.step),
-            ("snapshots", seconds.snapshots),
-            ("write", seconds.write),
-        ];
-        console.detail(phases.map(|(phase, seconds)| format!("{phase} {seconds:.4} s")).join(", "));
-        let (generations, workers) =
-            (count(report.generations, "generation"), count(report.workers.len(), "worker"));
-        console.closing_line(format_args!(
-            "{}, {generations}, {workers}, {:.3} s",
-            report.grid_and_rule(),
-            seconds.total
-        ));
+        if !launcher.is_local() {
+            refuse!("--pin is for workers that sim starts";
+                help: "pin ranks with `mpirun --bind-to core` or `srun --cpu-bind=cores`");
+        }
+        let Some(cpus) = machine::pinning_order() else {
+            self.console.warn("this system can't pin a process to a CPU, so --pin does nothing");
+            return Ok(Vec::new());
+        };
+        Ok(cpus)
     }
 
-    /// The CPUs for `--pin`.
-    fn cpus(&self, launcher: &dyn Launcher) -> Result<Vec<usize>> {
-        match self.pin.then(machine::pinning_order) {
-            None => Ok(Vec::new()),
-            Some(_) if !launcher.is_local() => {
-                refuse!("--pin is for workers that sim starts"; help: "pin ranks with `mpirun --bind-to core` or `srun --cpu-bind=cores`")
-            }
-            Some(cpus) => {
-                if cpus.is_none() {
-                    self.console.warn("this system can't pin a process to a CPU, so --pin does nothing");
-                }
-                Ok(cpus.unwrap_or_default())
-            }
+    fn create_files(&self, input: &Path, output: &Path, mut outputs: Outputs) -> Result<JobFiles> {
+        // The result may replace the input, and nothing else may.
+        let output = outputs.create(output)?;
+        outputs.protect([input]);
+        let report = outputs.create_optional(&self.report)?;
+        let trace = outputs.create_optional(&self.trace)?;
+        let populations = outputs.create_optional(&self.populations)?;
+
+        self.warn_if_misnamed(&self.report, "--report", &["json"]);
+        self.warn_if_misnamed(&self.trace, "--trace", &["json", "svg"]);
+        self.warn_if_misnamed(&self.populations, "--populations", &["csv", "svg"]);
+        Ok(JobFiles { output, populations, trace, report, outputs })
+    }
+
+    /// Warns if the `path` of an `option` ends in the name of another format than those `extensions`.
+    fn warn_if_misnamed(&self, path: &Option<PathBuf>, option: &str, extensions: &[&str]) {
+        if let Some(path) = path
+            && let Some(warning) = misnamed_data(path, option, extensions)
+        {
+            self.console.warn(warning);
         }
+    }
+}
+
+/// Whether `--keep` could remove `input`, because it lies in the snapshot `folder` and is named like a snapshot.
+fn would_be_pruned(input: &Path, folder: &Path) -> bool {
+    let (Ok(input), Ok(folder)) = (input.canonicalize(), folder.canonicalize()) else { return false };
+    let name = input.file_name().and_then(|name| name.to_str());
+    input.parent() == Some(&folder) && name.is_some_and(snapshots::has_meaning)
+}
+
+/// A snapshot folder that we have made. It is removed again if the run leaves it empty.
+struct NewFolder<'a>(&'a Path);
+
+impl<'a> NewFolder<'a> {
+    fn unless_it_exists(path: &'a Path) -> Result<Option<NewFolder<'a>>> {
+        if path.is_dir() {
+            return Ok(None);
+        }
+        match std::fs::create_dir_all(path) {
+            Ok(()) => Ok(Some(NewFolder(path))),
+            Err(cause) => Err(Error::from_io(
+                ErrorKind::Refused,
+                format!("can't keep snapshots in {}", path_name(path)),
+                cause,
+            )),
+        }
+    }
+}
+
+impl Drop for NewFolder<'_> {
+    fn drop(&mut self) {
+        // This fails unless the folder is empty.
+        let _ = std::fs::remove_dir(self.0);
     }
 }

@@ -42,18 +42,20 @@ impl Arguments {
         notices.warnings.extend(no_effect::in_reading(&given, simulation.metadata(), None));
         self.console.tell(&notices);
         let generations = self.generations.or(simulation.metadata().generations);
+        // The screen has room for one notice, which is the last.
+        let notice = notices.notes.pop().or(notices.warnings.pop());
         let show = Show {
             board: Board::new(simulation, generations)?,
             delay: Duration::from_millis(self.delay.into()),
             last_generation: generations,
-            notice: notices.warnings.into_iter().chain(notices.notes).next_back(),
+            notice,
         };
         let can_redraw =
             io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb");
         if can_redraw && !self.plain {
-            viewer::on_terminal(show, self.console, cancel)
+            viewer::play_on_terminal(show, self.console, cancel)
         } else {
-            viewer::plainly(show, self.console)
+            viewer::print_frames(show, self.console)
         }
     }
 }

@@ -1,109 +1,138 @@
-//! The interactive animation: keys in, frames out.
+//! The interactive animation: keys come in, and frames go out.
 
 use std::io;
 use std::time::{Duration, Instant};
 
-use sim_engine::analyze::Verdict;
 use sim_io::palette;
 use sim_model::wording::count;
 use sim_model::{Cancel, Error, ErrorKind, Result};
 use unicode_width::UnicodeWidthChar;
 
-use super::frame::{Ink, Painter};
-use super::keys::Key;
+use super::keys::KeyPress;
+use super::painter::{ColorSupport, Painter};
 use super::screen::Screen;
-use super::show::{Show, plainly};
+use super::show::{Show, print_frames};
 use super::viewport::Viewport;
 use crate::board::middle;
 use crate::console::{self, Console};
 
-const KEYS: &str = "q quit  space pause  n step  +/- speed  arrows pan  z/x zoom in/out  f follow";
+const KEYS_LINE: &str = "q quit  space pause  n step  +/- speed  arrows pan  z/x zoom in/out  f follow";
 const LONGEST_DELAY: Duration = Duration::from_secs(10);
+/// The status line lists the population of each state, if there are no more than these.
+const MOST_LISTED_STATES: usize = 9;
+/// The columns and lines of a terminal that doesn't know its own size.
+const USUAL_TERMINAL_SIZE: (u16, u16) = (80, 24);
+/// The ANSI escape sequence that erases the rest of a line.
+const ERASE_TO_END: &str = "\x1b[K";
 
+/// A show, and all that the user has changed about it with the keys.
 struct Player {
     show: Show,
     painter: Painter,
     view: Viewport,
-    /// Until the viewer zooms or pans, the view follows the window and the pattern.
+    /// Until the user zooms, the zoom follows the window and the pattern.
     has_zoomed: bool,
+    /// Until the user pans, the view follows the pattern.
     has_panned: bool,
     is_paused: bool,
 }
 
-/// Redraws in place. Without a terminal to take keys from, it prints plain frames.
-pub fn on_terminal(show: Show, console: Console, cancel: &Cancel) -> Result<()> {
-    let Ok(mut screen) = Screen::open(cancel) else { return plainly(show, console) };
+/// Redraws the terminal in place. If there is no terminal to take keys from, it prints plain frames.
+pub fn play_on_terminal(show: Show, console: Console, cancel: &Cancel) -> Result<()> {
+    let Ok(mut screen) = Screen::open(cancel) else { return print_frames(show, console) };
     let mut player = Player::new(show);
     player.play(&mut screen)?;
     drop(screen);
     if player.show.is_over() {
-        // The animation's screen is gone, and the viewer will want to see how it ended.
-        player.fit();
-        console::print(player.picture()?.join("\n") + "\n" + &player.status() + "\n")?;
+        // The animation's screen is gone, and the user will want to see how it ended.
+        player.fit_view();
+        console::print(format!("{}\n{}\n", player.picture()?.join("\n"), player.status_line()))?;
     }
     Ok(())
 }
 
+fn color_support() -> ColorSupport {
+    if !console::wants_colour(&io::stdout()) {
+        return ColorSupport::None;
+    }
+    match std::env::var("COLORTERM").as_deref() {
+        Ok("truecolor" | "24bit") => ColorSupport::TrueColor,
+        _ => ColorSupport::Indexed,
+    }
+}
+
 impl Player {
     fn new(show: Show) -> Player {
-        let ink = match std::env::var("COLORTERM").as_deref() {
-            _ if !console::wants_colour(&io::stdout()) => Ink::None,
-            Ok("truecolor" | "24bit") => Ink::TrueColor,
-            _ => Ink::Indexed,
-        };
         let board = &show.board;
-        let painter =
-            Painter { symbols: board.symbols(), colors: palette::colors(&board.metadata.rule), ink };
-        let view = Viewport { zoom: 0, middle: middle(board.subject), size: (1, 1), area: board.area };
+        let painter = Painter {
+            symbols: board.symbols(),
+            colors: palette::colors(&board.metadata.rule),
+            color_support: color_support(),
+        };
+        let view = Viewport {
+            zoom: 0,
+            middle: middle(board.subject),
+            screen_lines: 1,
+            screen_width: 1,
+            area: board.area,
+        };
         Player { show, painter, view, has_zoomed: false, has_panned: false, is_paused: false }
     }
 
-    /// Until the last generation, or `q`.
+    /// Plays until the last generation, or until the user quits.
     fn play(&mut self, screen: &mut Screen) -> Result<()> {
-        let failed = |error| Error::from_io(ErrorKind::Failed, "can't use the terminal", error);
-        let mut stepped = Instant::now();
+        let mut last_step = Instant::now();
         while !self.show.is_over() {
             self.draw()?;
             let wait = if self.is_paused {
                 LONGEST_DELAY
             } else {
-                self.show.delay.saturating_sub(stepped.elapsed())
+                self.show.delay.saturating_sub(last_step.elapsed())
             };
-            let mut wants_step = false;
-            if let Some(key) = screen.next_key(wait).map_err(failed)? {
-                match key {
-                    Key::Char('q' | 'Q') | Key::Escape => break,
-                    Key::Char('n' | '.') => (self.is_paused, wants_step) = (true, true),
-                    key => self.adjust(key),
+            let key = screen
+                .next_key(wait)
+                .map_err(|cause| Error::from_io(ErrorKind::Failed, "can't use the terminal", cause))?;
+
+            let mut wants_one_step = false;
+            match key {
+                Some(KeyPress::Char('q' | 'Q') | KeyPress::Escape) => break,
+                Some(KeyPress::Char('n' | '.')) => {
+                    self.is_paused = true;
+                    wants_one_step = true;
                 }
+                Some(key) => self.adjust(key),
+                None => {}
             }
-            if wants_step || !self.is_paused && stepped.elapsed() >= self.show.delay {
-                stepped = Instant::now();
+            let is_step_due = !self.is_paused && last_step.elapsed() >= self.show.delay;
+            if wants_one_step || is_step_due {
+                last_step = Instant::now();
                 self.show.board.advance()?;
             }
         }
         Ok(())
     }
 
-    fn adjust(&mut self, key: Key) {
-        let (board, view, delay) = (&self.show.board, &mut self.view, &mut self.show.delay);
-        let hides_some = !view.shows_all(board.subject.union(board.now.cells.bounds()));
+    /// Obeys a key that changes the speed or the view.
+    fn adjust(&mut self, key: KeyPress) {
+        let delay = self.show.delay;
         match key {
-            Key::Char(' ' | 'p') => self.is_paused = !self.is_paused,
-            Key::Char('+' | '=') => *delay = Duration::from_millis(delay.as_millis() as u64 / 2),
-            Key::Char('-' | '_') => {
-                *delay = (*delay * 2).clamp(Duration::from_millis(1), LONGEST_DELAY.max(*delay))
+            KeyPress::Char(' ' | 'p') => self.is_paused = !self.is_paused,
+            KeyPress::Char('+' | '=') => {
+                self.show.delay = Duration::from_millis(delay.as_millis() as u64 / 2)
             }
-            Key::Up | Key::Char('k') => self.pan(-1, 0),
-            Key::Down | Key::Char('j') => self.pan(1, 0),
-            Key::Left | Key::Char('h') => self.pan(0, -1),
-            Key::Right | Key::Char('l') => self.pan(0, 1),
-            Key::Char('z') => (view.zoom, self.has_zoomed) = (view.zoom.saturating_sub(1), true),
-            Key::Char('x') if view.zoom == 0 || hides_some && view.can_zoom_out() => {
-                (view.zoom, self.has_zoomed) = (view.zoom + 1, true)
+            KeyPress::Char('-' | '_') => {
+                self.show.delay = (delay * 2).clamp(Duration::from_millis(1), LONGEST_DELAY.max(delay));
             }
-            Key::Char('f') => {
-                (view.middle, self.has_zoomed, self.has_panned) = (middle(board.subject), false, false)
+            KeyPress::Up | KeyPress::Char('k') => self.pan(-1, 0),
+            KeyPress::Down | KeyPress::Char('j') => self.pan(1, 0),
+            KeyPress::Left | KeyPress::Char('h') => self.pan(0, -1),
+            KeyPress::Right | KeyPress::Char('l') => self.pan(0, 1),
+            KeyPress::Char('z') => self.set_zoom(self.view.zoom.saturating_sub(1)),
+            KeyPress::Char('x') => self.zoom_out(),
+            KeyPress::Char('f') => {
+                self.view.middle = middle(self.show.board.subject);
+                self.has_zoomed = false;
+                self.has_panned = false;
             }
             _ => {}
         }
@@ -114,14 +143,29 @@ impl Player {
         self.has_panned = true;
     }
 
+    fn set_zoom(&mut self, zoom: u32) {
+        self.view.zoom = zoom;
+        self.has_zoomed = true;
+    }
+
+    /// Beyond the step from symbols to half blocks, it zooms out only while there is more to see.
+    fn zoom_out(&mut self) {
+        let board = &self.show.board;
+        let hides_cells = !self.view.shows_all(board.subject.union(board.now.cells.bounds()));
+        if self.view.zoom == 0 || (hides_cells && self.view.can_zoom_out()) {
+            self.set_zoom(self.view.zoom + 1);
+        }
+    }
+
     /// Fits the view to the window and the pattern as they are now.
-    fn fit(&mut self) {
-        let (width, height) = crossterm::terminal::size()
-            .ok()
-            .filter(|&(width, height)| width > 0 && height > 0)
-            .unwrap_or((80, 24));
-        let footer_lines = 2 + usize::from(self.show.notice.is_some());
-        self.view.size = (usize::from(height).saturating_sub(footer_lines).max(1), width.into());
+    fn fit_view(&mut self) {
+        let (width, height) = match crossterm::terminal::size() {
+            Ok((width, height)) if width > 0 && height > 0 => (width, height),
+            _ => USUAL_TERMINAL_SIZE,
+        };
+        let footer_lines = if self.show.notice.is_some() { 3 } else { 2 };
+        self.view.screen_lines = usize::from(height).saturating_sub(footer_lines).max(1);
+        self.view.screen_width = usize::from(width);
         if !self.has_zoomed {
             self.view.zoom_to(self.show.board.subject);
         }
@@ -134,52 +178,77 @@ impl Player {
         self.painter.lines(&self.show.board.now.cells, self.view)
     }
 
-    /// One write that overwrites the last frame, so nothing flickers.
+    /// Overwrites the last frame in one write, so that nothing flickers.
     fn draw(&mut self) -> Result<()> {
-        self.fit();
+        self.fit_view();
         let mut lines = self.picture()?;
-        let (height, width) = self.view.size;
         // Erasing after a full line would take its last character on some terminals.
-        lines.iter_mut().filter(|_| self.view.width() < width).for_each(|line| *line += "\x1b[K");
-        lines.resize(height, "\x1b[K".into());
-        let footer = self.show.notice.iter().cloned().chain([self.status(), KEYS.into()]);
-        lines.extend(footer.map(|line| clipped(&line, width - 1) + "\x1b[K"));
-        let placed = lines.iter().zip(1..).map(|(line, number)| format!("\x1b[{number};1H{line}"));
-        console::print(placed.collect::<String>())
+        if self.view.width() < self.view.screen_width {
+            for line in &mut lines {
+                *line += ERASE_TO_END;
+            }
+        }
+        lines.resize(self.view.screen_lines, ERASE_TO_END.into());
+        if let Some(notice) = &self.show.notice {
+            lines.push(self.footer_line(notice));
+        }
+        lines.push(self.footer_line(&self.status_line()));
+        lines.push(self.footer_line(KEYS_LINE));
+
+        let mut frame = String::new();
+        for (index, line) in lines.iter().enumerate() {
+            // This sequence moves the cursor to the start of a line. The first has the number 1.
+            frame += &format!("\x1b[{};1H{line}", index + 1);
+        }
+        console::print(frame)
     }
 
-    fn status(&self) -> String {
-        const MOST_STATES: usize = 9;
-        let (board, view, symbols) = (&self.show.board, self.view, &self.painter.symbols);
+    /// As much of `text` as fits in a line with one character to spare.
+    fn footer_line(&self, text: &str) -> String {
+        let mut line = String::new();
+        let mut width = 0;
+        for character in text.chars() {
+            width += character.width().unwrap_or(0);
+            if width >= self.view.screen_width {
+                break;
+            }
+            line.push(character);
+        }
+        line + ERASE_TO_END
+    }
+
+    fn status_line(&self) -> String {
+        let board = &self.show.board;
         let mut parts = vec![format!("generation {}", board.generation())];
-        parts.extend(board.verdict().map(Verdict::summary));
-        parts.extend(self.is_paused.then(|| "paused".into()));
-        if symbols.len() <= MOST_STATES {
-            let live = symbols.iter().zip(board.now.cells.populations(symbols.len())).skip(1);
-            parts.extend(live.map(|(symbol, cells)| format!("{symbol} {cells}")));
+        if let Some(fate) = board.fate() {
+            parts.push(fate.summary());
+        }
+        if self.is_paused {
+            parts.push("paused".into());
+        }
+
+        let symbols = &self.painter.symbols;
+        if symbols.len() <= MOST_LISTED_STATES {
+            let populations = board.now.cells.populations(symbols.len());
+            for state in 1..symbols.len() {
+                parts.push(format!("{} {}", symbols[state], populations[state]));
+            }
         } else {
             parts.push(count(board.now.cells.population(), "cell"));
         }
+
         parts.push(format!("{} ms", self.show.delay.as_millis()));
-        parts.extend((view.zoom > 0).then(|| format!("zoom 1:{}", view.cells_a_character().1)));
-        let corner = view.shown().origin;
-        parts.extend(match board.area {
-            Some(area) if view.shows_all(area) => None,
+        if self.view.zoom > 0 {
+            parts.push(format!("zoom 1:{}", self.view.cols_a_character()));
+        }
+        match board.area {
+            Some(area) if self.view.shows_all(area) => {}
             Some(area) => {
-                Some(format!("at {},{}", corner.y - area.origin.y + 1, corner.x - area.origin.x + 1))
+                let corner = self.view.shown().origin;
+                parts.push(format!("at {},{}", corner.y - area.origin.y + 1, corner.x - area.origin.x + 1));
             }
-            None => Some(format!("x {} y {}", view.middle.x, view.middle.y)),
-        });
+            None => parts.push(format!("x {} y {}", self.view.middle.x, self.view.middle.y)),
+        }
         parts.join("  ")
     }
-}
-
-fn clipped(line: &str, width: usize) -> String {
-    let mut used = 0;
-    line.chars()
-        .take_while(|letter| {
-            used += letter.width().unwrap_or(0);
-            used <= width
-        })
-        .collect()
 }

@@ -16,7 +16,7 @@ use sim_model::{Cancel, CleanUp};
 use sim_os::process::is_ignored;
 use sim_os::{TICK, is_ready};
 
-use super::keys::{Key, keys};
+use super::keys::{KeyPress, parse_keys};
 use crate::signals::take_default_action;
 
 /// Signals that stop or end a process, beside those that cancel its work.
@@ -25,18 +25,21 @@ const OTHER_SIGNALS: [Signal; 7] = {
     [SIGTSTP, SIGUSR1, SIGUSR2, SIGALRM, SIGVTALRM, SIGPROF, SIGXCPU]
 };
 
+/// The terminal in raw mode, on its alternate screen. Dropping this restores it.
 pub struct Screen {
     keyboard: File,
-    typed: VecDeque<Key>,
+    /// The keys that have been read, but not yet handed out.
+    typed: VecDeque<KeyPress>,
     is_resized: Arc<AtomicBool>,
-    /// One of the other signals, or 0.
-    arrived: Arc<AtomicUsize>,
+    /// The number of one of the [`OTHER_SIGNALS`] that has arrived, or 0.
+    other_signal: Arc<AtomicUsize>,
     cancel: Cancel,
+    /// It keeps Ctrl-C from ending the process before the terminal is restored.
     _clean_up: CleanUp,
 }
 
-/// If this fails, the terminal has gone.
-fn give_back() {
+/// Errors are ignored here, as they mean that the terminal has gone.
+fn restore_terminal() {
     let _ = terminal::disable_raw_mode();
     let _ = execute!(
         io::stdout(),
@@ -49,29 +52,38 @@ fn give_back() {
 
 impl Screen {
     pub fn open(cancel: &Cancel) -> io::Result<Screen> {
-        // The same whose mode crossterm sets.
-        let keyboard = match io::stdin().is_terminal() {
-            true => io::stdin().as_fd().try_clone_to_owned()?.into(),
-            false => File::open("/dev/tty")?,
+        // crossterm chooses the terminal whose mode it sets in the same way.
+        let keyboard = if io::stdin().is_terminal() {
+            File::from(io::stdin().as_fd().try_clone_to_owned()?)
+        } else {
+            File::open("/dev/tty")?
         };
         let screen = Screen {
             keyboard,
             typed: VecDeque::new(),
             is_resized: Arc::default(),
-            arrived: Arc::default(),
+            other_signal: Arc::default(),
             cancel: cancel.clone(),
             _clean_up: cancel.clean_up(),
         };
-        for signal in OTHER_SIGNALS.into_iter().filter(|&signal| !is_ignored(signal)) {
-            signal_hook::flag::register_usize(signal as i32, screen.arrived.clone(), signal as usize)?;
+        for signal in OTHER_SIGNALS {
+            if !is_ignored(signal) {
+                signal_hook::flag::register_usize(
+                    signal as i32,
+                    screen.other_signal.clone(),
+                    signal as usize,
+                )?;
+            }
         }
         signal_hook::flag::register(Signal::SIGWINCH as i32, screen.is_resized.clone())?;
+        // The message of a panic would vanish with the alternate screen.
         let report_panic = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
-            give_back();
+            restore_terminal();
             report_panic(panic);
         }));
-        screen.take_over().map(|()| screen)
+        screen.take_over()?;
+        Ok(screen)
     }
 
     fn take_over(&self) -> io::Result<()> {
@@ -85,23 +97,27 @@ impl Screen {
 
     /// Waits for a key, for `wait` at most. It ends early if the screen must be drawn anew, as after Ctrl-Z
     /// or in a new size, and fails on a signal that cancels.
-    pub fn next_key(&mut self, wait: Duration) -> io::Result<Option<Key>> {
+    pub fn next_key(&mut self, wait: Duration) -> io::Result<Option<KeyPress>> {
         let due = Instant::now() + wait;
         let mut pause = Duration::ZERO;
         loop {
             let has_keys = is_ready(&self.keyboard, PollFlags::POLLIN, pause)?;
             self.cancel.check()?;
-            if let signal @ 1.. = self.arrived.swap(0, Ordering::SeqCst) {
-                give_back();
+            let signal = self.other_signal.swap(0, Ordering::SeqCst);
+            if signal != 0 {
+                restore_terminal();
                 take_default_action(signal as i32)?;
-                return self.take_over().map(|()| None);
+                // We get here only if the signal has stopped the process, and it has now been continued.
+                self.take_over()?;
+                return Ok(None);
             }
             if has_keys {
                 let mut bytes = [0; 4096];
-                match self.keyboard.read(&mut bytes)? {
-                    0 => return Err(io::Error::other("it has hung up")),
-                    len => self.typed.extend(keys(&bytes[..len])),
+                let len = self.keyboard.read(&mut bytes)?;
+                if len == 0 {
+                    return Err(io::Error::other("it has hung up"));
                 }
+                self.typed.extend(parse_keys(&bytes[..len]));
             }
             pause = due.saturating_duration_since(Instant::now()).min(TICK);
             if !self.typed.is_empty() || self.is_resized.swap(false, Ordering::SeqCst) || pause.is_zero() {
@@ -113,6 +129,6 @@ impl Screen {
 
 impl Drop for Screen {
     fn drop(&mut self) {
-        give_back();
+        restore_terminal();
     }
 }

@@ -1,7 +1,12 @@
 //! The rule and the edges that an array keeps. They can be pickled, so that the array can go to another process.
+//!
+//! Users may have stored pickles, which hold the class's Python name and the arguments of its constructor. So
+//! those must stay as they are.
+
+use std::sync::Arc;
 
 use pyo3::prelude::*;
-use sim_engine::Setting;
+use sim_engine::Provenance;
 use sim_io::format::About;
 use sim_io::rule::{Bound, Lookup, RuleChoice};
 use sim_io::text::Text;
@@ -11,16 +16,20 @@ use super::errors::exception;
 
 /// The rule's name or path, and the text of a rule that came within a pattern.
 type PickledRule = (String, Option<String>);
-/// The grid as a rule's suffix, whether that was stated, and whether it came from a pattern.
+/// The topology as a rule's suffix, whether that was stated, and whether the grid came from a pattern.
 type PickledGrid = (String, bool, bool);
 /// The name, the author and the comments.
 type PickledAbout = (Option<String>, Option<String>, Vec<String>);
 
+/// The side that the suffix gives a bounded grid. The array has the real size, so this only has to allow any shift.
+const ANY_SIDE: usize = 1 << 30;
+
 #[pyclass(name = "Setting", module = "sim._native", frozen)]
-pub struct NativeSetting(pub Setting);
+pub struct NativeProvenance(pub Provenance);
 
 #[pymethods]
-impl NativeSetting {
+impl NativeProvenance {
+    /// Unpickling calls this, with what `__getnewargs__` has returned.
     #[new]
     fn new(
         rule: PickledRule,
@@ -30,29 +39,38 @@ impl NativeSetting {
     ) -> PyResult<Self> {
         let (name, definition) = rule;
         let embedded = definition.as_ref().map(|text| Text { name: &name, bytes: text.as_bytes() });
-        let rule = RuleChoice::find(&name, &Lookup { embedded, ..Lookup::default() })
-            .map_err(exception)?
-            .rule
-            .into();
+        let choice = RuleChoice::find(&name, &Lookup { embedded, ..Lookup::default() }).map_err(exception)?;
+
         let (suffix, is_topology_stated, is_from_pattern) = grid;
-        let (_, bound) = Bound::split(&suffix).map_err(|cause| exception(Error::refused(cause)))?;
-        let topology = bound.map_or(Topology::Plane, Bound::topology);
+        let topology = match Bound::split(&suffix) {
+            Ok((_, Some(bound))) => bound.topology(),
+            Ok((_, None)) => Topology::Plane,
+            Err(cause) => return Err(exception(Error::refused(cause))),
+        };
+
         let mut about = About::default();
         (about.name, about.author, about.comments) = pickled_about;
-        let about = about.into();
-        Ok(NativeSetting(Setting { rule, topology, is_topology_stated, generation, is_from_pattern, about }))
+        Ok(NativeProvenance(Provenance {
+            rule: Arc::new(choice.rule),
+            topology,
+            is_topology_stated,
+            generation,
+            is_from_pattern,
+            about: Arc::new(about),
+        }))
     }
 
     fn __getnewargs__(&self) -> (PickledRule, PickledGrid, u64, PickledAbout) {
-        let Setting { rule, topology, is_topology_stated, generation, is_from_pattern, about } = &self.0;
-        let path = rule.file.as_ref().map(|file| file.canonicalize().unwrap_or_else(|_| file.clone()));
-        let name = path.map_or_else(|| rule.name.clone(), |path| path.to_string_lossy().into());
-        // The array has the size of a bounded grid. This one only has to allow any shift.
-        const ANY_SIDE: usize = 1 << 30;
+        let Provenance { rule, topology, is_topology_stated, generation, is_from_pattern, about } = &self.0;
+        let name = match &rule.file {
+            // The other process may run in another folder.
+            Some(file) => file.canonicalize().unwrap_or_else(|_| file.clone()).to_string_lossy().into_owned(),
+            None => rule.name.clone(),
+        };
         let suffix = match *topology {
             Topology::Plane => String::new(),
-            edges @ Topology::Strip { rows, cols, .. } => Bound { rows, cols, edges }.to_string(),
-            edges => Bound { rows: ANY_SIDE, cols: ANY_SIDE, edges }.to_string(),
+            Topology::Strip { rows, cols, .. } => Bound { rows, cols, edges: *topology }.to_string(),
+            _ => Bound { rows: ANY_SIDE, cols: ANY_SIDE, edges: *topology }.to_string(),
         };
         (
             (name, rule.embedded_text().map(String::from)),

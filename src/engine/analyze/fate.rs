@@ -1,0 +1,160 @@
+//! What has become of a pattern, and the words for it.
+
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+use sim_model::wording::count;
+
+/// The kinds of fate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Outcome {
+    /// All cells have died.
+    Extinct,
+    /// Nothing changes any more.
+    Still,
+    /// The pattern repeats in place.
+    Oscillator,
+    /// The pattern repeats in another place.
+    Spaceship,
+    /// What remains is periodic, but for ships that leave.
+    Settled,
+    /// None of the above has been proven.
+    Unsettled,
+}
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+/// The result of `sim analyze`. Its fields are those of the JSON and CSV output.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Fate {
+    pub outcome: Outcome,
+    /// The first generation at which the outcome holds. For `Settled` it is the first from which the population
+    /// is periodic, and for `Unsettled` the last one that was stepped.
+    pub generation: u64,
+    /// For `Settled`, this is the period of what stays behind, if anything does.
+    pub period: Option<u64>,
+    /// How far a spaceship moves east in one period.
+    pub dx: Option<i64>,
+    /// How far a spaceship moves south in one period.
+    pub dy: Option<i64>,
+    /// The number of live cells at `generation`.
+    pub population: u64,
+    /// How many ships leave a settled pattern.
+    pub ships: Option<usize>,
+    /// The cells that an unsettled pattern gains a generation, if it keeps growing.
+    pub growth: Option<f64>,
+    /// Whether all that keeps it unsettled is a ship with something in or near its way.
+    #[serde(skip)]
+    pub may_collide: bool,
+}
+
+impl Fate {
+    /// A fate with none of the optional facts.
+    pub(super) fn new(outcome: Outcome, generation: u64, population: u64) -> Fate {
+        Fate {
+            outcome,
+            generation,
+            period: None,
+            dx: None,
+            dy: None,
+            population,
+            ships: None,
+            growth: None,
+            may_collide: false,
+        }
+    }
+
+    /// The outcome in a few words, such as `spaceship, c/4 diagonal`.
+    pub fn summary(&self) -> String {
+        let name = self.outcome.name();
+        if let (Some(dx), Some(dy), Some(period)) = (self.dx, self.dy, self.period) {
+            return format!("{name}, {}", speed(dx, dy, period));
+        }
+        match (self.outcome, self.period) {
+            (Outcome::Oscillator, Some(period)) => format!("{name}, period {period}"),
+            (Outcome::Settled | Outcome::Extinct, _) => format!("{name} at {}", self.generation),
+            _ => name.into(),
+        }
+    }
+}
+
+/// A spaceship's speed as Life's literature writes it, in lowest terms. There c is one cell a generation.
+fn speed(dx: i64, dy: i64, period: u64) -> String {
+    let longer = dx.unsigned_abs().max(dy.unsigned_abs());
+    let shorter = dx.unsigned_abs().min(dy.unsigned_abs());
+    let divisor = gcd(gcd(longer, shorter), period);
+    let longer = longer / divisor;
+    let shorter = shorter / divisor;
+    let period = period / divisor;
+
+    let numerator = if longer == 1 { String::new() } else { longer.to_string() };
+    let denominator = if period == 1 { String::new() } else { format!("/{period}") };
+    if shorter == 0 {
+        format!("{numerator}c{denominator} orthogonal")
+    } else if shorter == longer {
+        format!("{numerator}c{denominator} diagonal")
+    } else {
+        format!("({longer},{shorter})c{denominator} oblique")
+    }
+}
+
+/// The greatest common divisor, by Euclid's algorithm.
+fn gcd(one: u64, other: u64) -> u64 {
+    if other == 0 { one } else { gcd(other, one % other) }
+}
+
+impl Display for Fate {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let generation = self.generation;
+        let cells = count(self.population, "cell");
+        match self.outcome {
+            Outcome::Extinct => write!(out, "extinct at generation {generation}")?,
+            Outcome::Settled | Outcome::Unsettled => {
+                write!(out, "{} at generation {generation} with {cells}", self.outcome.name())?
+            }
+            _ => write!(out, "{}, from generation {generation} with {cells}", self.summary())?,
+        }
+        if let (Some(dx), Some(dy), Some(period)) = (self.dx, self.dy, self.period) {
+            write!(out, "; it moves ({dx}, {dy}) in {}", count(period, "generation"))?;
+        }
+        if let Some(ships) = self.ships {
+            let leave = if ships == 1 { "leaves" } else { "leave" };
+            write!(out, "; {} {leave}, and ", count(ships as u64, "ship"))?;
+            match self.period {
+                None => write!(out, "nothing stays")?,
+                Some(1) => write!(out, "the rest is still")?,
+                Some(period) => write!(out, "the rest has period {period}")?,
+            }
+        }
+        if let Some(growth) = self.growth {
+            // So many decimals give two significant digits.
+            let decimals = (1.0 - growth.log10().floor()).max(0.0) as usize;
+            write!(out, "; it is growing by about {growth:.decimals$} cells a generation")?;
+        }
+        if self.may_collide {
+            write!(out, "; a ship may yet hit something")?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::speed;
+
+    #[test]
+    fn speeds_are_in_lowest_terms() {
+        assert_eq!(speed(-2, 0, 4), "c/2 orthogonal");
+        assert_eq!(speed(8, -8, 96), "c/12 diagonal");
+        assert_eq!(speed(0, 2, 5), "2c/5 orthogonal");
+        assert_eq!(speed(1, 0, 1), "c orthogonal");
+        assert_eq!(speed(-1, 2, 6), "(2,1)c/6 oblique");
+        assert_eq!(speed(5, 0, 3), "5c/3 orthogonal");
+    }
+}

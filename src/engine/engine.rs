@@ -1,0 +1,194 @@
+//! The interface between a simulation and whatever holds and steps its cells.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::time::Duration;
+
+use sim_io::format::{Cells, Format, Metadata, Source};
+use sim_io::output::Output;
+use sim_kernel::Isa;
+use sim_model::grid::{Grid, Rect, Sparse};
+use sim_model::{Error, Result};
+use sim_worker::band::Schedule;
+use sim_worker::protocol::{CountSchedule, Totals};
+use sim_worker::trace::Activity;
+
+/// Holds the cells of one generation, and computes the following ones. All engines give the same cells.
+///
+/// An engine starts with dead cells. A window is a rectangle in the coordinates of the plane, on which a
+/// bounded grid is centred on the origin. On a bounded grid, a window must lie within the grid.
+///
+/// If stepping fails or is cancelled, the cells belong to no known generation, and every later call fails.
+pub trait Engine: Send {
+    /// The name by which the report knows it.
+    fn name(&self) -> &'static str;
+
+    /// Replaces all cells by `cells`, which are `elapsed` generations after the start of the run.
+    ///
+    /// Cells that are still in their file are read from `source`. Returns false if the engine can't read
+    /// them there. The caller must then parse the file, and call again.
+    fn load(&mut self, cells: Cells, source: Option<&Source>, elapsed: u64) -> Result<bool>;
+
+    /// Steps by so many `generations`, and tells `progress` now and then how many of them are done.
+    fn advance(&mut self, generations: u64, progress: &mut dyn FnMut(u64)) -> Result<()>;
+
+    /// How many cells are in each state. On the infinite plane, state 0 counts as none.
+    fn populations(&mut self) -> Result<Vec<u64>>;
+
+    /// Like `advance`, but also counts the populations on the way, as often as `schedule` says. It tells
+    /// `counted` how many generations were done at that point, and the populations.
+    fn advance_counting(
+        &mut self,
+        generations: u64,
+        schedule: CountSchedule,
+        progress: &mut dyn FnMut(u64),
+        counted: &mut dyn FnMut(u64, &[u64]) -> Result<()>,
+    ) -> Result<()> {
+        let mut done = 0;
+        let mut until_count = schedule.first;
+        while done < generations {
+            let step = until_count.min(generations - done);
+            self.advance(step, &mut |more| progress(done + more))?;
+            done += step;
+            progress(done);
+            if step == until_count {
+                counted(done, &self.populations()?)?;
+            }
+            until_count = schedule.every;
+        }
+        Ok(())
+    }
+
+    /// The whole of a bounded grid, or on the infinite plane the live cells' bounding box.
+    fn bounds(&mut self) -> Result<Rect>;
+
+    /// A copy of the cells in `window`.
+    fn read_window(&mut self, window: Rect) -> Result<Grid>;
+
+    /// Like `read_window`, but into memory that the caller has: one byte a cell, row after row.
+    fn copy_window(&mut self, window: Rect, cells: &mut [u8]) -> Result<()> {
+        cells.copy_from_slice(&self.read_window(window)?.cells);
+        Ok(())
+    }
+
+    /// Replaces the cells in `window` by `cells`, which are given row after row.
+    fn write_window(&mut self, window: Rect, cells: &[u8]) -> Result<()>;
+
+    /// All cells that aren't dead. Unlike a window, this takes no memory for the space between them.
+    fn live_cells(&mut self) -> Result<Cow<'_, Sparse>> {
+        let bounds = self.bounds()?;
+        let grid = self.read_window(bounds)?;
+        Ok(Cow::Owned(Sparse::from_grid(&grid)?))
+    }
+
+    /// Writes all cells to `output`.
+    fn write(&mut self, output: &mut Output, request: &WriteRequest) -> Result<()>;
+
+    /// Makes `output` stop waiting for a slow reader if a worker dies meanwhile.
+    fn supervise(&mut self, _output: &mut Output) -> Result<()> {
+        Ok(())
+    }
+
+    /// Makes the trace show the time of later calls to `write` as `activity`.
+    fn trace_writes_as(&mut self, _activity: Activity) -> Result<()> {
+        Ok(())
+    }
+
+    /// What it has done so far, for the report.
+    fn statistics(&mut self) -> Result<Statistics>;
+
+    /// The notes that the user has not heard yet, such as that fewer workers run than were asked for.
+    fn take_notes(&mut self) -> Vec<String>;
+}
+
+/// How [`Engine::write`] is to write the cells.
+pub struct WriteRequest<'a> {
+    pub format: Format,
+    pub metadata: &'a Metadata,
+    /// How many generations have been stepped, which some formats record.
+    pub elapsed: u64,
+    /// Whether the cells won't be needed afterwards, so that the engine may free them as it writes.
+    pub is_last: bool,
+}
+
+/// How an engine has done its work.
+pub struct Statistics {
+    /// The size of the grid that the workers last held. Without workers, it is that of the engine's bounds.
+    pub rows: usize,
+    pub cols: usize,
+    /// The instruction set of the kernel.
+    pub isa: Isa,
+    /// How the kernel steps this rule.
+    pub method: String,
+    pub schedule: Schedule,
+    pub halo_depth: usize,
+    /// The workers that were started, from north to south. There may be none.
+    pub workers: Vec<WorkerStatistics>,
+    /// How long all the workers have been busy at once.
+    pub parallel_time: Duration,
+}
+
+/// One worker's band, and what the worker has done.
+pub struct WorkerStatistics {
+    pub rows: Range<usize>,
+    pub totals: Totals,
+}
+
+/// The error of every call that follows a failed or cancelled step.
+pub fn grid_is_gone() -> Error {
+    Error::failed("the simulation was cancelled or has failed, and its grid is gone")
+}
+
+#[cfg(test)]
+mod tests {
+    use sim_io::rule::builtin;
+    use sim_model::grid::Point;
+    use sim_model::{Cancel, Topology};
+
+    use super::*;
+    use crate::bands::Bands;
+    use crate::settings::Settings;
+    use crate::tiles::Tiles;
+
+    /// Each engine on empty space, under Life. The bounded grid has room for all that the test does.
+    fn engines() -> Vec<Box<dyn Engine>> {
+        let settings = Settings::for_library(3, &Cancel::new()).unwrap();
+        let mut metadata = Metadata::new(Format::Rle, builtin::life());
+        let area = Rect { origin: Point::centring(20, 30), rows: 20, cols: 30 };
+        let bands = Bands::start(&metadata, area, &settings).unwrap();
+        metadata.topology = Topology::Plane;
+        vec![Box::new(bands), Box::new(Tiles::start(&metadata, &settings).unwrap())]
+    }
+
+    #[test]
+    fn every_engine_steps_counts_and_shows_the_windows_that_are_written_into_it() {
+        let glider = [0, 1, 0, 0, 0, 1, 1, 1, 1];
+        let window_at = |x, y| Rect { origin: Point { x, y }, rows: 3, cols: 3 };
+        for mut engine in engines() {
+            let name = engine.name();
+            engine.write_window(window_at(-9, -5), &glider).unwrap();
+            engine.advance(4, &mut |_| ()).unwrap();
+            // The second glider lies in the rows of the first, which must stay.
+            engine.write_window(window_at(2, -4), &glider).unwrap();
+
+            let mut counts = Vec::new();
+            let mut counted = |done, populations: &[u64]| {
+                counts.push((done, populations[1]));
+                Ok(())
+            };
+            engine
+                .advance_counting(12, CountSchedule { first: 2, every: 5 }, &mut |_| (), &mut counted)
+                .unwrap();
+            assert_eq!(counts, [(2, 10), (7, 10), (12, 10)], "{name}");
+            assert_eq!(engine.read_window(window_at(-5, -1)).unwrap().cells, glider, "{name}");
+            let mut copy = [9; 9];
+            engine.copy_window(window_at(5, -1), &mut copy).unwrap();
+            assert_eq!(copy, glider, "{name}");
+            assert_eq!(
+                engine.live_cells().unwrap().bounds(),
+                window_at(-5, -1).union(window_at(5, -1)),
+                "{name}"
+            );
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! How the user wants the work done. None of it changes the result.
+
+use std::sync::Arc;
+
+use sim_kernel::Isa;
+use sim_model::{Cancel, Result, refuse};
+use sim_worker::band::Schedule;
+
+use crate::bands::{Host, Launcher, LocalLauncher, LocalTransport};
+
+/// The limit on `-p`.
+pub const MOST_WORKERS: usize = 1024;
+
+/// A trace viewer still opens this many spans, of all processes together.
+const SPANS_IN_A_TRACE: usize = 100_000;
+const FEWEST_SPANS_A_PROCESS: usize = 200;
+const MOST_SPANS_A_PROCESS: usize = 8000;
+
+/// The options of the group "Parallelism", and the switch that cancels the work.
+#[derive(Clone)]
+pub struct Settings {
+    pub workers: usize,
+    /// Starts the workers, as processes, threads or MPI ranks.
+    pub launcher: Arc<dyn Launcher>,
+    pub schedule: Schedule,
+    /// How many generations' worth of halo rows are exchanged at a time.
+    pub halo_depth: usize,
+    /// The instruction set of the kernels. `None` lets each worker take its fastest.
+    pub isa: Option<Isa>,
+    /// The CPUs to pin the workers to, in turn. It is empty if they aren't pinned.
+    pub cpus: Vec<usize>,
+    /// Whether the run records a trace.
+    pub traces: bool,
+    pub cancel: Cancel,
+}
+
+impl Settings {
+    /// One worker, which is the caller's own thread.
+    pub fn in_process(cancel: &Cancel) -> Settings {
+        Settings {
+            workers: 1,
+            launcher: Arc::new(LocalLauncher { host: Host::Threads, transport: LocalTransport::Shm }),
+            schedule: Schedule::default(),
+            halo_depth: 1,
+            isa: None,
+            cpus: Vec::new(),
+            traces: false,
+            cancel: cancel.clone(),
+        }
+    }
+
+    /// The settings of a library's caller, whose `workers` are threads.
+    pub fn for_library(workers: usize, cancel: &Cancel) -> Result<Settings> {
+        if !(1..=MOST_WORKERS).contains(&workers) {
+            refuse!("{workers} can't be a number of workers"; help: "give a number from 1 to {MOST_WORKERS}");
+        }
+        Ok(Settings { workers, ..Settings::in_process(cancel) })
+    }
+
+    /// How many spans of time each process keeps for the trace.
+    pub(crate) fn most_spans(&self) -> usize {
+        if !self.traces {
+            return 0;
+        }
+        (SPANS_IN_A_TRACE / self.workers).clamp(FEWEST_SPANS_A_PROCESS, MOST_SPANS_A_PROCESS)
+    }
+
+    /// The CPU to which `worker` is pinned, if any.
+    pub(crate) fn cpu_of(&self, worker: usize) -> Option<usize> {
+        if self.cpus.is_empty() { None } else { Some(self.cpus[worker % self.cpus.len()]) }
+    }
+}

@@ -1,0 +1,220 @@
+//! A rule's fingerprint, which depends on what the rule does, and not on how it was written or how we step it.
+//!
+//! Records keep fingerprints, so **this definition must never change**. A fingerprint is
+//! `FORM:STATES:HASH`, such as `tree:2:5a3f...`. STATES is the number of states, in decimal. HASH is 32
+//! hexadecimal digits. Below, `H` is XXH3-128 with no seed, and all numbers are little-endian.
+//!
+//! **`tree`** is the form of every rule that looks no further than two cells. Ask for the state of each cell of
+//! the 5x5 window in turn, with the answers so far leading to a node of a decision tree. The order is the outer
+//! 16 cells row by row, and then north-west, north-east, south-west, south-east, north, west, east, south and
+//! centre. Each node has a 128-bit number, and HASH is that of the root:
+//!
+//! - When all cells are known, the number is the centre's next state.
+//! - If all answers to a question lead to the same number, the question's node has that number too. So a cell
+//!   that the rule ignores leaves no trace, and a 3x3 rule needn't ask for the outer cells.
+//! - Otherwise the number is `H` of the cell's row and column in the window, from 0 to 4 and a byte each,
+//!   followed by the numbers to which the states 0, 1, 2, ... lead, 16 bytes each.
+//!
+//! Two kinds of rule have trees that are too large to work out, and so have a form of their own.
+//!
+//! **`counts`** is for Larger than Life and HROT from range 3 on. HASH is `H` of: the range; for each row of the
+//! neighbourhood from north to south, how many cells it reaches to either side (4 bytes each); and then the next
+//! state of a dead cell for each number of live neighbours from 0 to all, and the same for a live cell (a byte
+//! each).
+//!
+//! **`cases`** is for a Golly table that has no decision diagram of a usable size. HASH is `H` of its cases in
+//! order, with variables and symmetries written out. A case is the set of states that each of the nine cells may
+//! have, in the order above (256 bits each, with state 0 in the lowest), and then the next state (a byte).
+
+use rustc_hash::FxHashMap;
+use sim_model::transition::{CaseTable, Cell, Diagram, Neighborhood, RangeRule, SumTable, Transition};
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+
+/// The window of the `tree` form reaches this far from its centre.
+const TREE_RADIUS: isize = 2;
+
+/// A cell of the window, by its distance from the centre.
+#[derive(Clone, Copy)]
+struct WindowCell {
+    south: isize,
+    east: isize,
+}
+
+const CENTRE: WindowCell = WindowCell { south: 0, east: 0 };
+
+/// The fingerprint of the rule that `transition` computes.
+pub fn fingerprint(transition: &Transition) -> String {
+    let (form, hash) = match transition {
+        Transition::Sum(table) => ("tree", tree_of_sums(table)),
+        Transition::Arrangement(diagram) => ("tree", tree_of_diagram(diagram)),
+        Transition::Range(rule) if rule.shape().range() <= TREE_RADIUS as usize => {
+            ("tree", tree_of_range(rule))
+        }
+        Transition::Range(rule) => ("counts", hash_counts(rule)),
+        Transition::Cases(table) => ("cases", hash_cases(table)),
+    };
+    format!("{form}:{}:{hash:032x}", transition.states())
+}
+
+/// The number of the node that asks for `cell`, and whose answers lead to the numbers `children`.
+fn node(cell: WindowCell, children: &[u128]) -> u128 {
+    if children.iter().all(|&child| child == children[0]) {
+        return children[0];
+    }
+    let mut bytes = vec![(cell.south + TREE_RADIUS) as u8, (cell.east + TREE_RADIUS) as u8];
+    for child in children {
+        bytes.extend(child.to_le_bytes());
+    }
+    xxh3_128(&bytes)
+}
+
+/// The eight cells around the centre, in the tree's order.
+fn inner_ring() -> Vec<WindowCell> {
+    let mut cells = Vec::new();
+    for cell in Cell::ORDER {
+        if cell != Cell::Centre {
+            let (south, east) = cell.offset();
+            cells.push(WindowCell { south, east });
+        }
+    }
+    cells
+}
+
+/// The 16 cells around those, in the tree's order.
+fn outer_ring() -> Vec<WindowCell> {
+    let mut cells = Vec::new();
+    for south in -TREE_RADIUS..=TREE_RADIUS {
+        for east in -TREE_RADIUS..=TREE_RADIUS {
+            if south.abs() == TREE_RADIUS || east.abs() == TREE_RADIUS {
+                cells.push(WindowCell { south, east });
+            }
+        }
+    }
+    cells
+}
+
+/// A diagram is the tree with its equal branches merged, so each of its nodes is hashed once, from the leaves up.
+fn tree_of_diagram(diagram: &Diagram) -> u128 {
+    let mut numbers_below: Vec<u128> = (0..diagram.states() as u128).collect();
+    for cell in Cell::ORDER.into_iter().rev() {
+        let (south, east) = cell.offset();
+        let mut numbers = Vec::new();
+        for branches in diagram.level(cell).chunks(diagram.states()) {
+            let children: Vec<u128> = branches.iter().map(|&branch| numbers_below[branch as usize]).collect();
+            numbers.push(node(WindowCell { south, east }, &children));
+        }
+        numbers_below = numbers;
+    }
+    numbers_below[0]
+}
+
+fn tree_of_sums(table: &SumTable) -> u128 {
+    let is_neighbour = |cell: &WindowCell| match table.neighborhood() {
+        Neighborhood::Moore | Neighborhood::FiveByFive => true,
+        Neighborhood::VonNeumann => cell.south == 0 || cell.east == 0,
+        // It lacks the north-east and the south-west.
+        Neighborhood::Hexagonal => cell.south != -cell.east,
+    };
+    let inner: Vec<WindowCell> = inner_ring().into_iter().filter(is_neighbour).collect();
+    let outer = if table.neighborhood() == Neighborhood::FiveByFive { outer_ring() } else { Vec::new() };
+    let weights: Vec<i32> = table.each_state().map(|state| table.weight(state)).collect();
+    tree_of_two_sums(&inner, &outer, &weights, &|state, inner_sum, outer_sum| {
+        table.next(state, inner_sum, outer_sum)
+    })
+}
+
+fn tree_of_range(rule: &RangeRule) -> u128 {
+    let range = rule.shape().range() as isize;
+    let is_neighbour = |cell: &WindowCell| {
+        cell.south.abs() <= range
+            && cell.east.unsigned_abs() <= rule.shape().half_widths()[(cell.south + range) as usize]
+    };
+    let inner: Vec<WindowCell> = inner_ring().into_iter().filter(is_neighbour).collect();
+    let outer: Vec<WindowCell> = outer_ring().into_iter().filter(is_neighbour).collect();
+    // Only state 1 is live.
+    let mut weights = vec![0; rule.states()];
+    weights[1] = 1;
+    tree_of_two_sums(&inner, &outer, &weights, &|state, inner_sum, outer_sum| {
+        rule.next(state, (inner_sum + outer_sum) as u32)
+    })
+}
+
+/// The root of a rule that adds up the `weights` of the states in the `inner` cells, and in the `outer` ones.
+/// `next` gives the next state for the centre's state and those two sums.
+fn tree_of_two_sums(
+    inner: &[WindowCell],
+    outer: &[WindowCell],
+    weights: &[i32],
+    next: &dyn Fn(u8, i32, i32) -> u8,
+) -> u128 {
+    let ask_centre = |inner_sum: i32, outer_sum: i32| {
+        let next_states: Vec<u128> =
+            (0..weights.len()).map(|state| u128::from(next(state as u8, inner_sum, outer_sum))).collect();
+        node(CENTRE, &next_states)
+    };
+    let ask_inner =
+        |outer_sum: i32| SumTree::root(inner, weights, &|inner_sum| ask_centre(inner_sum, outer_sum));
+    SumTree::root(outer, weights, &ask_inner)
+}
+
+/// A part of the tree that asks for some `cells`, of which only the sum of the weights matters. All answers with
+/// the same sum so far lead to the same number, which is worked out once.
+struct SumTree<'a> {
+    cells: &'a [WindowCell],
+    weights: &'a [i32],
+    /// Gives the number of what follows these cells, for their sum.
+    rest_of_tree: &'a dyn Fn(i32) -> u128,
+    /// The numbers that are known, by how many cells have been asked and by their sum.
+    known: FxHashMap<(usize, i32), u128>,
+}
+
+impl SumTree<'_> {
+    fn root(cells: &[WindowCell], weights: &[i32], rest_of_tree: &dyn Fn(i32) -> u128) -> u128 {
+        SumTree { cells, weights, rest_of_tree, known: FxHashMap::default() }.number(0, 0)
+    }
+
+    /// The number of the node that follows when `asked` cells have added up to `sum`.
+    fn number(&mut self, asked: usize, sum: i32) -> u128 {
+        if let Some(&number) = self.known.get(&(asked, sum)) {
+            return number;
+        }
+        let number = if asked == self.cells.len() {
+            (self.rest_of_tree)(sum)
+        } else {
+            let mut children = Vec::new();
+            for weight in self.weights {
+                children.push(self.number(asked + 1, sum + weight));
+            }
+            node(self.cells[asked], &children)
+        };
+        self.known.insert((asked, sum), number);
+        number
+    }
+}
+
+fn hash_counts(rule: &RangeRule) -> u128 {
+    let mut bytes = (rule.shape().range() as u32).to_le_bytes().to_vec();
+    for &half_width in rule.shape().half_widths() {
+        bytes.extend((half_width as u32).to_le_bytes());
+    }
+    let neighbours = rule.shape().cells() - 1;
+    for state in [0, 1] {
+        for live_neighbours in 0..=neighbours {
+            bytes.push(rule.next(state, live_neighbours));
+        }
+    }
+    xxh3_128(&bytes)
+}
+
+fn hash_cases(table: &CaseTable) -> u128 {
+    let mut hasher = Xxh3::new();
+    for case in table.cases() {
+        for allowed_states in case.allowed {
+            for word in allowed_states.0 {
+                hasher.update(&word.to_le_bytes());
+            }
+        }
+        hasher.update(&[case.next]);
+    }
+    hasher.digest128()
+}
