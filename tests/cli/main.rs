@@ -16,6 +16,7 @@
 //! | `mpi` | the MPI transport |
 //! | `command_line` | help, bad usage, and starting under `mpirun` or Slurm |
 //! | `analyze`, `check`, `grade`, `menu`, `random`, `scale`, `watch` | the subcommand of that name |
+//! | `textbook` | the one-file example gives the same result as `sim` |
 //! | `released` | what earlier releases stored still opens, and what they offered still works |
 //! | `public_data` | the results that courses have published |
 //!
@@ -50,4 +51,5 @@ mod signals;
 mod snapshots;
 mod stepping;
 mod support;
+mod textbook;
 mod watch;
