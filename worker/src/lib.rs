@@ -1,13 +1,10 @@
 //! Everything that runs inside a worker of `sim`.
 //!
-//! This crate is a part of the `sim` crate and offers no public API of its own: any item may change
-//! in any release.
-//!
 //! A worker [`serve`]s the coordinator's requests ([`protocol`]) on one [`band`] of the grid. A kernel
 //! from `sim_kernel` steps the band's rows, and a [`halo`] transport exchanges the edge rows with the two
 //! neighbours. The [`meter`] and the [`trace`] record where the time goes.
 //!
-//! Start with `band/lockstep.rs`.
+//! Start with `examples/textbook.rs`, and then read `band/lockstep.rs`.
 
 pub mod band;
 pub mod halo;

@@ -1,5 +1,8 @@
 //! Finds the fastest way to step a rule, from its table alone.
 //!
+//! A vector instruction can look up 16 to 64 cells at once, but only in a table that fits a few registers. So
+//! most methods are a way of making the rule's table that small.
+//!
 //! A method also picks each state's *code*, the byte or bit that stands for it in a band. The
 //! background's code is always 0.
 
@@ -25,30 +28,42 @@ pub enum Method {
     /// Any other sum of two states, on bits. Bit `n` of each field is the answer for `n` live neighbours.
     #[strum(serialize = "counting-bits")]
     Counting { born: u16, survives: u16 },
+    /// For states of distinct weights, as in `ox`. A cell is stored as its weight, and sums that act alike share
+    /// an entry of the table.
     #[strum(serialize = "sum-classes")]
     Classes(Box<ClassTables>),
+    /// For `ox` and the like on AVX2. One look-up gives a byte of flags for the sum, such as "is prime".
     #[strum(serialize = "sum-flags")]
     Flags(Box<FlagTables>),
+    /// For sums of up to 16 states. It takes one look-up, in a table with two answers in each byte.
     #[strum(serialize = "nibble-table")]
     Nibbles(Box<NibbleTables>),
+    /// For Generations rules. Dying cells count down, so only two states need a table.
     #[strum(serialize = "decay")]
     Decay(Box<DecayTables>),
+    /// For 5x5 sums. The table is split into three with one index each: `sum`, `outer` and a blend of the two.
     #[strum(serialize = "layers")]
     Layers(Box<LayerTables>),
+    /// For 5x5 sums on AVX2, if each state tests two conditions. Each half of a sum's byte is looked up apart.
     #[strum(serialize = "two-conditions")]
     Conditions(Box<ConditionTables>),
     /// Any sum, one cell at a time.
     #[strum(serialize = "cell-by-cell")]
     CellByCell,
+    /// For Hensel, MAP and Wolfram rules. Of the window's nine bits, six pick a byte of the table and three a bit.
     #[strum(serialize = "window-table")]
     Window(Box<WindowTables>),
+    /// For small diagrams, such as WireWorld's. It takes one look-up for each cell of the window that matters.
     #[strum(serialize = "diagram")]
     Levels(Box<LevelTables>),
     /// Any diagram, one cell at a time.
     #[strum(serialize = "diagram-by-cell")]
     LevelsByCell(Box<Levels>),
+    /// For rules that count over a range. `running_sums.rs` explains it.
     #[strum(serialize = "running-sums")]
     RunningSums,
+    /// For a list of cases. Each cell of the window has a bit for each case that allows its state, and the bits
+    /// are ANDed.
     #[strum(serialize = "case-by-case")]
     Cases(Box<CaseMasks>),
 }
