@@ -330,18 +330,3 @@ impl fmt::Debug for Simulation {
             .finish_non_exhaustive()
     }
 }
-
-/// The live cells of an unbounded grid.
-pub struct PlaneView<'a>(Result<Cow<'a, Sparse>>);
-
-impl PlaneView<'_> {
-    pub fn pattern(&self) -> Result<&Sparse> {
-        self.0.as_deref().map_err(|_| crate::engine::grid_is_gone())
-    }
-}
-
-impl Simulation {
-    pub fn plane(&mut self) -> Option<PlaneView<'_>> {
-        if self.area.is_some() { None } else { Some(PlaneView(self.live_cells())) }
-    }
-}

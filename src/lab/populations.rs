@@ -8,7 +8,6 @@ use sim_io::format::Metadata;
 use sim_io::palette::{self, Color};
 use sim_model::{Error, Result};
 
-pub use self::PopulationWriter as Populations;
 use crate::chart::populations::{self as chart, PopulationCurve};
 
 const MOST_CHARTED_STATES: usize = 8;

@@ -5,8 +5,6 @@ use std::io::{self, Write};
 use sim_model::wording::printable;
 use unicode_width::UnicodeWidthStr;
 
-pub use self::TableCell as Cell;
-
 /// One value in a table.
 #[derive(Clone)]
 pub enum TableCell {

@@ -55,14 +55,14 @@ pub enum Request {
     Read(FileRows),
     /// Fill rows of the band from the payload, from row `first` on. This can't fail, and has no reply.
     Put { first: usize },
-    /// Step the band by so many generations, and count its cells in those that `census` picks.
-    Step { generations: u64, report_progress: bool, census: Option<CountSchedule> },
+    /// Step the band by so many generations, and count its cells in those that `counting` picks.
+    Step { generations: u64, report_progress: bool, counting: Option<CountSchedule> },
     /// Write the band into a file. After the `last` write, the worker has no band.
     Write { rows: FileRows, last: bool },
     /// Send `count` rows from row `first` on as payload: as text if a format is given, and else as state numbers.
-    Get { first: usize, count: usize, spelling: Option<LineFormat> },
+    Get { first: usize, count: usize, line_format: Option<LineFormat> },
     /// Compress the band's text into a gzip member, and keep that. After the `last` time, the worker has no band.
-    Gzip { spelling: LineFormat, last: bool },
+    Gzip { line_format: LineFormat, last: bool },
     /// Send these bytes of the gzip member as payload.
     GetGzip(Range<usize>),
     /// Send the totals.

@@ -182,9 +182,9 @@ impl Worker {
             // Files borrow the payload's memory, which spares the page faults of a new buffer each time.
             Request::Read(rows) => self.read(&rows, descriptors, payload),
             Request::Write { rows, last } => self.write(&rows, descriptors, payload, after_writing(last)),
-            Request::Step { generations, census, .. } => self.step(generations, census, heartbeat),
-            Request::Get { first, count, spelling } => self.get(first, count, spelling, payload),
-            Request::Gzip { spelling, last } => self.gzip(&spelling, after_writing(last)),
+            Request::Step { generations, counting, .. } => self.step(generations, counting, heartbeat),
+            Request::Get { first, count, line_format } => self.get(first, count, line_format, payload),
+            Request::Gzip { line_format, last } => self.gzip(&line_format, after_writing(last)),
             Request::GetGzip(bytes) => {
                 self.gzip_member[bytes].clone_into(payload);
                 Ok(Reply::Done)

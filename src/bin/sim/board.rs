@@ -113,7 +113,7 @@ impl Board {
             rows = rows.min(LONGEST_FRAME);
             cols = cols.min(LONGEST_FRAME);
         }
-        Ok(self.now.cells.window(origin, rows, cols)?.spelled(symbols))
+        Ok(self.now.cells.window(origin, rows, cols)?.to_text(symbols))
     }
 
     /// The frame, widened to hold any live cells outside it.

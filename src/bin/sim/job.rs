@@ -9,7 +9,7 @@ use sim_io::format::{self, Cells, Input, Metadata, ReadOptions, Separator, Sourc
 use sim_io::output::{Finished, Output, Outputs, publish_all};
 use sim_io::picture::PictureOptions;
 use sim_lab::export::write_json;
-use sim_lab::populations::Populations;
+use sim_lab::populations::PopulationWriter;
 use sim_lab::trace::Trace;
 use sim_model::wording::count;
 use sim_model::{Result, memory};
@@ -159,9 +159,9 @@ impl Job {
         simulation.supervise(file)?;
         file.write(|out| {
             let mut populations = if is_chart {
-                Populations::chart(out, &name, simulation.metadata(), self.every, generations)
+                PopulationWriter::chart(out, &name, simulation.metadata(), self.every, generations)
             } else {
-                Populations::csv(out, &name, simulation.metadata(), self.every)?
+                PopulationWriter::csv(out, &name, simulation.metadata(), self.every)?
             };
             if let Some(snapshots) = &snapshots {
                 snapshots.replay_counts(simulation.generation(), &mut populations)?;
@@ -176,7 +176,7 @@ impl Job {
         simulation: &mut Simulation,
         output: &mut Output,
         snapshots: Option<&mut Snapshots>,
-        populations: Option<&mut Populations>,
+        populations: Option<&mut PopulationWriter>,
     ) -> Result<()> {
         match self.target(simulation.metadata()) {
             Target::Grid(format, separator) => {
@@ -206,7 +206,7 @@ impl Job {
         &self,
         simulation: &mut Simulation,
         snapshots: Option<&mut Snapshots>,
-        populations: Option<&mut Populations>,
+        populations: Option<&mut PopulationWriter>,
         gif: Option<&mut Animation>,
     ) -> Result<()> {
         let generations = self.generations(simulation.metadata());

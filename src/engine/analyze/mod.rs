@@ -16,7 +16,6 @@ mod ships;
 
 pub use analyzer::{Analyzer, USUAL_GENERATIONS};
 pub use automaton::{Automaton, Generation, Rerun, Shift};
-pub use fate::Fate as Verdict;
 pub use fate::{Fate, Outcome};
 pub(crate) use motion::Motion;
 pub use ships::ShipSpotter;

@@ -10,7 +10,7 @@ use sim_io::format::{self, Cells, Metadata, RegularRows, Source, Writer};
 use sim_io::output::{Output, confirm_writes};
 use sim_model::grid::{Grid, Rect};
 use sim_model::{Error, ErrorKind, Result, refuse};
-use sim_worker::band::{FileName, FileRows, LineFormat, Stamp};
+use sim_worker::band::{FileName, FileRows, FileStamp, LineFormat};
 use sim_worker::protocol::{CountSchedule, Reply, Request};
 use sim_worker::trace::Activity;
 
@@ -86,7 +86,7 @@ impl Bands {
         let mut name = None;
         if !self.is_local {
             let path = source.path.canonicalize().unwrap_or_default();
-            name = Some(FileName { path: path.into(), stamp: Stamp::of(&source.file) });
+            name = Some(FileName { path: path.into(), stamp: FileStamp::of(&source.file) });
         }
         let line_format = LineFormat { symbols: rows.symbols, line_end: rows.line_end };
         let file =
@@ -150,7 +150,7 @@ impl Bands {
                 name: file.name.clone(),
                 offset: file.offset_of(band.start, partition.cols),
                 own_bytes,
-                spelling: file.line_format.clone(),
+                line_format: file.line_format.clone(),
                 is_contended,
                 open_ended: band.end == partition.rows,
             };

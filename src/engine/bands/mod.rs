@@ -23,5 +23,3 @@ pub use local::{Host, LocalLauncher, LocalTransport, WORKER_COMMAND, worker_main
 pub(crate) use partition::Partition;
 pub use partition::even_bands;
 pub(crate) use workers::Workers;
-
-pub use crate::settings::{MOST_WORKERS, Settings};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use sim_model::transition::Transition;
 use sim_model::wording::count;
 use sim_model::{Result, Topology, memory};
-use sim_worker::band::{Band, Shape, TimeBlocking};
+use sim_worker::band::{Band, BandShape, TimeBlocking};
 
 use crate::settings::Settings;
 
@@ -80,13 +80,13 @@ impl Partition {
     }
 
     /// All that `worker` needs to know of its band.
-    pub fn shape(&self, worker: usize) -> Shape {
+    pub fn shape(&self, worker: usize) -> BandShape {
         let is_ring = self.topology.makes_a_ring();
         let has_north = is_ring || worker > 0;
         let has_south = is_ring || worker + 1 < self.bands.len();
         // The first band does all the twisting, so to the others the grid is a plain torus.
         let edges = if worker > 0 && self.topology.is_twisted() { Topology::Wrap } else { self.topology };
-        Shape {
+        BandShape {
             rows: self.bands[worker].len(),
             cols: self.cols,
             edges,
@@ -96,7 +96,7 @@ impl Partition {
     }
 
     fn check_memory(&self, transition: &Transition, has_neighbours: bool, settings: &Settings) -> Result<()> {
-        let largest_band = Shape { neighbours: [has_neighbours; 2], ..self.shape(0) };
+        let largest_band = BandShape { neighbours: [has_neighbours; 2], ..self.shape(0) };
         let bytes_each = Band::memory(transition, largest_band);
         // We don't know how much memory other machines have.
         let workers_here = if settings.launcher.is_local() { self.bands.len() } else { 1 };

@@ -17,7 +17,7 @@ use super::workers::Workers;
 const PIECE_LEN: usize = 128 << 10;
 
 /// Some rows of one band, which travel in one message.
-struct RowPiece {
+struct BandPiece {
     worker: usize,
     /// The number of its first row within the band.
     first: usize,
@@ -25,7 +25,7 @@ struct RowPiece {
 }
 
 /// Cuts the grid's `rows` into pieces.
-fn row_pieces(partition: &Partition, rows: Range<usize>) -> Vec<RowPiece> {
+fn band_pieces(partition: &Partition, rows: Range<usize>) -> Vec<BandPiece> {
     let most_rows = (PIECE_LEN / partition.cols).max(1);
     let mut pieces = Vec::new();
     let mut row = rows.start;
@@ -33,7 +33,7 @@ fn row_pieces(partition: &Partition, rows: Range<usize>) -> Vec<RowPiece> {
         let worker = partition.owner_of(row);
         let band = &partition.bands[worker];
         let end = (row + most_rows).min(band.end).min(rows.end);
-        pieces.push(RowPiece { worker, first: row - band.start, rows: end - row });
+        pieces.push(BandPiece { worker, first: row - band.start, rows: end - row });
         row = end;
     }
     pieces
@@ -44,7 +44,7 @@ impl Workers {
     pub fn put_rows(&mut self, first: usize, cells: &[u8]) -> Result<(), Error> {
         let cols = self.partition().cols;
         let mut sent = 0;
-        for piece in row_pieces(self.partition(), first..first + cells.len() / cols) {
+        for piece in band_pieces(self.partition(), first..first + cells.len() / cols) {
             let len = piece.rows * cols;
             self.send(piece.worker, Request::Put { first: piece.first }, &cells[sent..sent + len])?;
             sent += len;
@@ -79,7 +79,7 @@ impl Workers {
         is_last: bool,
         visit: &mut dyn FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let compress = |_| Request::Gzip { spelling: line_format.clone(), last: is_last };
+        let compress = |_| Request::Gzip { line_format: line_format.clone(), last: is_last };
         let mut requests = Vec::new();
         for (worker, reply) in self.ask_all("pack its rows", &compress)?.into_iter().enumerate() {
             if let Reply::Gzipped(len) = reply {
@@ -94,9 +94,9 @@ impl Workers {
     /// The requests for `rows`, each with the worker that it goes to.
     fn row_requests(&self, rows: Range<usize>, line_format: Option<&LineFormat>) -> Vec<(usize, Request)> {
         let mut requests = Vec::new();
-        for piece in row_pieces(self.partition(), rows) {
+        for piece in band_pieces(self.partition(), rows) {
             let request =
-                Request::Get { first: piece.first, count: piece.rows, spelling: line_format.cloned() };
+                Request::Get { first: piece.first, count: piece.rows, line_format: line_format.cloned() };
             requests.push((piece.worker, request));
         }
         requests

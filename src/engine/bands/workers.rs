@@ -88,7 +88,7 @@ impl Workers {
         progress: &mut dyn FnMut(u64),
     ) -> Result<Vec<u64>> {
         self.send_to_all(&|worker| {
-            let request = Request::Step { generations, report_progress: worker == 0, census: schedule };
+            let request = Request::Step { generations, report_progress: worker == 0, counting: schedule };
             Ok((request, Vec::new()))
         })?;
         let mut sums = Vec::new();

@@ -69,18 +69,6 @@ impl Outputs {
         }
     }
 
-    /// Calls [`Outputs::create_optional`] for each of `paths`.
-    pub fn create_all<const N: usize>(
-        &mut self,
-        paths: [&Option<PathBuf>; N],
-    ) -> Result<[Option<Output>; N]> {
-        let mut outputs = [const { None }; N];
-        for (output, path) in outputs.iter_mut().zip(paths) {
-            *output = self.create_optional(path)?;
-        }
-        Ok(outputs)
-    }
-
     /// Refuses if an output that is already open would replace `input`. This is for a file of which the
     /// command learns late, such as the rule file that a pattern names.
     pub fn spare(&self, input: &Option<PathBuf>) -> Result<()> {

@@ -216,14 +216,6 @@ impl Output {
         self.finish()
     }
 
-    /// Writes `value` as JSON, and leaves it ready for [`publish_all`].
-    pub fn finish_with_json(self, value: &impl serde::Serialize) -> Result<Finished> {
-        self.finish_with(|out| {
-            serde_json::to_writer_pretty(&mut *out, value)?;
-            writeln!(out)
-        })
-    }
-
     /// Finishes the output, and publishes it alone.
     pub fn commit(self) -> Result<()> {
         publish_all(vec![self.finish()?])

@@ -30,11 +30,11 @@ pub struct Rule {
 /// How a rule was written down.
 #[derive(Clone, Debug)]
 pub(super) enum RuleOrigin {
-    /// As a TOML rule file with this text.
+    /// A TOML rule file, with its text.
     Toml(String),
-    /// As a `.rule` file with this text, which may have been embedded in an RLE file.
+    /// A `.rule` file, with its text. It may have been embedded in an RLE file.
     Golly { text: String, is_embedded: bool },
-    /// As a rule string, which is the rule's name.
+    /// A rule string, which is also the rule's name.
     Notation,
 }
 

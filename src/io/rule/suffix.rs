@@ -12,25 +12,25 @@ const EXPECTED_FORM: &str = "a suffix is :Pwidth,height for dead edges, or the s
 
 /// A parsed grid suffix. A side of 0 is infinite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bound {
+pub struct GridSuffix {
     pub rows: usize,
     pub cols: usize,
     /// How the edges are joined, whether or not the sides are finite.
     pub edges: Topology,
 }
 
-impl Bound {
+impl GridSuffix {
     /// Splits `text` into the rule and its suffix, if it has one. An error doesn't repeat the text.
-    pub fn split(text: &str) -> Result<(&str, Option<Bound>), String> {
+    pub fn split(text: &str) -> Result<(&str, Option<GridSuffix>), String> {
         match text.split_once(':') {
-            Some((rule, suffix)) => Ok((rule, Some(Bound::parse(suffix.trim())?))),
+            Some((rule, suffix)) => Ok((rule, Some(GridSuffix::parse(suffix.trim())?))),
             None => Ok((text, None)),
         }
     }
 
     /// The topology with the infinite sides taken into account: two make a plane, and one makes a strip.
     pub fn topology(self) -> Topology {
-        let Bound { rows, cols, edges } = self;
+        let GridSuffix { rows, cols, edges } = self;
         if rows == 0 && cols == 0 {
             Topology::Plane
         } else if rows == 0 || cols == 0 {
@@ -41,7 +41,7 @@ impl Bound {
     }
 
     /// Parses what follows the colon.
-    fn parse(suffix: &str) -> Result<Bound, String> {
+    fn parse(suffix: &str) -> Result<GridSuffix, String> {
         let (letter, sides) = suffix.split_at_checked(1).ok_or(EXPECTED_FORM)?;
         let sides = SuffixSides::parse(sides)?;
         let edges = match letter {
@@ -52,14 +52,14 @@ impl Bound {
             "S" | "s" => sides.sphere()?,
             _ => return Err(EXPECTED_FORM.into()),
         };
-        Ok(Bound { rows: sides.height.len, cols: sides.width.len, edges })
+        Ok(GridSuffix { rows: sides.height.len, cols: sides.width.len, edges })
     }
 }
 
 /// Writes the suffix, with its colon.
-impl fmt::Display for Bound {
+impl fmt::Display for GridSuffix {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Bound { rows, cols, edges } = *self;
+        let GridSuffix { rows, cols, edges } = *self;
         match edges {
             Topology::Dead | Topology::Plane | Topology::Strip { wraps: false, .. } => {
                 write!(out, ":P{cols},{rows}")
@@ -230,7 +230,7 @@ mod tests {
     #[test]
     fn a_shifted_torus_has_no_twist() {
         for text in ["B3/S23:T4+1,6*", "B3/S23:T4*,6+1"] {
-            assert_eq!(Bound::split(text), Err("only a Klein bottle (:K) has a twist (`*`)".into()));
+            assert_eq!(GridSuffix::split(text), Err("only a Klein bottle (:K) has a twist (`*`)".into()));
         }
     }
 }

@@ -4,7 +4,6 @@ use itertools::Itertools;
 use sim_io::palette::Color;
 use sim_model::wording::printable;
 
-pub use self::{LegendKey as Key, PixelRect as Rect};
 pub use super::font::{Font, GREY, INK};
 
 /// The colour of grid lines and of empty bars.

@@ -39,10 +39,11 @@ impl AnyGrid {
 
     /// The generation that `simulation` has reached.
     pub(super) fn of_simulation(simulation: &mut Simulation) -> Result<AnyGrid> {
-        match simulation.plane() {
-            Some(plane) => AnyGrid::of(Cells::Sparse(copy_of_pattern(plane.pattern()?)?)),
-            None => Ok(AnyGrid::Dense(simulation.cells()?.into())),
+        if simulation.area().is_some() {
+            return Ok(AnyGrid::Dense(simulation.cells()?.into()));
         }
+        let live_cells = simulation.live_cells()?;
+        AnyGrid::of(Cells::Sparse(copy_of_pattern(&live_cells)?))
     }
 
     /// A copy of its cells. Unlike `clone`, this gives an error if there is too little memory.

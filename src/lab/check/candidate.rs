@@ -13,7 +13,7 @@ use super::explain::explain;
 use super::finding::{Finding, Mark};
 use super::solution::{GridChange, Solution};
 use super::verdict::Verdict;
-use crate::program::{Outcome, Parallelism, Task, Template};
+use crate::program::{Parallelism, ProgramOutcome, Task, Template};
 use crate::workdir::Workdir;
 
 /// What is the same for every program of a check.
@@ -78,8 +78,8 @@ impl Candidate<'_> {
         let observed = self.template.observe(&task, self.settings.timeout, &self.workdir, is_watched)?;
 
         let (verdict, seconds) = match observed.outcome {
-            Outcome::Failed(how) => (Verdict::Failed(how), None),
-            Outcome::Finished(took) => {
+            ProgramOutcome::Failed(how) => (Verdict::Failed(how), None),
+            ProgramOutcome::Finished(took) => {
                 (judge_output(solution, &output, &observed.last_words)?, Some(took.as_secs_f64()))
             }
         };

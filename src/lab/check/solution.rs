@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use sim_engine::Settings;
 use sim_engine::Simulation;
-use sim_engine::bands::Settings;
 use sim_io::format::Metadata;
 use sim_model::{Cancel, Result};
 

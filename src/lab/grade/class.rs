@@ -1,11 +1,9 @@
-//! Assesses several programs at a time, on a pool of threads that take the next program from a shared
-//! counter.
+//! Assesses several programs at a time, on the pool of threads.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
+use std::sync::Mutex;
 
-use sim_model::{Error, ErrorKind, Result};
+use sim_engine::pool;
+use sim_model::Result;
 
 use crate::check::{Assessment, Trials};
 use crate::program::Template;
@@ -21,84 +19,25 @@ pub struct ClassResults<'a> {
     pub outcome: Result<()>,
 }
 
-/// What a thread of the pool tells the main thread.
-enum JobMessage<'a> {
-    RunDone,
-    ProgramDone { index: usize, assessment: Result<Assessment<'a>> },
-}
-
-/// Assesses `jobs` of the `programs` at a time, and tells `progress` how many runs are done.
+/// Assesses `jobs` of the `programs` at a time, and calls `run_done` after each run of a program.
 pub fn assess_all<'a>(
     trials: &'a Trials,
     programs: &[Template],
     jobs: usize,
-    progress: &mut dyn FnMut(u64),
+    run_done: impl FnMut() + Send,
 ) -> ClassResults<'a> {
-    let jobs = jobs.min(programs.len());
-    sim_os::process::allow_descriptors(DESCRIPTORS_PER_JOB * jobs);
-    let mut results = ClassResults { assessments: programs.iter().map(|_| None).collect(), outcome: Ok(()) };
-    let next_program = &AtomicUsize::new(0);
-    let (sender, receiver) = mpsc::channel();
+    let threads = jobs.min(programs.len()).max(1);
+    sim_os::process::allow_descriptors(DESCRIPTORS_PER_JOB * threads);
+    let run_done = Mutex::new(run_done);
+    let tell_of_run = || run_done.lock().expect("no thread panics while it reports a run")();
 
-    thread::scope(|scope| {
-        for job in 0..jobs {
-            let sender = sender.clone();
-            let work = move || assess_until_none_is_left(trials, programs, next_program, &sender);
-            // Fewer threads will do, as long as there is one.
-            if let Err(error) = thread::Builder::new().spawn_scoped(scope, work)
-                && job == 0
-            {
-                results.outcome = Err(Error::from_io(ErrorKind::Failed, "can't start a thread", error));
-                break;
-            }
-        }
-        // The messages end when the last sender has gone, so this thread must not keep one.
-        drop(sender);
-        results.collect(receiver, progress);
+    let mut assessments = Vec::new();
+    assessments.resize_with(programs.len(), || None);
+    let programs_and_results = programs.iter().zip(&mut assessments).collect();
+    let no_scratch = &mut vec![(); threads];
+    let outcome = pool::run_jobs(programs_and_results, no_scratch, |(program, result), ()| {
+        *result = Some(trials.assess(program, &mut || tell_of_run())?);
+        Ok(())
     });
-    results
-}
-
-/// The work of one thread. The main thread receives until all threads have ended, so sending can't fail.
-fn assess_until_none_is_left<'a>(
-    trials: &'a Trials,
-    programs: &[Template],
-    next_program: &AtomicUsize,
-    sender: &Sender<JobMessage<'a>>,
-) {
-    loop {
-        let index = next_program.fetch_add(1, Ordering::Relaxed);
-        let Some(program) = programs.get(index) else { return };
-        let assessment = trials.assess(program, &mut || {
-            let _ = sender.send(JobMessage::RunDone);
-        });
-        if assessment.is_err() {
-            // After an error, no thread starts another program.
-            next_program.store(programs.len(), Ordering::Relaxed);
-        }
-        let _ = sender.send(JobMessage::ProgramDone { index, assessment });
-    }
-}
-
-impl<'a> ClassResults<'a> {
-    /// Takes in the threads' messages until all the threads have ended.
-    fn collect(&mut self, messages: Receiver<JobMessage<'a>>, progress: &mut dyn FnMut(u64)) {
-        let mut runs_done = 0;
-        for message in messages {
-            match message {
-                JobMessage::RunDone => {
-                    runs_done += 1;
-                    progress(runs_done);
-                }
-                JobMessage::ProgramDone { index, assessment: Ok(assessment) } => {
-                    self.assessments[index] = Some(assessment);
-                }
-                JobMessage::ProgramDone { assessment: Err(error), .. } => {
-                    if self.outcome.is_ok() {
-                        self.outcome = Err(error);
-                    }
-                }
-            }
-        }
-    }
+    ClassResults { assessments, outcome }
 }

@@ -14,6 +14,5 @@ mod user_files;
 
 pub use folder::copy_input;
 pub use parallelism::Parallelism;
-pub use supervise::ProgramOutcome as Outcome;
 pub use supervise::{ProgramOutcome, run};
 pub use template::{ProgramRun, Task, Template};

@@ -17,7 +17,7 @@ use sim_os::system;
 use super::experiment::{ScaleSeries, ScaleSetting, TimedRun};
 use super::input::InputGrid;
 use crate::check::{AnyGrid, Verdict};
-use crate::program::{self, Outcome, Task, Template};
+use crate::program::{self, ProgramOutcome, Task, Template};
 use crate::workdir::Workdir;
 
 /// An input file, and the result that `sim` gets from it on the baseline's workers.
@@ -122,8 +122,8 @@ impl Runner<'_> {
         let load_meter = LoadMeter::start();
         let (seconds, report) = match users_program {
             Some(template) => match template.run(&task, self.timeout, self.workdir)? {
-                Outcome::Finished(time) => (time.as_secs_f64(), None),
-                Outcome::Failed(how) => return Ok(JudgedRun::Wrong(format!("the program {how}"))),
+                ProgramOutcome::Finished(time) => (time.as_secs_f64(), None),
+                ProgramOutcome::Failed(how) => return Ok(JudgedRun::Wrong(format!("the program {how}"))),
             },
             None => match self.run_sim(&setting.series, workload, &task)? {
                 SimRun::Finished { seconds, report } => (seconds, Some(*report)),
@@ -171,8 +171,8 @@ impl Runner<'_> {
         let report_path = self.workdir.vacant("report.json");
         let command = self.sim_command(series, workload, task, &report_path)?;
         let time = match program::run(command, self.timeout, self.workdir)? {
-            Outcome::Finished(time) => time,
-            Outcome::Failed(how) => return Ok(SimRun::Failed(how)),
+            ProgramOutcome::Finished(time) => time,
+            ProgramOutcome::Failed(how) => return Ok(SimRun::Failed(how)),
         };
         match read_report(&report_path) {
             Some(report) => Ok(SimRun::Finished { seconds: time.as_secs_f64(), report: Box::new(report) }),

@@ -106,7 +106,7 @@ impl Grid {
     }
 
     /// Writes the grid as text, with a line for each row and one of `symbols` for each cell.
-    pub fn spelled(&self, symbols: &[char]) -> String {
+    pub fn to_text(&self, symbols: &[char]) -> String {
         let mut text = String::new();
         for row in self.each_row() {
             text.extend(row.iter().map(|&state| symbols[usize::from(state)]));

@@ -1,7 +1,7 @@
 //! Steps of many lengths in one simulation, which the command can't ask for.
 
+use sim_engine::Settings;
 use sim_engine::Simulation;
-use sim_engine::bands::Settings;
 use sim_engine::report::Report;
 use sim_io::format::{Cells, Format, Metadata};
 use sim_io::rule::builtin;
@@ -18,7 +18,7 @@ use super::model::{Universe, any_topology, transition_of};
 #[derive(PartialEq)]
 enum Void {
     StaysDead,
-    /// As under B0.
+    /// This is what a rule with B0 does.
     ComesAlive,
 }
 

@@ -17,5 +17,3 @@ pub use schedule::{Schedule, TimeBlocking};
 pub use shape::BandShape;
 pub(crate) use text::{AfterWriting, FileAccess};
 pub use text::{FileName, FileRows, FileStamp, LineFormat};
-
-pub use {shape::BandShape as Shape, text::FileStamp as Stamp};

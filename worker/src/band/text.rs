@@ -69,7 +69,7 @@ pub struct FileRows {
     pub name: Option<FileName>,
     /// Where the band's first row starts in the file.
     pub offset: u64,
-    pub spelling: LineFormat,
+    pub line_format: LineFormat,
     /// Whether the band's last row is read without its line end, which a file's last row may lack.
     pub open_ended: bool,
     /// Whether other workers on this machine write to the file at the same time.
@@ -87,7 +87,7 @@ impl FileRows {
         band: &mut Band,
         text: &mut Vec<u8>,
     ) -> io::Result<bool> {
-        let format = &self.spelling;
+        let format = &self.line_format;
         let alphabet = kernel.alphabet(&format.symbols);
         let line_len = format.line_len(band.cols());
         for rows in pieces(band.rows(), line_len) {
@@ -117,7 +117,7 @@ impl FileRows {
         text: &mut Vec<u8>,
         afterwards: AfterWriting,
     ) -> io::Result<()> {
-        let format = &self.spelling;
+        let format = &self.line_format;
         let alphabet = kernel.alphabet(&format.symbols);
         let line_len = format.line_len(band.cols());
         let room = (PIECE_BYTES + line_len).min(band.rows() * line_len);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use sim_engine::Simulation;
-use sim_engine::analyze::{Analyzer, USUAL_GENERATIONS, Verdict};
+use sim_engine::analyze::{Analyzer, Fate, USUAL_GENERATIONS};
 use sim_io::format::{Metadata, ReadOptions, Source, Target};
 use sim_io::output::{Finished, Output, Outputs, publish_all};
 use sim_io::picture::PictureOptions;
@@ -47,7 +47,7 @@ pub struct AnalyzeArguments {
 struct VerdictRow {
     file: String,
     #[serde(flatten)]
-    verdict: Verdict,
+    verdict: Fate,
 }
 
 /// A file that has been read, and is ready to run.
@@ -58,7 +58,7 @@ struct OpenPattern {
 
 /// What the analysis of one file gives.
 struct AnalyzedPattern {
-    verdict: Verdict,
+    verdict: Fate,
     /// The file of `-o`, with the cells at the verdict's generation.
     grid_file: Option<Finished>,
 }
@@ -177,7 +177,7 @@ impl AnalyzeArguments {
         Ok(target)
     }
 
-    fn print_verdict(&self, stream: VerdictStream, path: &Path, verdict: &Verdict) -> Result<()> {
+    fn print_verdict(&self, stream: VerdictStream, path: &Path, verdict: &Fate) -> Result<()> {
         let line = format!("{}: {verdict}\n", path_name(path));
         match stream {
             VerdictStream::Stdout => console::print(line)?,
@@ -213,7 +213,7 @@ impl VerdictStream {
 impl VerdictRow {
     /// The row of `--csv`.
     fn cells(&self) -> TableRow {
-        let Verdict { outcome, generation, period, dx, dy, population, ships, growth, .. } = self.verdict;
+        let Fate { outcome, generation, period, dx, dy, population, ships, growth, .. } = self.verdict;
         vec![
             ("file", TableCell::text(&self.file)),
             ("outcome", TableCell::text(outcome.name())),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use sim_engine::bands::MOST_WORKERS;
+use sim_engine::MOST_WORKERS;
 use sim_io::format::{Format, ReadOptions, Separator, Symbols, Target};
 use sim_io::rule::{Lookup, RuleChoice};
 use sim_kernel::Isa;

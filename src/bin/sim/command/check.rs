@@ -26,7 +26,7 @@ use crate::status::Status;
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("subject").required(true).args(["actual", "steps", "command"])))]
-pub struct Arguments {
+pub struct CheckArguments {
     /// The output to check; several give one row each
     #[arg(long, value_name = "FILE", num_args = 1..)]
     actual: Vec<PathBuf>,
@@ -54,7 +54,7 @@ struct CheckReport {
     text: String,
 }
 
-impl Arguments {
+impl CheckArguments {
     pub fn run(&self, cancel: &Cancel) -> Result<Status> {
         let template = self.command.as_deref().map(Template::parse).transpose()?;
         let step_folder = self.steps.as_deref().map(StepFolder::list).transpose()?;

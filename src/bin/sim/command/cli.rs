@@ -38,19 +38,19 @@ struct Cli {
     command: Option<Command>,
     // Without a command, `sim` runs its main job.
     #[command(flatten)]
-    main_job: run::Arguments,
+    main_job: run::RunArguments,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Animate a board in the terminal
-    Watch(watch::Arguments),
+    Watch(watch::WatchArguments),
     /// Generate, display, load, advance and save boards from a menu
-    Menu(menu::Arguments),
+    Menu(menu::MenuArguments),
     /// Write a seeded starting grid
     Random(random::RandomArguments),
     /// Compare an output with the right one, and explain the difference
-    Check(check::Arguments),
+    Check(check::CheckArguments),
     /// Run a class of programs, and write one table of their results
     Grade(grade::GradeArguments),
     /// Say what becomes of a pattern

@@ -101,7 +101,11 @@ impl GradeArguments {
         let programs: Vec<Template> = paths.into_iter().map(|path| template.for_program(path)).collect();
         let total_runs = programs.len() * trials.planned();
         let mut progress = self.trial.console.progress(0, total_runs as u64, "runs");
-        assess_all(trials, &programs, self.jobs, &mut |runs| progress.set(runs))
+        let mut runs_done = 0;
+        assess_all(trials, &programs, self.jobs, || {
+            runs_done += 1;
+            progress.set(runs_done);
+        })
     }
 
     /// A row for each program whose assessment was finished.

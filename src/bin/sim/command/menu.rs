@@ -27,7 +27,7 @@ const LONGEST_ANSWER: u64 = 1 << 16;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct MenuArguments {
     /// The same seed gives the same boards
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -40,7 +40,7 @@ struct Menu<'a> {
     cancel: &'a Cancel,
 }
 
-impl Arguments {
+impl MenuArguments {
     pub fn run(&self, cancel: &Cancel) -> Result<()> {
         let seed = self.seed.unwrap_or_else(random::fresh_seed);
         let mut menu = Menu { board: None, rng: Rng::new(seed), cancel };

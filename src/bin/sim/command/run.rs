@@ -28,7 +28,7 @@ use crate::status::Status;
 const USUAL_GIF_DELAY_MS: u32 = 100;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct RunArguments {
     /// The starting grid, or - for standard input
     #[arg(short, long, value_name = "IN", required = true)]
     input: Option<PathBuf>,
@@ -111,7 +111,7 @@ pub struct Arguments {
     delay: Option<u32>,
 }
 
-impl Arguments {
+impl RunArguments {
     pub fn run(&self, cancel: &Cancel) -> Result<Status> {
         let result = match self.transport {
             TransportChoice::Shm => self.run_on_this_machine(LocalTransport::Shm, cancel),

@@ -14,7 +14,7 @@ use crate::no_effect;
 use crate::viewer::{self, Show};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct WatchArguments {
     /// The board to watch, or - for standard input
     file: PathBuf,
     /// Milliseconds between generations
@@ -32,7 +32,7 @@ pub struct Arguments {
     console: Console,
 }
 
-impl Arguments {
+impl WatchArguments {
     pub fn run(&self, cancel: &Cancel) -> Result<()> {
         let given = self.read.options(Some(&self.file))?;
         // Nothing is written, so a board that lacks cells may as well be shown.

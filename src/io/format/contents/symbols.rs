@@ -72,7 +72,7 @@ impl Symbols {
     }
 
     /// The text of a cell in `state`.
-    pub fn spell(&self, state: u8) -> String {
+    pub fn text_of(&self, state: u8) -> String {
         match self {
             Symbols::Ascii(symbols) => char::from(symbols[usize::from(state)]).into(),
             Symbols::Unicode(symbols) => symbols[usize::from(state)].into(),

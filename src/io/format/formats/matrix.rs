@@ -161,6 +161,6 @@ pub fn writer_below(header: String, format: Format, metadata: &Metadata) -> Form
         None => "",
     };
     let words =
-        metadata.rule.transition.each_state().map(|state| symbols.spell(state).into_bytes()).collect();
+        metadata.rule.transition.each_state().map(|state| symbols.text_of(state).into_bytes()).collect();
     FormatWriter::by_rows(header, WordRows::new(words, separator, b"\n"))
 }

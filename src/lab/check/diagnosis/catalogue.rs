@@ -18,9 +18,9 @@ use super::sharing::{RowSplit, Sharing};
 use crate::cover::TableEntry;
 
 /// The most workers to assume for a file, whose `-p` isn't known.
-const MOST_WORKERS: usize = 64;
+const MOST_ASSUMED_WORKERS: usize = 64;
 /// The most workers to assume for the rarer mistakes with halos.
-const MOST_WORKERS_IF_RARE: usize = 16;
+const MOST_ASSUMED_WORKERS_IF_RARE: usize = 16;
 
 /// The ways in which halos get lost.
 const HALO_LOSSES: [(LostSides, HaloSubstitute); 7] = [
@@ -173,7 +173,7 @@ pub fn lost_halos(written: &WrittenGrid) -> Vec<Mistake> {
             let words = describe_lost_halos(&bands, sides, substitute);
             for &seam in seams {
                 let is_rare = sides != LostSides::Both || seam == TorusSeam::Whole;
-                if is_rare && sharing.assumed_workers > MOST_WORKERS_IF_RARE {
+                if is_rare && sharing.assumed_workers > MOST_ASSUMED_WORKERS_IF_RARE {
                     continue;
                 }
                 let hooks = Hooks { lost_halos: Some(LostHalos { sides, substitute, seam }), ..faultless };
@@ -256,7 +256,7 @@ fn sharings(written: &WrittenGrid, splits: &[RowSplit]) -> Vec<Sharing> {
     }
     let rows = written.problem.start.rows;
     let mut known_bands = HashSet::new();
-    for assumed_workers in 2..=MOST_WORKERS.min(rows) {
+    for assumed_workers in 2..=MOST_ASSUMED_WORKERS.min(rows) {
         for &split in splits {
             let sharing = Sharing { split, assumed_workers, is_capped: true };
             if known_bands.insert(sharing.bands(rows, None)) {

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use sim_engine::Settings;
 use sim_engine::Simulation;
-use sim_engine::bands::Settings;
 use sim_io::format::{Cells, Metadata};
 use sim_model::grid::Grid;
 use sim_model::{Cancel, Result};

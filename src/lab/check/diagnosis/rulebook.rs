@@ -29,7 +29,7 @@ impl Rulebook {
     pub fn label(&self, state: u8) -> String {
         let metadata = &self.metadata;
         if let Some(symbols) = metadata.symbols_in(metadata.format) {
-            return symbols.spell(state);
+            return symbols.text_of(state);
         }
         if metadata.format == Format::Npy {
             return state.to_string();

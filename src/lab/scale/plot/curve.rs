@@ -2,7 +2,7 @@
 
 use sim_io::palette::{Color, DISTINCT, blend};
 
-use crate::chart::canvas::{Canvas, INK, Key, Stroke, WHITE};
+use crate::chart::canvas::{Canvas, INK, LegendKey, Stroke, WHITE};
 use crate::chart::panel::Panel;
 use crate::scale::fit::Law;
 use crate::scale::flag::Flag;
@@ -92,8 +92,8 @@ impl Curve<'_> {
     }
 
     /// The sign that stands for the curve in the legend.
-    pub fn legend_key(&self) -> Key {
-        Key::Marker { shape: self.index, color: self.color(), fill: self.color() }
+    pub fn legend_key(&self) -> LegendKey {
+        LegendKey::Marker { shape: self.index, color: self.color(), fill: self.color() }
     }
 
     /// The curve's name in the legend, such as `pipe (f = 0.042)`.

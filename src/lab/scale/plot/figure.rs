@@ -7,7 +7,7 @@ use strum::{EnumCount, IntoEnumIterator};
 
 use super::curve::{BUSY_COLOR, Curve, IDEAL_STROKE, Quantity, fit_stroke, stepping_stroke};
 use super::{panels, split};
-use crate::chart::canvas::{Canvas, GREY, Key, MARGIN, Rect, WHITE};
+use crate::chart::canvas::{Canvas, GREY, LegendKey, MARGIN, PixelRect, WHITE};
 use crate::scale::experiment::{Experiment, ScaleSeries};
 use crate::scale::flag::Flag;
 use crate::scale::summary::{SeriesFigures, Summary};
@@ -46,7 +46,7 @@ fn draw_panels(canvas: &mut Canvas, top: f64, curves: &[Curve]) -> f64 {
     for (index, quantity) in Quantity::iter().enumerate() {
         let left = MARGIN + width_with_gap * index as f64;
         let right = left + width_with_gap - PANEL_GAP;
-        panels::draw(canvas, Rect { left, top, right, bottom }, curves, quantity);
+        panels::draw(canvas, PixelRect { left, top, right, bottom }, curves, quantity);
     }
     bottom
 }
@@ -104,23 +104,24 @@ fn failure_note(series: SeriesFigures) -> Option<String> {
 }
 
 /// The legend of the lines and marks that mean the same for every series. It has only those that occur.
-fn shared_legend(summary: &Summary, curves: &[Curve]) -> Vec<(Key, String)> {
-    let mut entries = vec![(Key::Line(IDEAL_STROKE), "ideal".to_owned())];
+fn shared_legend(summary: &Summary, curves: &[Curve]) -> Vec<(LegendKey, String)> {
+    let mut entries = vec![(LegendKey::Line(IDEAL_STROKE), "ideal".to_owned())];
 
     let fitted_curves = curves.iter().filter(|curve| curve.serial_fraction().is_some());
     let laws: BTreeSet<_> = fitted_curves.map(|curve| curve.series.fit.model).collect();
     if !laws.is_empty() {
-        entries.push((Key::Line(fit_stroke(GREY)), format!("{}'s law, serial fraction f", either(&laws))));
+        entries
+            .push((LegendKey::Line(fit_stroke(GREY)), format!("{}'s law, serial fraction f", either(&laws))));
     }
     if curves.iter().any(Curve::shows_stepping) {
-        entries.push((Key::Line(stepping_stroke(GREY)), "stepping alone".into()));
+        entries.push((LegendKey::Line(stepping_stroke(GREY)), "stepping alone".into()));
     }
     if summary.rows().any(|row| row.is(Flag::Oversubscribed)) {
-        let hollow_marker = Key::Marker { shape: 0, color: GREY, fill: WHITE };
+        let hollow_marker = LegendKey::Marker { shape: 0, color: GREY, fill: WHITE };
         entries.push((hollow_marker, "more workers than CPUs".into()));
     }
     if summary.rows().any(|row| row.is(Flag::Busy)) {
-        entries.push((Key::Ring(BUSY_COLOR), "machine busy with other work".into()));
+        entries.push((LegendKey::Ring(BUSY_COLOR), "machine busy with other work".into()));
     }
     entries
 }

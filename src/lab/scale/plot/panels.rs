@@ -5,7 +5,7 @@ use sim_model::wording::count;
 
 use super::curve::{Curve, IDEAL_STROKE, Quantity, ScalingPoint, draw_line};
 use crate::chart::axis::Axis;
-use crate::chart::canvas::{Anchor, Canvas, Font, GREY, Rect, Stroke};
+use crate::chart::canvas::{Anchor, Canvas, Font, GREY, PixelRect, Stroke};
 use crate::chart::panel::Panel;
 use crate::scale::fit::Law;
 use crate::scale::flag::Flag;
@@ -16,7 +16,7 @@ const EFFICIENCY_HEADROOM: f64 = 1.08;
 const MOST_EFFICIENCY_STEPS: usize = 8;
 
 /// Draws the panel of `quantity` within `frame`.
-pub fn draw(canvas: &mut Canvas, frame: Rect, curves: &[Curve], quantity: Quantity) {
+pub fn draw(canvas: &mut Canvas, frame: PixelRect, curves: &[Curve], quantity: Quantity) {
     let rows: Vec<&ScaleRow> = curves.iter().flat_map(|curve| curve.series.rows).collect();
     // Series often have the same ideal, and it is drawn only once for a run of them.
     let ideal_lines: Vec<Vec<ScalingPoint>> =

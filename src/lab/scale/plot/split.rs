@@ -6,7 +6,7 @@ use strum::IntoEnumIterator;
 
 use super::curve::Curve;
 use crate::chart::axis::Axis;
-use crate::chart::canvas::{Anchor, Canvas, Font, Key, MARGIN, Rect};
+use crate::chart::canvas::{Anchor, Canvas, Font, LegendKey, MARGIN, PixelRect};
 use crate::chart::panel::{FOOT, Panel};
 use crate::chart::timeline;
 use crate::scale::timing::{RunPart, TimeSplit};
@@ -51,9 +51,9 @@ pub fn draw(canvas: &mut Canvas, top: f64, curves: &[Curve]) -> f64 {
     if groups.is_empty() {
         return top;
     }
-    let legend = RunPart::iter().map(|part| (Key::Area(color(part)), part.to_string()));
+    let legend = RunPart::iter().map(|part| (LegendKey::Area(color(part)), part.to_string()));
     let top = canvas.legend(top + ROOM_ABOVE_LEGEND, legend) + ROOM_UNDER_LEGEND;
-    let frame = Rect { left: MARGIN, top, right: canvas.width - MARGIN, bottom: top + HEIGHT };
+    let frame = PixelRect { left: MARGIN, top, right: canvas.width - MARGIN, bottom: top + HEIGHT };
     let x_axis = Axis::of_counts("", &[]);
     let y_axis = Axis::linear("Share of sim's time (%)", (0.0, 100.0), 5, 1.0);
     let area = Panel::draw(canvas, frame, x_axis, y_axis).area;
@@ -98,7 +98,7 @@ fn bar_groups(curves: &[Curve]) -> Vec<BarGroup> {
 }
 
 /// Stacks the parts of `bar` over the whole height of `area`, and writes its number of workers underneath.
-fn draw_bar(canvas: &mut Canvas, area: Rect, middle: f64, slot_width: f64, bar: &SplitBar) {
+fn draw_bar(canvas: &mut Canvas, area: PixelRect, middle: f64, slot_width: f64, bar: &SplitBar) {
     // Some parts are differences of measured times, and may come out a little below zero.
     let seconds = |part| bar.split.seconds(part).max(0.0);
     let total_seconds: f64 = RunPart::iter().map(seconds).sum();
@@ -108,8 +108,10 @@ fn draw_bar(canvas: &mut Canvas, area: Rect, middle: f64, slot_width: f64, bar: 
     let mut bottom = area.bottom;
     for part in RunPart::iter() {
         let top = bottom - pixels_per_second * seconds(part);
-        canvas
-            .fill([Rect { left: middle - half_width, top, right: middle + half_width, bottom }], color(part));
+        canvas.fill(
+            [PixelRect { left: middle - half_width, top, right: middle + half_width, bottom }],
+            color(part),
+        );
         bottom = top;
     }
     let workers = bar.workers.to_string();

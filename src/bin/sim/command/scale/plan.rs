@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 use itertools::{Itertools, iproduct};
-use sim_engine::bands::MOST_WORKERS;
+use sim_engine::MOST_WORKERS;
 use sim_io::format::ReadOptions;
 use sim_lab::program::Template;
 use sim_lab::scale::{InputGrid, InputSize, Plan, ScaleSeries};
