@@ -12,7 +12,7 @@ use std::process::ExitStatus;
 use nix::errno::Errno;
 use nix::libc;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
-use nix::sys::signal::Signal;
+use nix::sys::signal::{SigSet, Signal};
 use nix::unistd::{ForkResult, Pid, fork};
 
 use crate::system::processes;
@@ -52,14 +52,22 @@ impl Spawner {
         mut started: impl FnMut(Pid),
     ) -> io::Result<()> {
         let parent = Pid::this();
+        let usual_mask = SigSet::thread_get_mask()?;
         for input in inputs {
             let input = input?;
             let may_skip_exec = self.is_small && processes::is_single_threaded();
+            // A new child still has our handlers, which would swallow a signal that is meant to end it. So
+            // these signals must wait until it has dropped them.
+            SigSet::from_iter(TERMINATING).thread_block()?;
             // SAFETY: unless this process has one thread, the child makes only calls that are safe after a fork.
-            match unsafe { fork() }? {
-                ForkResult::Parent { child } => started(child),
-                ForkResult::Child => self.become_child(input.as_fd(), parent, may_skip_exec),
+            let forked = unsafe { fork() };
+            match forked {
+                Ok(ForkResult::Parent { child }) => started(child),
+                Ok(ForkResult::Child) => self.become_child(input.as_fd(), parent, usual_mask, may_skip_exec),
+                Err(_) => {}
             }
+            usual_mask.thread_set_mask()?;
+            forked?;
         }
         Ok(())
     }
@@ -68,7 +76,7 @@ impl Spawner {
     ///
     /// Another thread of the parent may have held a lock at that moment, such as the allocator's, and
     /// nobody would ever release it here. So nothing before the `exec` may allocate, lock or print.
-    fn become_child(&self, input: BorrowedFd, parent: Pid, may_skip_exec: bool) -> ! {
+    fn become_child(&self, input: BorrowedFd, parent: Pid, signal_mask: SigSet, may_skip_exec: bool) -> ! {
         let arguments = [c"sim".as_ptr(), self.argument.as_ptr(), std::ptr::null()];
         // SAFETY: the strings end in a null. This never returns or unwinds to the owners of what it closes.
         unsafe {
@@ -78,7 +86,7 @@ impl Spawner {
                     libc::signal(signal as i32, libc::SIG_DFL);
                 }
             }
-            if !processes::die_with(parent) {
+            if signal_mask.thread_set_mask().is_err() || !processes::die_with(parent) {
                 libc::_exit(CANT_START);
             }
             if libc::dup2(input.as_raw_fd(), libc::STDIN_FILENO) < 0 {

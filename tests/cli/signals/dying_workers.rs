@@ -25,6 +25,19 @@ fn the_worker_that_dies_is_named_and_not_its_neighbours() {
     }
 }
 
+/// For a moment after the fork, a worker still has the coordinator's signal handlers.
+#[test]
+fn a_worker_that_has_only_just_started_dies_of_sigterm_too() {
+    let sandbox = with_older_output();
+    for round in 0..12 {
+        let run = start_endless_run(&sandbox, "shm");
+        let index = round % 4;
+        run.spin_until_started(index + 1);
+        kill(run.children()[index], SIGTERM).unwrap();
+        run.finish().exits(3).says(&["SIGTERM"]);
+    }
+}
+
 #[test]
 fn a_death_or_a_signal_is_noticed_while_the_coordinator_is_stuck_on_its_reader() {
     let sandbox = Sandbox::with_ox_grid(2000, 1000);
