@@ -1,7 +1,7 @@
 //! Takes a grid through the generations.
 //!
 //! A [`Simulation`] holds the rule and the generation count, and leaves the cells to an [`Engine`]. There
-//! are two engines: [`bands`] for a bounded grid, and `tiles` for the infinite plane. An [`Observer`], such as
+//! are two engines: [`Bands`](bands::Bands) for a bounded grid, and [`Tiles`] for the infinite plane. An [`Observer`], such as
 //! the one that saves [`snapshots`], looks at a simulation while it runs, and never knows which engine it has.
 
 pub mod analyze;
@@ -27,3 +27,4 @@ pub use provenance::Provenance;
 pub use settings::{MOST_WORKERS, Settings};
 pub use simulation::Simulation;
 pub use stopwatch::Phase;
+pub use tiles::Tiles;

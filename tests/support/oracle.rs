@@ -93,7 +93,14 @@ impl OracleRule {
 
 /// The one of the `weights` that stands where `symbol` does among the `symbols`.
 pub(crate) fn weight_of(symbol: u8, symbols: &str, weights: &[i32]) -> i32 {
-    weights[symbols.bytes().position(|known| known == symbol).unwrap()]
+    // Leaving the loop early would make the CPU guess wrongly at every cell of a random grid.
+    let mut place = usize::MAX;
+    for (index, known) in symbols.bytes().enumerate() {
+        if known == symbol {
+            place = index;
+        }
+    }
+    weights[place]
 }
 
 pub(crate) fn is_prime(number: i32) -> bool {

@@ -1,7 +1,7 @@
 //! Seeded random numbers, so that a test that fails once fails again.
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{RngCore, SeedableRng};
+use chacha20::ChaCha8Rng;
+use chacha20::rand_core::{Rng as _, SeedableRng};
 
 /// A source of random numbers that gives the same ones for the same seed.
 pub struct Rng(ChaCha8Rng);

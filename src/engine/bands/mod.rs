@@ -18,7 +18,7 @@ mod streaming;
 mod workers;
 
 pub use channel::Launcher;
-pub(crate) use engine::Bands;
+pub use engine::Bands;
 pub use local::{Host, LocalLauncher, LocalTransport, WORKER_COMMAND, worker_main};
 pub(crate) use partition::Partition;
 pub use partition::even_bands;

@@ -5,8 +5,8 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{RngCore, SeedableRng};
+use chacha20::ChaCha8Rng;
+use chacha20::rand_core::{Rng as _, SeedableRng};
 
 use crate::Result;
 use crate::grid::Grid;

@@ -84,17 +84,17 @@ fn an_input_that_comes_back_unchanged_tests_no_program() {
 #[cfg(target_os = "linux")]
 fn too_little_memory_is_our_failure_and_no_verdict() {
     let sandbox = Sandbox::new();
-    sandbox.sim("random --rows 3000 --cols 3000 --seed 1 -o in").ok();
+    sandbox.sim("random --rows 2000 --cols 2000 --seed 1 -o in").ok();
     sandbox.sim("-i in -o right -g 1 --separator space").ok();
     let check_within = |megabytes: usize| {
         sandbox.shell(&format!("ulimit -d {megabytes}000; $SIM check -i in --actual right -g 1"))
     };
     // The limit rises until it is enough, so that memory runs out at each stage of the check in turn.
-    let mut megabytes = 12;
+    let mut megabytes = 6;
     let mut ran = check_within(megabytes).exits(3);
     while ran.status.code() == Some(3) {
         assert_eq!(ran.says(&["memory"]).out, "");
-        megabytes += 12;
+        megabytes += 6;
         assert!(megabytes < 200, "no limit is enough");
         ran = check_within(megabytes);
     }

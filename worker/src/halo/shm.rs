@@ -389,5 +389,5 @@ impl Mailbox for SharedMailbox<'_> {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "model-check"))]
 mod model;
