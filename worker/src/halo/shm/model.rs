@@ -1,5 +1,7 @@
 //! Tests of the real handshake under the model checker loom. It tries the interleavings and the reorderings
 //! that the memory model allows, and fails on a deadlock or a data race.
+//!
+//! Run them with `cargo test -p sim-worker --lib --features model-check`.
 #![allow(unsafe_code)]
 
 use std::sync::atomic::Ordering;
