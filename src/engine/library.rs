@@ -93,7 +93,7 @@ impl Simulation {
         }
         let area = if is_bounded { Some(window) } else { None };
         let stopwatch = Stopwatch::start(settings.most_spans());
-        let mut simulation = Simulation::on_dead_cells(metadata, area, settings, stopwatch)?;
+        let mut simulation = Simulation::start_engine(metadata, area, settings, stopwatch)?;
         simulation.engine.write_window(window, grid.cells)?;
         Ok(simulation)
     }
@@ -106,7 +106,7 @@ impl Simulation {
         };
         let settings = Settings { cancel: cancel.clone(), ..self.settings.clone() };
         let stopwatch = Stopwatch::start(settings.most_spans());
-        let mut copy = Simulation::on_dead_cells(self.metadata().clone(), self.area(), settings, stopwatch)?;
+        let mut copy = Simulation::start_engine(self.metadata().clone(), self.area(), settings, stopwatch)?;
         copy.engine.load(cells, None, self.generation)?;
         copy.generation = self.generation;
         Ok(copy)

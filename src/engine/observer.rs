@@ -1,7 +1,7 @@
 //! Observers look at a simulation while it runs: the progress bar, snapshots, populations and the GIF.
 //!
-//! To add one, implement the methods of [`Observer`] that it needs, and pass it to [`run_to`]. The command's
-//! `job.rs` lists those of the main job.
+//! To add one, implement the methods of [`Observer`] that it needs, and pass it to [`run_to`]. To give it an
+//! option of the command, follow the steps in `src/bin/sim/job.rs`.
 
 use std::cell::RefCell;
 
@@ -24,7 +24,7 @@ use crate::stopwatch::Phase;
 ///     }
 ///
 ///     fn observe(&mut self, simulation: &mut Simulation) -> sim_model::Result<()> {
-///         self.0.push(simulation.bounding_box()?.cols);
+///         self.0.push(simulation.live_cells()?.bounds().cols);
 ///         Ok(())
 ///     }
 /// }

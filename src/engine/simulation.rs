@@ -75,7 +75,7 @@ impl Simulation {
     ) -> Result<(Simulation, bool)> {
         stopwatch.charge(Phase::Read);
         let area = bounded_area(&input.metadata, &input.cells);
-        let mut simulation = Simulation::on_dead_cells(input.metadata, area, settings, stopwatch)?;
+        let mut simulation = Simulation::start_engine(input.metadata, area, settings, stopwatch)?;
         simulation.notices = input.notices;
         simulation.input_checksum = input.fingerprint;
         let is_loaded = simulation.engine.load(input.cells, Some(source), 0)?;
@@ -87,7 +87,7 @@ impl Simulation {
     pub fn start(metadata: Metadata, cells: Cells, settings: Settings) -> Result<Simulation> {
         let area = bounded_area(&metadata, &cells);
         let stopwatch = Stopwatch::start(settings.most_spans());
-        let mut simulation = Simulation::on_dead_cells(metadata, area, settings, stopwatch)?;
+        let mut simulation = Simulation::start_engine(metadata, area, settings, stopwatch)?;
         if !simulation.engine.load(cells, None, 0)? {
             return Err(Error::failed("the cells are in a file that isn't open"));
         }
@@ -95,8 +95,8 @@ impl Simulation {
         Ok(simulation)
     }
 
-    /// Chooses an engine and starts it. No other code needs to know which engines there are.
-    pub(crate) fn on_dead_cells(
+    /// Chooses an engine and starts it on dead cells. No other code needs to know which engines there are.
+    pub(crate) fn start_engine(
         metadata: Metadata,
         area: Option<Rect>,
         settings: Settings,
@@ -210,8 +210,9 @@ impl Simulation {
         self.area.map(|area| (area.rows, area.cols))
     }
 
-    /// The whole of a bounded grid, or on the infinite plane the live cells' bounding box.
-    pub fn bounding_box(&mut self) -> Result<Rect> {
+    /// The whole of a bounded grid, which is centred on the origin, or on the infinite plane the live cells'
+    /// bounding box.
+    pub fn bounds(&mut self) -> Result<Rect> {
         self.engine.bounds()
     }
 
@@ -225,7 +226,7 @@ impl Simulation {
         Ok(self.populations()?[1..].iter().sum())
     }
 
-    /// A copy of the cells in the [`bounding_box`](Simulation::bounding_box).
+    /// A copy of the cells in the [`bounds`](Simulation::bounds).
     pub fn cells(&mut self) -> Result<Grid> {
         let bounds = self.engine.bounds()?;
         self.engine.read_window(bounds).map_err(Error::midway)

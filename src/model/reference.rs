@@ -34,7 +34,8 @@ impl Reference<'_> {
         Reference::next_state_seeing(self.transition, self.view_from(cells, row, col))
     }
 
-    /// The `sum` and `outer` of the cell at `row`, `col`.
+    /// The `sum` and `outer` of the cell at `row`, `col`: the total weight of its neighbours, and under a 5x5
+    /// rule that of the 16 cells around those.
     pub fn sums(&self, table: &SumTable, cells: &[u8], row: usize, col: usize) -> (i32, i32) {
         sums(table, self.view_from(cells, row, col))
     }

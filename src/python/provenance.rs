@@ -8,7 +8,7 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use sim_engine::Provenance;
 use sim_io::format::About;
-use sim_io::rule::{GridSuffix, Lookup, RuleChoice};
+use sim_io::rule::{GridBounds, Lookup, RuleChoice};
 use sim_io::text::Text;
 use sim_model::{Error, Topology};
 
@@ -42,7 +42,7 @@ impl NativeProvenance {
         let choice = RuleChoice::find(&name, &Lookup { embedded, ..Lookup::default() }).map_err(exception)?;
 
         let (suffix, is_topology_stated, is_from_pattern) = grid;
-        let topology = match GridSuffix::split(&suffix) {
+        let topology = match GridBounds::split(&suffix) {
             Ok((_, Some(bound))) => bound.topology(),
             Ok((_, None)) => Topology::Plane,
             Err(cause) => return Err(exception(Error::refused(cause))),
@@ -69,8 +69,8 @@ impl NativeProvenance {
         };
         let suffix = match *topology {
             Topology::Plane => String::new(),
-            Topology::Strip { rows, cols, .. } => GridSuffix { rows, cols, edges: *topology }.to_string(),
-            _ => GridSuffix { rows: ANY_SIDE, cols: ANY_SIDE, edges: *topology }.to_string(),
+            Topology::Strip { rows, cols, .. } => GridBounds { rows, cols, edges: *topology }.to_string(),
+            _ => GridBounds { rows: ANY_SIDE, cols: ANY_SIDE, edges: *topology }.to_string(),
         };
         (
             (name, rule.embedded_text().map(String::from)),

@@ -31,7 +31,7 @@ const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// An array that is yet to be filled. Refuses one that wouldn't fit in memory.
 #[pyfunction]
-pub fn empty(py: Python<'_>, rows: usize, cols: usize) -> PyResult<GridSuffix<'_, PyArray2<u8>>> {
+pub fn empty(py: Python<'_>, rows: usize, cols: usize) -> PyResult<Bound<'_, PyArray2<u8>>> {
     check_room(rows, cols).map_err(exception)?;
     // Unlike the constructors of `PyArray2`, this raises an exception if there is no memory after all.
     let array = py.import("numpy")?.call_method1("empty", ((rows, cols), numpy::dtype::<u8>(py)))?;
@@ -177,7 +177,7 @@ impl NativeSimulation {
     }
 
     /// The cells, and the x and y of the top-left one.
-    fn grid<'py>(&self, py: Python<'py>) -> PyResult<(GridSuffix<'py, PyArray2<u8>>, Position)> {
+    fn grid<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyArray2<u8>>, Position)> {
         let Some(area) = self.with_simulation(py, |simulation| Ok(simulation.area()))? else {
             let grid = self.with_simulation(py, Simulation::cells)?;
             let array = PyArray1::from_vec(py, grid.cells).reshape([grid.rows, grid.cols])?;
@@ -197,7 +197,7 @@ impl NativeSimulation {
     }
 
     /// The fields of the pattern's fate, by name.
-    fn analyze<'py>(&self, py: Python<'py>, generations: u64) -> PyResult<GridSuffix<'py, PyDict>> {
+    fn analyze<'py>(&self, py: Python<'py>, generations: u64) -> PyResult<Bound<'py, PyDict>> {
         let fate = self.find_fate(py, generations)?;
         let fields = PyDict::new(py);
         fields.set_item("outcome", fate.outcome.name())?;

@@ -2,6 +2,8 @@
 //!
 //!     cargo run -p sim-worker --example textbook -- in.txt out.txt 5
 //!
+//! That runs 100 generations on 5 workers. `rustc --edition 2024 textbook.rs` builds it too, and much sooner.
+//!
 //! The coordinator cuts the grid into horizontal bands, and forks a worker process for each. A cell at the edge
 //! of a band has neighbours in the next band, so in every generation the workers exchange those rows, the
 //! *halos*, over pipes. At the end each worker sends its band to the coordinator, which writes the file.
@@ -47,20 +49,24 @@ fn run_coordinator() -> Result<(), Box<dyn Error>> {
 
     let mut results = Vec::new();
     let mut north = None;
+    let first_row_of = |worker: usize| (worker * grid.len()).div_ceil(workers);
     for worker in 0..workers {
-        let band = &grid[worker * grid.len() / workers..(worker + 1) * grid.len() / workers];
+        let band = &grid[first_row_of(worker)..first_row_of(worker + 1)];
         let (south, north_of_next) = if worker + 1 < workers { connect()? } else { (None, None) };
         let (result_reader, result_writer) = io::pipe()?;
         // SAFETY: this program has one thread, so the child is a complete copy of it.
         match unsafe { fork() } {
             -1 => return Err(io::Error::last_os_error().into()),
+            // The child becomes a worker, and never goes round the loop again.
             0 => {
                 // A pipe reports its end only once every copy of the other side is closed.
                 drop((north_of_next, result_reader, results));
                 return Ok(run_worker(worker, band.to_vec(), north, south, result_writer)?);
             }
-            _ => results.push(result_reader),
+            // The parent closes its copies of that worker's pipe ends.
+            _ => drop((north, south, result_writer)),
         }
+        results.push(result_reader);
         north = north_of_next;
     }
 

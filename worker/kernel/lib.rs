@@ -7,6 +7,8 @@
 //! | `sweep/` | the loops that take a method over a band |
 //! | `rows/` | rows in memory: their layout, their buffers, converting them and counting their cells |
 //! | `simd/` | the vector operations in which all of that is written once, and each instruction set's version of them |
+//!
+//! A rule's *radius* is how far a cell looks, which is 1 for a 3x3 rule.
 #![allow(unsafe_code)]
 
 mod kernel;

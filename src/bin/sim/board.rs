@@ -45,7 +45,7 @@ impl Board {
     /// Starts to follow a run of so many `generations`, or one without an end.
     pub fn new(mut simulation: Simulation, generations: Option<u64>) -> Result<Board> {
         let area = simulation.area();
-        let subject = simulation.bounding_box()?;
+        let subject = simulation.bounds()?;
         Ok(Board {
             metadata: simulation.metadata().clone(),
             now: Generation::of(&mut simulation)?,

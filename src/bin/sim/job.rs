@@ -1,4 +1,14 @@
 //! The main job, from the input file to the output file: read, step, write.
+//!
+//! # To add an observer that writes a file
+//!
+//! 1. Implement [`Observer`] in a new file beside this one, and declare that in `main.rs`. It is easiest to
+//!    collect the text in a `String`.
+//! 2. In `command/run.rs`, add an option, and open its file in `create_files`, as a field of [`JobFiles`]. If
+//!    the observer heeds `--every`, tell `check_combination`.
+//! 3. Add a field to [`JobObservers`] and to its `list`, and fill it in [`Job::run`]. To record the starting
+//!    grid too, call `observe` there once. After `--resume`, that is a later generation than 0.
+//! 4. At the end of `run`, write the text with [`Output::finish_with`], and add the file to `finished`.
 
 use std::path::PathBuf;
 
@@ -48,6 +58,24 @@ pub struct JobFiles {
     pub outputs: Outputs,
 }
 
+/// The observers that the user has asked for.
+///
+/// The populations and the GIF are not here. They write while the run goes on, so they exist only inside a call
+/// of [`Output::write`].
+struct JobObservers<'a> {
+    snapshots: Option<Snapshots<'a>>,
+}
+
+impl JobObservers<'_> {
+    fn list(&mut self) -> Vec<&mut dyn Observer> {
+        let mut list: Vec<&mut dyn Observer> = Vec::new();
+        if let Some(snapshots) = &mut self.snapshots {
+            list.push(snapshots);
+        }
+        list
+    }
+}
+
 impl Job {
     /// Runs the job. Its files replace older ones only when all of them are whole.
     pub fn run(&self, source: &Source, files: JobFiles) -> Result<Report> {
@@ -56,7 +84,7 @@ impl Job {
             // The result will be the only copy of the grid, so it must survive a power cut.
             output = output.synced();
         }
-        if populations.is_some() || trace.is_some() || report_file.is_some() || self.snapshots.is_some() {
+        if outputs.count() > 1 || self.snapshots.is_some() {
             // The other files are still wanted if the result goes to a program such as `head`, which stops early.
             output = output.outliving_its_reader();
         }
@@ -68,19 +96,18 @@ impl Job {
         outputs.spare(&simulation.metadata().rule.file)?;
         self.prepare_output(&mut simulation, &mut output)?;
         let generations = self.generations(simulation.metadata());
-        let mut snapshots = match &self.snapshots {
+        let snapshots = match &self.snapshots {
             Some(options) => Some(Snapshots::start(options, &mut simulation, source, generations)?),
             None => None,
         };
+        let mut observers = JobObservers { snapshots };
         let resumed_from = simulation.generation();
         self.console.tell(&simulation.take_notices());
 
         // Step it, and write the result.
         match &mut populations {
-            Some(file) => {
-                self.run_with_populations(&mut simulation, &mut output, snapshots.as_mut(), file)?
-            }
-            None => self.step_and_write(&mut simulation, &mut output, snapshots.as_mut(), None)?,
+            Some(file) => self.run_with_populations(&mut simulation, &mut output, &mut observers, file)?,
+            None => self.step_and_write(&mut simulation, &mut output, &mut observers, None)?,
         }
         self.console.tell(&simulation.take_notices());
 
@@ -150,7 +177,7 @@ impl Job {
         &self,
         simulation: &mut Simulation,
         output: &mut Output,
-        snapshots: Option<&mut Snapshots>,
+        observers: &mut JobObservers,
         file: &mut Output,
     ) -> Result<()> {
         let name = file.name.clone();
@@ -163,10 +190,10 @@ impl Job {
             } else {
                 PopulationWriter::csv(out, &name, simulation.metadata(), self.every)?
             };
-            if let Some(snapshots) = &snapshots {
+            if let Some(snapshots) = &observers.snapshots {
                 snapshots.replay_counts(simulation.generation(), &mut populations)?;
             }
-            self.step_and_write(simulation, output, snapshots, Some(&mut populations))?;
+            self.step_and_write(simulation, output, observers, Some(&mut populations))?;
             populations.finish(&self.chart_title(simulation))
         })
     }
@@ -175,16 +202,16 @@ impl Job {
         &self,
         simulation: &mut Simulation,
         output: &mut Output,
-        snapshots: Option<&mut Snapshots>,
+        observers: &mut JobObservers,
         populations: Option<&mut PopulationWriter>,
     ) -> Result<()> {
         match self.target(simulation.metadata()) {
             Target::Grid(format, separator) => {
-                self.step(simulation, snapshots, populations, None)?;
+                self.step(simulation, observers, populations, None)?;
                 simulation.write_result(output, format, separator)
             }
             Target::Png => {
-                self.step(simulation, snapshots, populations, None)?;
+                self.step(simulation, observers, populations, None)?;
                 simulation.write_as(output, Target::Png, self.picture)
             }
             // A GIF is written while the run goes on.
@@ -194,34 +221,32 @@ impl Job {
                 output.write(|out| {
                     let mut gif =
                         Animation::start(out, &name, simulation, generations, self.every, self.picture)?;
-                    self.step(simulation, snapshots, populations, Some(&mut gif))?;
+                    self.step(simulation, observers, populations, Some(&mut gif))?;
                     gif.finish(simulation)
                 })
             }
         }
     }
 
-    /// Steps to the last generation. Every observer of the main job is listed here.
+    /// Steps to the last generation, with all the observers and a progress bar.
     fn step(
         &self,
         simulation: &mut Simulation,
-        snapshots: Option<&mut Snapshots>,
+        observers: &mut JobObservers,
         populations: Option<&mut PopulationWriter>,
         gif: Option<&mut Animation>,
     ) -> Result<()> {
         let generations = self.generations(simulation.metadata());
         let mut progress = self.console.progress(simulation.generation(), generations, "generations");
-        let mut observers: Vec<&mut dyn Observer> = vec![&mut progress];
-        if let Some(snapshots) = snapshots {
-            observers.push(snapshots);
-        }
+        let mut all = observers.list();
+        all.push(&mut progress);
         if let Some(populations) = populations {
-            observers.push(populations);
+            all.push(populations);
         }
         if let Some(gif) = gif {
-            observers.push(gif);
+            all.push(gif);
         }
-        run_to(simulation, generations, &mut observers)
+        run_to(simulation, generations, &mut all)
     }
 
     /// The format of the output.

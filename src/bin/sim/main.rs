@@ -28,7 +28,8 @@ fn main() -> ExitCode {
     }
 }
 
-/// A worker is this same program, which the coordinator starts with a special first argument.
+/// A worker is usually a plain fork, which never comes here. Where that can't be, the fork starts this program
+/// anew, with a special first argument.
 fn is_started_as_worker() -> bool {
     let first_argument = std::env::args_os().nth(1);
     first_argument.is_some_and(|argument| argument.as_encoded_bytes() == WORKER_COMMAND.to_bytes())

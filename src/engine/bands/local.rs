@@ -13,7 +13,7 @@ use sim_model::{Cancel, CleanUp, Error, ErrorKind, Result};
 use sim_os::process::Spawner;
 use sim_os::{Socket, Wakeups, system};
 use sim_worker::halo::WaitPolicy;
-use sim_worker::halo::pipe::Chain;
+use sim_worker::halo::pipe::PipeRing;
 use sim_worker::halo::shm::{self, ShmPlace};
 use sim_worker::protocol::{self, Connection, Reply, Request};
 use sim_worker::serve::serve;
@@ -98,7 +98,7 @@ struct LocalWorkers {
     /// The memory through which halo rows travel, if they do.
     shared_memory: Option<OwnedFd>,
     /// The pipes between neighbours, if halo rows or wake-ups travel through pipes.
-    pipes: Option<Chain>,
+    pipes: Option<PipeRing>,
     message_len: usize,
     policy: WaitPolicy,
     /// We share them with `check`, which an output may call too.
@@ -164,7 +164,7 @@ impl LocalWorkers {
             self.shared_memory = Some(shm::create(workers, self.message_len)?);
         }
         if transport == LocalTransport::Pipe || Wakeups::NEEDS_PIPES {
-            self.pipes = Some(Chain::new(workers, self.message_len)?);
+            self.pipes = Some(PipeRing::new(workers, self.message_len)?);
         }
         Ok(())
     }

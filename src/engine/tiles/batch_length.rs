@@ -1,8 +1,9 @@
 //! How many generations are stepped at a time.
 //!
 //! A short batch needs only narrow margins, and a long one copies cells less often. Above all, whatever has a
-//! period that divides the batch's length sleeps. At 30 generations, so do the Gosper gun and its whole stream
-//! of gliders. So other lengths get a trial now and then, and the cheapest one is kept.
+//! period that divides the batch's length ends it unchanged, and needn't be stepped again. At 30 generations, that
+//! holds for the Gosper gun and its whole stream of gliders. So other lengths get a trial now and then, and the
+//! cheapest one is kept.
 
 use sim_kernel::{Kernel, Packing};
 use sim_model::grid::tile::SIDE;

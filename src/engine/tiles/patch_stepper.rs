@@ -1,7 +1,7 @@
 //! Steps one batch patch by patch: they are copied into dense grids, stepped there, and copied back.
 //!
 //! Small patches of one width are stacked into one grid, as a kernel is slow to start. The stacks need nothing
-//! from each other, so each is a job for the [pool](crate::pool).
+//! from each other, so each is a job for the [`pool`].
 
 use std::ops::Range;
 

@@ -10,7 +10,7 @@ use sim_model::grid::{Point, Rect, Run};
 
 use super::contents::Metadata;
 use super::translation::Translation;
-use crate::rule::{GridSuffix, Rule};
+use crate::rule::{GridBounds, Rule};
 
 /// All about a grid that is going to be written, but for its cells.
 #[derive(Clone, Copy)]
@@ -29,8 +29,8 @@ impl GridToWrite<'_> {
         let name = rule.portable_name().unwrap_or_else(|| placeholder_name(rule));
         let bound = match self.metadata.topology {
             Topology::Plane => return name,
-            edges @ Topology::Strip { rows, cols, .. } => GridSuffix { rows, cols, edges },
-            edges => GridSuffix { rows: self.frame.rows, cols: self.frame.cols, edges },
+            edges @ Topology::Strip { rows, cols, .. } => GridBounds { rows, cols, edges },
+            edges => GridBounds { rows: self.frame.rows, cols: self.frame.cols, edges },
         };
         format!("{name}{bound}")
     }

@@ -7,7 +7,7 @@ use sim_model::wording::quoted;
 use sim_model::{Error, Result};
 
 use super::contents::RuleMention;
-use crate::rule::{GridSuffix, Lookup, Rule};
+use crate::rule::{GridBounds, Lookup, Rule};
 use crate::text::{Line, TextWindow};
 
 /// Each mention is looked up later, and a line may be endless, so only the first few count.
@@ -73,9 +73,9 @@ fn looks_like_a_rule(word: Line) -> bool {
 
 /// Refuses a file that mentions another rule or grid than the `rule` and the `bound` that it would run under.
 /// A mention that turns out to be no rule is ignored.
-pub fn check(mentions: &[RuleMention], rule: &Rule, bound: Option<GridSuffix>) -> Result<()> {
+pub fn check(mentions: &[RuleMention], rule: &Rule, bound: Option<GridBounds>) -> Result<()> {
     for mention in mentions {
-        let Ok((name, mentioned_bound)) = GridSuffix::split(mention.text.trim_end_matches(',')) else {
+        let Ok((name, mentioned_bound)) = GridBounds::split(mention.text.trim_end_matches(',')) else {
             continue;
         };
         let Ok(mentioned_rule) = Lookup::default().find(name) else { continue };

@@ -22,10 +22,13 @@
 //! # To add a format
 //!
 //! 1. Add a variant to [`Format`] in `catalog.rs`, with its extension and the signature on its first line.
-//!    `--from`, `--to`, the help and the detection follow from that.
-//! 2. Write `formats/NAME.rs`, with a function `read` and a function `writer`. For a grid with a size,
-//!    `formats/board.rs` is a short one to copy. For a pattern on the plane, copy `formats/life.rs`.
+//!    `--from`, `--to` and the help follow from that. A file is recognised by the signature, or with
+//!    `trusts_extension` by its name too.
+//! 2. Write `formats/NAME.rs`, with a function `read` and a function `writer`. For a grid with a size, start
+//!    from those two in `formats/board.rs`. For a pattern on the plane, start from `formats/life.rs`.
 //! 3. In `formats/mod.rs`, declare the module, and add an arm to each of the two `match`es.
+//! 4. Add a small file to `FILES` in `tests/cli/formats/damaged.rs`, and a row to `docs/formats.md`.
+//! 5. If every cell takes one byte, an arm in `fixed_width.rs` lets the workers write in parallel.
 //!
 //! A new format holds a bounded grid with two states, unless you list it in [`Format::is_pattern`] or in
 //! `Format::holds_every_state`.

@@ -6,7 +6,7 @@ use sim_model::{Result, Topology};
 
 use super::catalog::Format;
 use super::contents::{Metadata, Symbols};
-use crate::rule::{GridSuffix, Rule, RuleChoice};
+use crate::rule::{GridBounds, Rule, RuleChoice};
 
 /// The options that decide how a grid is read.
 #[derive(Clone, Debug, Default)]
@@ -72,7 +72,7 @@ impl ReadOptions {
     }
 
     /// The grid that the given rule's suffix describes, as in `B3/S23:T40,30`.
-    pub fn bound(&self) -> Option<GridSuffix> {
+    pub fn bound(&self) -> Option<GridBounds> {
         self.rule.as_ref()?.bound
     }
 

@@ -1,7 +1,7 @@
 //! Recognises a *regular* file, whose rows all have one length, without reading all of it.
 //!
 //! In such a file, row `r` starts at byte `offset + r * line_len`. So each worker can read its own band,
-//! and the cells never pass through the coordinator:
+//! and the coordinator only samples the file:
 //!
 //! ```text
 //! ..oO.x..X.\n    The first line has 10 cells, and takes 11 bytes.

@@ -14,6 +14,7 @@ use super::writer::{Output, Sink};
 /// Creates the outputs of one command, and refuses one that would overwrite an input or another output.
 pub struct Outputs {
     in_use: Vec<InUse>,
+    created: usize,
     cancel: Cancel,
 }
 
@@ -31,7 +32,7 @@ enum InUse {
 
 impl Outputs {
     pub fn new(cancel: &Cancel) -> Outputs {
-        Outputs { in_use: Vec::new(), cancel: cancel.clone() }
+        Outputs { in_use: Vec::new(), created: 0, cancel: cancel.clone() }
     }
 
     /// Keeps the outputs that are created from now on off these files. `-` is standard input.
@@ -57,7 +58,13 @@ impl Outputs {
         let output = Output::create(path, &self.cancel)?;
         self.refuse_clash(&output)?;
         self.protect_output(&output);
+        self.created += 1;
         Ok(output)
+    }
+
+    /// How many outputs it has created.
+    pub fn count(&self) -> usize {
+        self.created
     }
 
     /// Opens the output of an option such as `--csv`, if the user gave it. When its reader stops early, as

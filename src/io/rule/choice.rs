@@ -7,13 +7,13 @@ use sim_model::Result;
 use super::definition::Rule;
 use super::file;
 use super::lookup::{Lookup, refusal};
-use super::suffix::GridSuffix;
+use super::suffix::GridBounds;
 
 /// A rule, and the grid that its suffix gave.
 #[derive(Clone, Debug)]
 pub struct RuleChoice {
     pub rule: Rule,
-    pub bound: Option<GridSuffix>,
+    pub bound: Option<GridBounds>,
 }
 
 impl RuleChoice {
@@ -32,11 +32,11 @@ impl RuleChoice {
         match path_in(argument) {
             Some(path) => {
                 let after_path = &argument[path.len()..];
-                let (_, bound) = GridSuffix::split(after_path).map_err(|cause| refusal(argument, cause))?;
+                let (_, bound) = GridBounds::split(after_path).map_err(|cause| refusal(argument, cause))?;
                 Ok(RuleChoice { rule: load_file(path, lookup)?, bound })
             }
             None => {
-                let (name, bound) = GridSuffix::split(argument).map_err(|cause| refusal(argument, cause))?;
+                let (name, bound) = GridBounds::split(argument).map_err(|cause| refusal(argument, cause))?;
                 Ok(RuleChoice { rule: lookup.find(name)?, bound })
             }
         }

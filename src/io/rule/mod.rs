@@ -27,4 +27,4 @@ pub use definition::Rule;
 pub use file::compile;
 pub use lookup::Lookup;
 pub use notation::{Counts, WELL_KNOWN};
-pub use suffix::GridSuffix;
+pub use suffix::GridBounds;

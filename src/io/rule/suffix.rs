@@ -10,27 +10,27 @@ use sim_model::{EdgePair, Topology};
 const EXPECTED_FORM: &str = "a suffix is :Pwidth,height for dead edges, or the same with T for a torus, K for a \
                              Klein bottle or C for a cross-surface, or :Sside for a sphere";
 
-/// A parsed grid suffix. A side of 0 is infinite.
+/// The size and the edges of a grid, as a suffix gives them. A side of 0 is infinite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct GridSuffix {
+pub struct GridBounds {
     pub rows: usize,
     pub cols: usize,
     /// How the edges are joined, whether or not the sides are finite.
     pub edges: Topology,
 }
 
-impl GridSuffix {
+impl GridBounds {
     /// Splits `text` into the rule and its suffix, if it has one. An error doesn't repeat the text.
-    pub fn split(text: &str) -> Result<(&str, Option<GridSuffix>), String> {
+    pub fn split(text: &str) -> Result<(&str, Option<GridBounds>), String> {
         match text.split_once(':') {
-            Some((rule, suffix)) => Ok((rule, Some(GridSuffix::parse(suffix.trim())?))),
+            Some((rule, suffix)) => Ok((rule, Some(GridBounds::parse(suffix.trim())?))),
             None => Ok((text, None)),
         }
     }
 
     /// The topology with the infinite sides taken into account: two make a plane, and one makes a strip.
     pub fn topology(self) -> Topology {
-        let GridSuffix { rows, cols, edges } = self;
+        let GridBounds { rows, cols, edges } = self;
         if rows == 0 && cols == 0 {
             Topology::Plane
         } else if rows == 0 || cols == 0 {
@@ -41,7 +41,7 @@ impl GridSuffix {
     }
 
     /// Parses what follows the colon.
-    fn parse(suffix: &str) -> Result<GridSuffix, String> {
+    fn parse(suffix: &str) -> Result<GridBounds, String> {
         let (letter, sides) = suffix.split_at_checked(1).ok_or(EXPECTED_FORM)?;
         let sides = SuffixSides::parse(sides)?;
         let edges = match letter {
@@ -52,14 +52,14 @@ impl GridSuffix {
             "S" | "s" => sides.sphere()?,
             _ => return Err(EXPECTED_FORM.into()),
         };
-        Ok(GridSuffix { rows: sides.height.len, cols: sides.width.len, edges })
+        Ok(GridBounds { rows: sides.height.len, cols: sides.width.len, edges })
     }
 }
 
 /// Writes the suffix, with its colon.
-impl fmt::Display for GridSuffix {
+impl fmt::Display for GridBounds {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let GridSuffix { rows, cols, edges } = *self;
+        let GridBounds { rows, cols, edges } = *self;
         match edges {
             Topology::Dead | Topology::Plane | Topology::Strip { wraps: false, .. } => {
                 write!(out, ":P{cols},{rows}")
@@ -230,7 +230,7 @@ mod tests {
     #[test]
     fn a_shifted_torus_has_no_twist() {
         for text in ["B3/S23:T4+1,6*", "B3/S23:T4*,6+1"] {
-            assert_eq!(GridSuffix::split(text), Err("only a Klein bottle (:K) has a twist (`*`)".into()));
+            assert_eq!(GridBounds::split(text), Err("only a Klein bottle (:K) has a twist (`*`)".into()));
         }
     }
 }

@@ -1,4 +1,5 @@
-//! The law that fits a series, and what holds the series back.
+//! Fits Amdahl's or Gustafson's law to the times of one job at several numbers of workers, and says what limits
+//! the speed-up.
 
 use serde::Serialize;
 use strum::IntoEnumIterator;

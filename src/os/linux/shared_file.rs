@@ -1,8 +1,9 @@
 //! A file that several workers fill at once.
 //!
-//! `pwrite` holds the file's lock while it copies, so the workers would take turns. A copy into a mapping of
-//! the file holds no lock. We have the kernel do that copy, as a plain store would get SIGBUS from a full disk
-//! or a shortened file. Whatever the kernel can't copy goes to `pwrite`, which succeeds or says why not.
+//! A small band is simply written at its offset, by `pwrite`. But `pwrite` holds the file's lock while it copies,
+//! so workers with large bands would take turns. They copy into a mapping of the file instead, which holds no
+//! lock. We have Linux do that copy, as a plain store would get SIGBUS from a full disk or a shortened file.
+//! Whatever Linux can't copy goes to `pwrite`, which succeeds or says why not.
 
 use std::fs::File;
 use std::io::{self, IoSlice};

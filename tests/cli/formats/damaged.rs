@@ -100,11 +100,11 @@ fn read_damaged_files(rounds: usize) {
         }
     }
     println!("{files_by_format:?}");
-    assert_eq!(
-        files_by_format.len(),
-        Format::ALL.len() + 1,
-        "some of each format are read, and some refused"
-    );
+    assert!(files_by_format.contains_key(&None), "no file was refused");
+    for format in Format::ALL {
+        let name = format.name();
+        assert!(files_by_format.contains_key(&Some(name)), "no {name} file was read: is there one in FILES?");
+    }
 }
 
 #[test]

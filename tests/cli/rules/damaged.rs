@@ -1,7 +1,7 @@
 //! Damaged rule strings and `.rule` files never cause a panic, and what is accepted reads back the same.
 
 use itertools::Itertools;
-use sim_io::rule::{GridSuffix, Lookup};
+use sim_io::rule::{GridBounds, Lookup};
 use sim_io::text::Text;
 use sim_test_support::Rng;
 
@@ -40,13 +40,13 @@ fn good_files() -> [String; 2] {
 /// Whether `string` is accepted as a rule.
 /// If so, this asserts that the rule is the same when it is written and read.
 fn accepts_string(string: &str) -> bool {
-    let Ok((name, bound)) = GridSuffix::split(string) else { return false };
+    let Ok((name, bound)) = GridBounds::split(string) else { return false };
     let Ok(rule) = Lookup::default().find(name) else { return false };
     let mut written = rule.portable_name().unwrap();
     if let Some(bound) = &bound {
         written += &bound.to_string();
     }
-    let (name_again, bound_again) = GridSuffix::split(&written).unwrap();
+    let (name_again, bound_again) = GridBounds::split(&written).unwrap();
     let again = Lookup::default().find(name_again).unwrap_or_else(|error| panic!("{string}: {error}"));
     assert_eq!(again.transition, rule.transition, "{string}");
     assert_eq!(bound_again, bound, "{string}");

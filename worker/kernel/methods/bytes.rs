@@ -1,5 +1,6 @@
 //! 3x3 rules with more than two states, a byte a cell, with the rule's table in registers.
 //!
+//! The rule `ox` uses [`Classes`], or on AVX2 [`Flags`]. Read [`Classes`] first.
 //! [`super::byte_tables`] and [`super::flags`] explain the tables and build them.
 
 use super::byte_tables::{ClassTables, DecayTables, NibbleTables, RangeTable};

@@ -18,6 +18,9 @@
 //! torus if the edges wrap. They step like any other byte, and one radius of them goes stale each
 //! generation, so they are as wide as a sweep is long and are refreshed once a sweep. Beyond a dead
 //! edge, a *mask* keeps the cells dead.
+//!
+//! A row with a byte for each cell and dead edges, as under `ox`, needs no ghosts. The zeros that pad it are the
+//! dead cells beyond its ends.
 
 use std::ops::Range;
 

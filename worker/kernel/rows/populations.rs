@@ -106,13 +106,13 @@ impl PopulationCounter {
         }
         let (background, live_counts) = self.counts[index * states..][..states].split_at_mut(1);
 
-        let tile = TileCells {
+        let tile = CacheTileCells {
             bytes: &rows[columns.start..],
             cell_mask: &layout.cell_mask()[columns],
             stride: layout.size().stride(),
         };
         let live_before: u64 = live_counts.iter().sum();
-        kernel.run(CountTile {
+        kernel.run(CountCacheTile {
             tile,
             packing: layout.packing(),
             codes: &self.live_codes,
@@ -134,7 +134,7 @@ impl PopulationCounter {
 
 /// The cells of one tile.
 #[derive(Clone, Copy)]
-struct TileCells<'a> {
+struct CacheTileCells<'a> {
     /// This starts with the tile's first byte, and each of its rows starts `stride` bytes after the one before.
     bytes: &'a [u8],
     /// This is as wide as the tile. For each byte, it has the bits that are neither ghosts nor padding.
@@ -143,14 +143,14 @@ struct TileCells<'a> {
 }
 
 /// Adds to `counts` the cells of `tile` that have each of `codes`.
-struct CountTile<'a> {
-    tile: TileCells<'a>,
+struct CountCacheTile<'a> {
+    tile: CacheTileCells<'a>,
     packing: Packing,
     codes: &'a [u8],
     counts: &'a mut [u64],
 }
 
-impl Routine for CountTile<'_> {
+impl Routine for CountCacheTile<'_> {
     type Output = ();
 
     #[inline(always)]
@@ -193,7 +193,7 @@ impl Routine for CountTile<'_> {
     }
 }
 
-impl TileCells<'_> {
+impl CacheTileCells<'_> {
     /// Calls `visit` with every eight bytes of the tile as a word, in which ghosts and padding are zeros.
     #[inline(always)]
     fn visit_words(self, mut visit: impl FnMut(u64)) {

@@ -12,7 +12,7 @@
 //! generation 3   a a b b b b c c c c d d
 //! ```
 //!
-//! A wide block is cut into *tiles* in the same way, lagging by a cache line, so that one generation's
+//! A wide block is cut into *cache tiles* in the same way, lagging by a cache line, so that one generation's
 //! output is still in the first-level cache when the next reads it. No cell is computed twice.
 
 use std::ops::Range;
@@ -30,7 +30,7 @@ pub enum Border<'a> {
     Dead,
     /// There is a neighbour, and a *strip* of rows at this end has been stepped already. In each generation, it
     /// is one radius deep for each generation yet to go. Its even generations are in the band.
-    Strip {
+    EdgeStrip {
         /// The strip's odd generations.
         odd_cells: &'a mut RowBuffer,
         /// Both the band's buffer and `odd_cells` have this many rows of halo at this end.
@@ -40,7 +40,7 @@ pub enum Border<'a> {
 
 /// The working memory of sweeps.
 pub struct Sweeper {
-    tile_size: TileSize,
+    tile_size: CacheTileSize,
     /// The odd generations. Row `n` of the band is in row `n % ring.rows()`.
     ring: RowBuffer,
     /// One radius of rows that stay dead, which stand for those beyond a dead edge.
@@ -56,7 +56,7 @@ impl Sweeper {
     /// Prepares for sweeps of up to so many `generations` over `rows` rows. It takes its working rows from `pool`.
     pub fn new(pool: &mut RowPool, rows: usize, size: RowSize, radius: usize, generations: usize) -> Sweeper {
         Sweeper {
-            tile_size: TileSize::new(size, radius),
+            tile_size: CacheTileSize::new(size, radius),
             ring: pool.take(ring_rows(rows, size, radius, generations)),
             dead_rows: pool.take(radius),
         }
@@ -136,7 +136,7 @@ impl Sweeper {
 
 /// The ring holds a block, and all the rows by which later generations lag behind it.
 fn ring_rows(rows: usize, size: RowSize, radius: usize, generations: usize) -> usize {
-    let block_rows = TileSize::new(size, radius).rows;
+    let block_rows = CacheTileSize::new(size, radius).rows;
     (block_rows + (generations + 2) * radius).min(rows)
 }
 
@@ -171,13 +171,13 @@ unsafe fn step_and_count(kernel: &Kernel, block: &RowBlock, counter: &mut Popula
 
 /// The size of a tile. A block is as high as a tile, and as wide as the band.
 #[derive(Clone, Copy)]
-struct TileSize {
+struct CacheTileSize {
     rows: usize,
     bytes: usize,
 }
 
-impl TileSize {
-    fn new(size: RowSize, radius: usize) -> TileSize {
+impl CacheTileSize {
+    fn new(size: RowSize, radius: usize) -> CacheTileSize {
         /// Two generations of a tile this large fit a first-level cache of 32 KiB.
         const TILE_BYTES: usize = 14 << 10;
         /// Rows up to this long gain nothing from being cut.
@@ -185,24 +185,24 @@ impl TileSize {
         const FEWEST_ROWS: usize = 12;
         const MOST_ROWS: usize = 96;
         /// This is the tile of a 3x3 window on rows that are cut.
-        const CUT: TileSize = TileSize { rows: 24, bytes: 8 * LINE };
+        const CUT: CacheTileSize = CacheTileSize { rows: 24, bytes: 8 * LINE };
 
         if size.stepped() <= LONGEST_WHOLE_ROW {
             let rows = (TILE_BYTES / size.stepped()).clamp(FEWEST_ROWS, MOST_ROWS);
-            TileSize { rows: rows - rows % 4, bytes: size.stepped() }
+            CacheTileSize { rows: rows - rows % 4, bytes: size.stepped() }
         } else {
             // A 5x5 window takes so long for each cell that the second-level cache keeps up with a wider tile.
-            TileSize { rows: CUT.rows, bytes: CUT.bytes * radius }
+            CacheTileSize { rows: CUT.rows, bytes: CUT.bytes * radius }
         }
     }
 
     /// Processors without AVX-512 mostly have a first-level cache of only 32 KiB, and there a 3x3 window is
     /// faster on a tile of half the height. This is no part of `new`, because the coordinator works out a
     /// band's memory before it knows the worker's processor.
-    fn for_isa(self, isa: Isa, size: RowSize, radius: usize) -> TileSize {
+    fn for_isa(self, isa: Isa, size: RowSize, radius: usize) -> CacheTileSize {
         let rows_are_cut = self.bytes < size.stepped();
         if isa == Isa::Avx2 && radius == 1 && rows_are_cut {
-            TileSize { rows: self.rows / 2, bytes: self.bytes }
+            CacheTileSize { rows: self.rows / 2, bytes: self.bytes }
         } else {
             self
         }
@@ -254,14 +254,14 @@ impl Border<'_> {
     fn halo_rows(&self) -> usize {
         match self {
             Border::Dead => 0,
-            Border::Strip { halo_rows, .. } => *halo_rows,
+            Border::EdgeStrip { halo_rows, .. } => *halo_rows,
         }
     }
 
     fn strip_pointers(self, size: RowSize) -> Option<RowPointers> {
         match self {
             Border::Dead => None,
-            Border::Strip { odd_cells, .. } => Some(odd_cells.pointers(size)),
+            Border::EdgeStrip { odd_cells, .. } => Some(odd_cells.pointers(size)),
         }
     }
 }

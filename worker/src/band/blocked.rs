@@ -2,9 +2,10 @@
 //! memory. Such a pass is a *sweep*.
 //!
 //! The band's edge rows still need the neighbour's rows in every generation. So the outermost rows at each end,
-//! a *strip*, go first, one generation at a time, exchanging halo rows with the neighbour's strip. A strip
-//! loses one radius of rows a generation at its inner end, where the band is still behind, so it starts as
-//! deep as the sweep is long. The sweep then computes the rest:
+//! an *edge strip*, go first, one generation at a time, exchanging halo rows with the neighbour's strip. A cell
+//! looks as far as the rule's *radius*, which is 1 for a 3x3 rule. So a strip loses one radius of rows a
+//! generation at its inner end, where the band is still behind, and it starts as deep as the sweep is long. The
+//! sweep then computes the rest:
 //!
 //! ```text
 //! generation     0   1   2   3
@@ -38,7 +39,7 @@ pub struct Blocked {
     pub band_rows: Range<usize>,
     blocking: TimeBlocking,
     /// There is a strip on each side that has a neighbour.
-    strips: BySide<Option<Strip>>,
+    strips: BySide<Option<EdgeStrip>>,
     sweeper: Sweeper,
 }
 
@@ -105,7 +106,7 @@ impl Blocked {
         let mut strips = [None, None];
         for side in Side::BOTH {
             if neighbours[side] {
-                strips[side] = Some(Strip::new(&mut pool, side, blocking, radius));
+                strips[side] = Some(EdgeStrip::new(&mut pool, side, blocking, radius));
             }
         }
         let sweeper = Sweeper::new(&mut pool, rows, size, radius, blocking.sweep);
@@ -116,14 +117,14 @@ impl Blocked {
     pub fn rows_needed(shape: BandShape, size: RowSize, radius: usize) -> usize {
         let neighbours = shape.neighbours.into_iter().filter(|&is_present| is_present).count();
         let halo_rows = shape.blocking.halo_depth * radius;
-        let strip_rows = Strip::working_rows(shape.blocking, radius);
+        let strip_rows = EdgeStrip::working_rows(shape.blocking, radius);
         let sweeper_rows = Sweeper::working_rows(shape.rows, size, radius, shape.blocking.sweep);
         shape.rows + neighbours * (halo_rows + strip_rows) + sweeper_rows
     }
 }
 
 /// One end of a band, which runs ahead of the sweep.
-struct Strip {
+struct EdgeStrip {
     place: StripPlace,
     /// The odd generations. Like the band's buffer, it has the halo at its outer end.
     odd_cells: RowBuffer,
@@ -135,16 +136,16 @@ struct Strip {
     moved: BytesMoved,
 }
 
-impl Strip {
+impl EdgeStrip {
     /// How many rows its own buffer has.
     fn working_rows(blocking: TimeBlocking, radius: usize) -> usize {
         (blocking.sweep + blocking.halo_depth) * radius
     }
 
-    fn new(pool: &mut RowPool, side: Side, blocking: TimeBlocking, radius: usize) -> Strip {
-        Strip {
+    fn new(pool: &mut RowPool, side: Side, blocking: TimeBlocking, radius: usize) -> EdgeStrip {
+        EdgeStrip {
             place: StripPlace { side, radius, halo_depth: blocking.halo_depth },
-            odd_cells: pool.take(Strip::working_rows(blocking, radius)),
+            odd_cells: pool.take(EdgeStrip::working_rows(blocking, radius)),
             generation: 0,
             generations_left: 0,
             moved: BytesMoved::default(),
@@ -224,7 +225,7 @@ impl Strip {
 
     /// What the sweep must know of a strip that is done.
     fn border(&mut self) -> Border<'_> {
-        Border::Strip { odd_cells: &mut self.odd_cells, halo_rows: self.place.halo_rows() }
+        Border::EdgeStrip { odd_cells: &mut self.odd_cells, halo_rows: self.place.halo_rows() }
     }
 }
 

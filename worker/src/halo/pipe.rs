@@ -126,7 +126,7 @@ fn bytes_moved(result: nix::Result<usize>) -> io::Result<usize> {
 /// Joins workers in a ring, and yields the two links of each in turn.
 ///
 /// Pipes are made as they are needed, so that the coordinator holds few at a time.
-pub struct Chain {
+pub struct PipeRing {
     /// This is `None` once all the workers have their links.
     loose_ends: Option<LooseEnds>,
     workers_left: usize,
@@ -139,11 +139,11 @@ struct LooseEnds {
     south_of_last: PipeLink,
 }
 
-impl Chain {
-    pub fn new(workers: usize, message_len: usize) -> io::Result<Chain> {
+impl PipeRing {
+    pub fn new(workers: usize, message_len: usize) -> io::Result<PipeRing> {
         let (north_of_next, south_of_last) = PipeLink::pair(message_len)?;
         let loose_ends = Some(LooseEnds { north_of_next, south_of_last });
-        Ok(Chain { loose_ends, workers_left: workers, message_len })
+        Ok(PipeRing { loose_ends, workers_left: workers, message_len })
     }
 
     fn next_links(&mut self, loose_ends: LooseEnds) -> io::Result<BySide<PipeLink>> {
@@ -158,7 +158,7 @@ impl Chain {
     }
 }
 
-impl Iterator for Chain {
+impl Iterator for PipeRing {
     type Item = io::Result<BySide<PipeLink>>;
 
     fn next(&mut self) -> Option<Self::Item> {

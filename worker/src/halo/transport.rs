@@ -4,7 +4,8 @@
 //! pipe between them, both would wait for room for ever: a *deadlock*. So a [`Transport`] never waits for one
 //! transfer alone. It is given all that is to be sent and received, and moves whatever can move.
 //!
-//! [`Neighbours`] builds the textbook's `send` and `receive` on that.
+//! [`Neighbours`] builds the textbook's `send` and `receive` on that, for lockstep. The default schedule calls
+//! its `exchange`, which returns as soon as either side's message is complete.
 
 use std::io;
 use std::ops::Range;

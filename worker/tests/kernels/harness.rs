@@ -11,7 +11,7 @@ use sim_model::{Reference, Topology};
 use sim_os::Wakeups;
 use sim_test_support::Rng;
 use sim_worker::band::{Band, BandShape, Schedule, TimeBlocking};
-use sim_worker::halo::pipe::{Chain, Pipes};
+use sim_worker::halo::pipe::{PipeRing, Pipes};
 use sim_worker::halo::shm::{self, Shm, ShmPlace};
 use sim_worker::halo::{Alone, Transport, WaitPolicy};
 use sim_worker::meter::Meter;
@@ -70,7 +70,7 @@ impl Medium {
         }
         let memory = shm::create(bands, MESSAGE_LEN).unwrap();
         let mut transports: Vec<Box<dyn Transport>> = Vec::new();
-        for (index, links) in Chain::new(bands, MESSAGE_LEN).unwrap().enumerate() {
+        for (index, links) in PipeRing::new(bands, MESSAGE_LEN).unwrap().enumerate() {
             let [north, south] = links.unwrap();
             match self {
                 Medium::Pipes => transports.push(Box::new(Pipes::new([north, south], policy))),

@@ -7,7 +7,7 @@ use super::comments::About;
 use super::input::Notices;
 use super::metadata::{StatedSize, Style};
 use super::symbols::Symbols;
-use crate::rule::{GridSuffix, Rule};
+use crate::rule::{GridBounds, Rule};
 use crate::text::{Line, Place, TextWindow};
 
 /// What a format's reader returns. It fills in the cells, and leaves what its format lacks at the default.
@@ -20,7 +20,7 @@ pub struct Document {
     /// Rule strings that stand where no rule is read, as in a title.
     pub misplaced_rules: Vec<RuleMention>,
     /// The size and the edges of the grid that a pattern asks for, as in `B3/S23:T40,30`.
-    pub bound: Option<GridSuffix>,
+    pub bound: Option<GridBounds>,
     /// Which generation the cells are.
     pub generation: u64,
     /// How many generations the file asks to be run.

@@ -17,7 +17,7 @@ use crate::format::options::ReadOptions;
 use crate::format::patterns::Pattern;
 use crate::format::patterns::run_length::{RunDecoder, RunDialect};
 use crate::format::rows::parse_side;
-use crate::rule::{GridSuffix, Lookup};
+use crate::rule::{GridBounds, Lookup};
 use crate::text::{Line, Stream, TextWindow};
 
 /// MCell's own table for Life.
@@ -53,7 +53,7 @@ pub fn read(stream: &mut Stream, start: usize, lookup: Lookup, options: &ReadOpt
             rule.text = usual_name.into();
         }
     }
-    pattern.document.bound = board.map(|StatedSize { rows, cols }| GridSuffix { rows, cols, edges });
+    pattern.document.bound = board.map(|StatedSize { rows, cols }| GridBounds { rows, cols, edges });
     pattern.look_up_rule(name, lookup, options)?;
     pattern.cells = renumbered(name, &pattern.cells, numbering, pattern.states(options))?;
 

@@ -6,7 +6,7 @@ use sim_model::{Error, Result, Topology};
 
 use crate::format::contents::{Cells, Document, RuleMention, StatedPosition};
 use crate::format::options::ReadOptions;
-use crate::rule::{GridSuffix, Lookup};
+use crate::rule::{GridBounds, Lookup};
 use crate::text::{Line, Place, Text, TextWindow};
 
 /// Under a rule that flashes, the background is alive in every odd generation. A format that can't give the
@@ -107,7 +107,7 @@ impl Pattern {
 
         let is_suffix_overruled = options.bound().is_some() || options.topology == Some(Topology::Plane);
         if !is_suffix_overruled {
-            match GridSuffix::split(&mention.text) {
+            match GridBounds::split(&mention.text) {
                 Ok((_, Some(bound))) => self.document.bound = Some(bound),
                 Ok((_, None)) => {}
                 Err(cause) => return Err(faulty_suffix(name, mention, &cause)),

@@ -14,10 +14,10 @@ use super::contents::{
 };
 use super::misplaced_rules;
 use super::options::ReadOptions;
-use crate::rule::{GridSuffix, Rule, builtin};
+use crate::rule::{GridBounds, Rule, builtin};
 
-/// In a [`GridSuffix`], a side of 0 is infinite.
-const PLANE: GridSuffix = GridSuffix { rows: 0, cols: 0, edges: Topology::Dead };
+/// In a [`GridBounds`], a side of 0 is infinite.
+const PLANE: GridBounds = GridBounds { rows: 0, cols: 0, edges: Topology::Dead };
 const HOW_TO_BOUND: &str = "give --rows and --cols, or a suffix such as :P100,100 or :T100,100 on the rule";
 
 /// Turns the `document` that was read from the file `name` into the input of a run.
@@ -115,7 +115,7 @@ fn own_size(format: Format, cells: &Cells) -> Option<StatedSize> {
     Some(StatedSize { rows, cols })
 }
 
-fn size_of_bound(bound: GridSuffix) -> StatedSize {
+fn size_of_bound(bound: GridBounds) -> StatedSize {
     StatedSize { rows: bound.rows, cols: bound.cols }
 }
 
@@ -127,11 +127,11 @@ fn size_of_bound(bound: GridSuffix) -> StatedSize {
 ///
 /// A pattern that gets no size from any of them lies on the plane.
 fn choose_grid(
-    file_bound: Option<GridSuffix>,
+    file_bound: Option<GridBounds>,
     own_size: Option<StatedSize>,
     rule: &Rule,
     options: &ReadOptions,
-) -> Result<GridSuffix> {
+) -> Result<GridBounds> {
     if options.topology == Some(Topology::Plane) {
         return Ok(PLANE);
     }
@@ -151,7 +151,7 @@ fn choose_grid(
         cols = cols.or(Some(size.cols));
     }
     match (rows, cols) {
-        (Some(rows), Some(cols)) => Ok(GridSuffix { rows, cols, edges }),
+        (Some(rows), Some(cols)) => Ok(GridBounds { rows, cols, edges }),
         (None, None) if options.topology.is_none() => Ok(PLANE),
         (None, None) => {
             refuse!("--edges needs a bounded grid, and this pattern lies on the infinite plane";
@@ -162,7 +162,7 @@ fn choose_grid(
 }
 
 /// Tells the user if the rule will behave on this `grid` in a way that they may not expect.
-fn warn_about_rule(name: &str, rule: &Rule, grid: GridSuffix, options: &ReadOptions, notices: &mut Notices) {
+fn warn_about_rule(name: &str, rule: &Rule, grid: GridBounds, options: &ReadOptions, notices: &mut Notices) {
     let topology = grid.topology();
     if topology == Topology::Plane && rule.edges == Topology::Wrap && options.topology.is_none() {
         notices.notes.push(format!(

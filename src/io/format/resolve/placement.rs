@@ -9,10 +9,10 @@ use sim_model::{Result, Topology, refuse};
 use crate::format::catalog::Format;
 use crate::format::contents::{Cells, Document, StatedPosition};
 use crate::format::options::ReadOptions;
-use crate::rule::GridSuffix;
+use crate::rule::GridBounds;
 
 /// Chooses where on `grid` the file's top-left cell goes.
-pub fn choose_corner(document: &Document, grid: GridSuffix, options: &ReadOptions) -> Point {
+pub fn choose_corner(document: &Document, grid: GridBounds, options: &ReadOptions) -> Point {
     if grid.topology() == Topology::Plane {
         return match document.position {
             StatedPosition::Corner(corner) => corner,
@@ -39,7 +39,7 @@ pub fn choose_corner(document: &Document, grid: GridSuffix, options: &ReadOption
 
 /// Whether `--rows` or `--cols` has made `grid` differ from the one that the file asks for. The file's
 /// position is then of no use.
-fn is_resized(file_bound: Option<GridSuffix>, grid: GridSuffix, options: &ReadOptions) -> bool {
+fn is_resized(file_bound: Option<GridBounds>, grid: GridBounds, options: &ReadOptions) -> bool {
     let is_size_given = options.rows.is_some() || options.cols.is_some();
     let is_as_in_file = file_bound.is_some_and(|bound| bound.rows == grid.rows && bound.cols == grid.cols);
     is_size_given && !is_as_in_file
@@ -52,7 +52,7 @@ fn can_centre(stated_side: usize, grid_side: usize) -> bool {
 }
 
 /// Puts `cells` on `grid`, with the top-left one at `corner`. Refuses cells that don't fit.
-pub fn place(cells: Cells, format: Format, corner: Point, grid: GridSuffix) -> Result<Cells> {
+pub fn place(cells: Cells, format: Format, corner: Point, grid: GridBounds) -> Result<Cells> {
     if let Cells::Regular(_) = cells {
         refuse!("the workers read only a grid that keeps its size");
     }
@@ -91,7 +91,7 @@ fn needed_area(cells: &Cells, format: Format, corner: Point) -> Rect {
 }
 
 /// The rectangle that `grid` covers. An infinite side reaches as far as coordinates go.
-fn area_of(grid: GridSuffix) -> Rect {
+fn area_of(grid: GridBounds) -> Rect {
     const INFINITE_SIDE: usize = 2 * FARTHEST as usize + 1;
     let rows = if grid.rows == 0 { INFINITE_SIDE } else { grid.rows };
     let cols = if grid.cols == 0 { INFINITE_SIDE } else { grid.cols };

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use sim_engine::snapshots::RecordedRun;
 use sim_io::format::{Cells, Format, Input, ReadOptions, Source};
-use sim_io::rule::{GridSuffix, Lookup, RuleChoice};
+use sim_io::rule::{GridBounds, Lookup, RuleChoice};
 use sim_model::wording::printable;
 use sim_model::{Result, Topology, refuse};
 
@@ -88,7 +88,7 @@ fn read_on_recorded_grid(start: &Path, options: &ReadOptions, record: &RecordedR
     let with_size = ReadOptions { rows: Some(rows), cols: Some(cols), ..options.clone() };
     let mut with_suffix = options.clone();
     if let Some(choice) = &mut with_suffix.rule {
-        choice.bound = Some(GridSuffix { rows, cols, edges });
+        choice.bound = Some(GridBounds { rows, cols, edges });
     }
     for options in [&with_size, &with_suffix] {
         if let Ok(input) = read(start, options)
