@@ -14,7 +14,7 @@
 //! the word. A neighbour that has moved bytes looks at the word afterwards. A fence on each side, between its
 //! write and its look, ensures that at least one of the two sees the other, so no wake-up is lost.
 //!
-//! That handshake is [`Endpoint`]. It is generic over its memory, so that the tests can put it under a model checker.
+//! That handshake is `Endpoint`. It is generic over its memory, so that the tests can put it under a model checker.
 #![allow(unsafe_code)]
 
 use std::io;
