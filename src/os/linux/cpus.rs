@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use nix::sched::{CpuSet, sched_getaffinity, sched_setaffinity};
 use nix::unistd::Pid;
-use procfs::{CpuInfo, Current};
+use procfs_core::{CpuInfo, FromRead};
 
 use crate::listing::HardwareThread;
 
@@ -17,7 +17,7 @@ const CLOCK_TICK: Duration = Duration::from_millis(10);
 
 /// The processor's model name, or else its architecture, such as `aarch64`.
 pub fn cpu_name() -> String {
-    if let Ok(cpu_info) = CpuInfo::current()
+    if let Ok(cpu_info) = CpuInfo::from_file("/proc/cpuinfo")
         && let Some(name) = cpu_info.model_name(0)
     {
         return name.to_owned();
@@ -53,7 +53,7 @@ fn core_of(cpu: usize) -> String {
 
 /// How long the allowed CPUs have been busy since the machine started, with what a hypervisor gave to others.
 ///
-/// The `procfs` crate can't answer this. It drops the CPUs' numbers, which have gaps if some are offline.
+/// The `procfs_core` crate can't answer this. It drops the CPUs' numbers, which have gaps if some are offline.
 pub fn busy_time() -> Option<Duration> {
     let allowed = sched_getaffinity(THIS_THREAD).ok()?;
     let mut total = Duration::ZERO;

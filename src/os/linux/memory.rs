@@ -8,13 +8,16 @@ use std::path::{Path, PathBuf};
 use memmap2::{Advice, MmapMut};
 use nix::errno::Errno;
 use nix::sys::memfd::{MFdFlags, memfd_create};
-use procfs::process::StatM;
-use procfs::{Current, FromRead, Meminfo, ProcessCGroups};
+use nix::unistd::{SysconfVar, sysconf};
+use procfs_core::process::StatM;
+use procfs_core::{FromRead, Meminfo, ProcessCGroups};
 
 use crate::listing::MemoryUse;
 
 /// The bytes of a huge page. One entry of the CPU's address cache (TLB) covers that much.
 pub const HUGE_PAGE: usize = 2 << 20;
+
+const MEMINFO: &str = "/proc/meminfo";
 
 /// Takes at least `len` bytes of zeroed memory, on huge pages if the system has them.
 pub fn private_memory(len: usize) -> io::Result<MmapMut> {
@@ -39,14 +42,18 @@ pub fn shared_memory(len: usize) -> io::Result<OwnedFd> {
 /// The memory that this process holds now, or zeros if the system doesn't tell.
 pub fn own_memory() -> MemoryUse {
     let Some(pages) = own_pages() else { return MemoryUse::default() };
-    let page_size = procfs::page_size();
+    let page_size = page_size();
     MemoryUse { address_space: pages.size * page_size, data: pages.data * page_size }
 }
 
 /// The bytes in RAM that belong to this process and to no file. A fork would keep these alive.
 pub(super) fn own_anonymous_memory() -> Option<u64> {
     let pages = own_pages()?;
-    Some(pages.resident.saturating_sub(pages.shared) * procfs::page_size())
+    Some(pages.resident.saturating_sub(pages.shared) * page_size())
+}
+
+fn page_size() -> u64 {
+    sysconf(SysconfVar::PAGE_SIZE).ok().flatten().expect("Linux always knows its page size") as u64
 }
 
 /// Every run asks for this, so it reads the one line of `statm`, and not the sixty of `status`.
@@ -56,10 +63,10 @@ fn own_pages() -> Option<StatM> {
 
 /// The bytes that the machine can give without swapping.
 pub fn free_memory() -> Option<u64> {
-    match Meminfo::current() {
+    match Meminfo::from_file(MEMINFO) {
         Ok(memory) => memory.mem_available,
-        // `procfs` refuses the whole file if one of the usual lines is missing, as it may be in a sandbox.
-        Err(_) => Some(1024 * number_after("MemAvailable:", Path::new(Meminfo::PATH))?),
+        // `procfs_core` refuses the whole file if one of the usual lines is missing, as it may be in a sandbox.
+        Err(_) => Some(1024 * number_after("MemAvailable:", Path::new(MEMINFO))?),
     }
 }
 
@@ -123,12 +130,12 @@ mod tests {
 
     #[test]
     fn all_figures_are_in_bytes() {
-        let status = procfs::process::Process::myself().unwrap().status().unwrap();
+        let status = procfs_core::process::Status::from_file("/proc/self/status").unwrap();
         let is_near = |bytes: u64, kilobytes: u64| (kilobytes / 16..kilobytes * 16).contains(&(bytes / 1024));
         assert!(is_near(own_memory().address_space, status.vmsize.unwrap()));
         assert!(is_near(own_memory().data, status.vmdata.unwrap()));
         assert!(is_near(own_anonymous_memory().unwrap(), status.rssanon.unwrap()));
-        let available = number_after("MemAvailable:", Path::new(Meminfo::PATH)).unwrap();
+        let available = number_after("MemAvailable:", Path::new(MEMINFO)).unwrap();
         assert!(is_near(free_memory().unwrap(), available));
     }
 }

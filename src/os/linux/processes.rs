@@ -14,8 +14,8 @@ use nix::libc;
 use nix::sys::prctl;
 use nix::sys::signal::Signal;
 use nix::unistd::Pid;
-use procfs::FromRead;
-use procfs::process::Stat;
+use procfs_core::FromRead;
+use procfs_core::process::Stat;
 
 use super::memory::own_anonymous_memory;
 use crate::listing::Process;
@@ -66,7 +66,6 @@ pub unsafe fn close_all_but_standard_streams() -> bool {
 /// The ids of all processes on the machine.
 ///
 /// A program under test is sampled every millisecond, so this reads only the names in `/proc`.
-/// `procfs::process::all_processes` would open the folder of every process too.
 pub fn all_ids() -> HashSet<Pid> {
     let mut ids = HashSet::new();
     let Ok(entries) = fs::read_dir("/proc") else { return ids };

@@ -1,6 +1,4 @@
 //! Runs in the background, waiting for them, and what Linux says about their processes.
-//!
-//! `/proc` is read by hand here, as the `procfs` crate would keep all the tests from compiling on macOS.
 
 use std::fs;
 use std::os::unix::process::CommandExt;
