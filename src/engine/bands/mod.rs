@@ -20,6 +20,5 @@ mod workers;
 pub use channel::Launcher;
 pub use engine::Bands;
 pub use local::{Host, LocalLauncher, LocalTransport, WORKER_COMMAND, worker_main};
-pub(crate) use partition::Partition;
-pub use partition::even_bands;
+pub use partition::{Partition, even_bands};
 pub(crate) use workers::Workers;

@@ -3,5 +3,6 @@
 mod engines;
 mod known_results;
 mod large_bands;
+mod partition;
 mod sharing_the_work;
 mod worker_count;
