@@ -5,7 +5,7 @@ use std::path::Path;
 use sim_io::format::{Cells, Metadata, ReadOptions, Source, Target};
 use sim_io::output::Output;
 use sim_io::picture::PictureOptions;
-use sim_io::rule::builtin;
+use sim_io::rule::{Rule, builtin};
 use sim_model::grid::{Grid, Point, Rect, check_sides};
 use sim_model::wording::count;
 use sim_model::{Cancel, Result, Topology, refuse};
@@ -23,6 +23,8 @@ pub struct CallerGrid<'a> {
     pub window: Rect,
     /// What is known of them, if they came out of another simulation.
     pub provenance: Option<&'a Provenance>,
+    /// The default rule, if the caller keeps a copy. Compiling it takes longer than stepping a small grid.
+    pub ox: Option<&'a Rule>,
 }
 
 impl CallerGrid<'_> {
@@ -67,7 +69,7 @@ impl Simulation {
         check_sides(rows, cols)?;
         let mut metadata = match grid.provenance {
             Some(provenance) => provenance.metadata(options)?,
-            None => options.new_metadata(builtin::ox)?,
+            None => options.new_metadata(|| grid.ox.cloned().unwrap_or_else(builtin::ox))?,
         };
         grid.check(&metadata, options)?;
 

@@ -44,6 +44,7 @@ impl Simulation {
             cells: grid.cells(),
             window: Rect { origin: grid.cells.origin, rows: grid.rows(), cols: grid.cols() },
             provenance: grid.provenance.as_ref(),
+            ox: None,
         };
         let simulation =
             sim_engine::Simulation::on_caller_grid(&grid, &options.for_reading()?, options.settings()?);

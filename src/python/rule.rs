@@ -10,7 +10,7 @@ use super::errors::exception;
 
 /// A compiled rule. Python keeps it, so that a rule that is used again needn't be compiled again.
 #[pyclass(name = "Rule", frozen)]
-pub struct NativeRule(RuleChoice);
+pub struct NativeRule(pub RuleChoice);
 
 #[pymethods]
 impl NativeRule {

@@ -122,14 +122,15 @@ impl Drop for NativeSimulation {
 impl NativeSimulation {
     #[new]
     fn new(
-        py: Python,
         grid: PyReadonlyArray2<u8>,
         setting: Option<&NativeProvenance>,
         position: Option<Position>,
+        ox: &NativeRule,
         rule: Option<&NativeRule>,
         edges: Option<&str>,
         workers: usize,
     ) -> PyResult<Self> {
+        let py = grid.py();
         let rows = grid.shape()[0];
         let cols = grid.shape()[1];
         let origin = match position {
@@ -140,6 +141,7 @@ impl NativeSimulation {
             cells: grid.as_slice()?,
             window: Rect { origin, rows, cols },
             provenance: setting.map(|provenance| &provenance.0),
+            ox: Some(&ox.0.rule),
         };
         let options = read_options(rule, edges)?;
         Self::start(py, workers, |settings| Simulation::on_caller_grid(&grid, &options, settings))

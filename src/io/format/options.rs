@@ -54,7 +54,7 @@ impl ReadOptions {
 
     /// The metadata of a grid that is generated rather than read. It gets the `usual_rule` if the options
     /// imply no other.
-    pub fn new_metadata(&self, usual_rule: fn() -> Rule) -> Result<Metadata> {
+    pub fn new_metadata(&self, usual_rule: impl FnOnce() -> Rule) -> Result<Metadata> {
         let rule = match (self.rule(), &self.symbols) {
             (Some(rule), _) => rule.clone(),
             (None, Some(symbols)) => symbols.usual_rule(),

@@ -58,7 +58,7 @@ def count(name: str, number: int) -> int:
 
 
 @lru_cache(maxsize=16)
-def _cached_rule(name: str) -> _native.Rule:
+def cached_rule(name: str) -> _native.Rule:
     """Rules are cached, because building a rule's table takes longer than stepping a small grid."""
     return _native.Rule(name)
 
@@ -67,8 +67,8 @@ def rule(name: FilePath | None) -> _native.Rule | None:
     """Returns the rule with this name, rule string or path, if one is given."""
     if name is None:
         return None
-    found = _cached_rule(os.fspath(name))
+    found = cached_rule(os.fspath(name))
     # A file may change, so it must be read again next time.
     if found.is_from_file:
-        _cached_rule.cache_clear()
+        cached_rule.cache_clear()
     return found

@@ -24,6 +24,7 @@ class Simulation:
         grid: NDArray[np.uint8],
         setting: Setting | None,
         position: tuple[int, int] | None,
+        ox: Rule,
         rule: Rule | None,
         edges: str | None,
         workers: int,

@@ -61,7 +61,8 @@ class Simulation:
         if isinstance(grid, Grid):
             setting = grid._setting
             position = grid.position
-        self._native = _native.Simulation(cells, setting, position, _arguments.rule(rule), edges, workers)
+        ox = _arguments.cached_rule("ox")
+        self._native = _native.Simulation(cells, setting, position, ox, _arguments.rule(rule), edges, workers)
 
     @classmethod
     def open(
