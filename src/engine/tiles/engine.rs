@@ -74,10 +74,15 @@ impl Tiles {
         })
     }
 
-    fn pattern(&self) -> Result<&Sparse> {
+    fn check_not_lost(&self) -> Result<()> {
         if self.is_lost {
             return Err(grid_is_gone());
         }
+        Ok(())
+    }
+
+    fn pattern(&self) -> Result<&Sparse> {
+        self.check_not_lost()?;
         Ok(self.cells.pattern())
     }
 
@@ -194,9 +199,7 @@ impl Engine for Tiles {
     }
 
     fn advance(&mut self, generations: u64, progress: &mut dyn FnMut(u64)) -> Result<()> {
-        if self.is_lost {
-            return Err(grid_is_gone());
-        }
+        self.check_not_lost()?;
         // Any early return leaves this set.
         self.is_lost = true;
         let even_length = self.batch_length.dividing(generations);
@@ -221,9 +224,7 @@ impl Engine for Tiles {
     }
 
     fn populations(&mut self) -> Result<Vec<u64>> {
-        if self.is_lost {
-            return Err(grid_is_gone());
-        }
+        self.check_not_lost()?;
         Ok(self.cells.populations().to_vec())
     }
 
