@@ -2,7 +2,7 @@
 
 import operator
 import os
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal
 
 import numpy as np
@@ -57,8 +57,14 @@ def count(name: str, number: int) -> int:
     return number
 
 
+@cache
+def default_rule() -> _native.Rule:
+    """Returns `ox`. It has a cache of its own, because each use of a rule file clears the other."""
+    return _native.Rule("ox")
+
+
 @lru_cache(maxsize=16)
-def cached_rule(name: str) -> _native.Rule:
+def _cached_rule(name: str) -> _native.Rule:
     """Rules are cached, because building a rule's table takes longer than stepping a small grid."""
     return _native.Rule(name)
 
@@ -67,8 +73,8 @@ def rule(name: FilePath | None) -> _native.Rule | None:
     """Returns the rule with this name, rule string or path, if one is given."""
     if name is None:
         return None
-    found = cached_rule(os.fspath(name))
+    found = _cached_rule(os.fspath(name))
     # A file may change, so it must be read again next time.
     if found.is_from_file:
-        cached_rule.cache_clear()
+        _cached_rule.cache_clear()
     return found

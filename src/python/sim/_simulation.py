@@ -61,7 +61,7 @@ class Simulation:
         if isinstance(grid, Grid):
             setting = grid._setting
             position = grid.position
-        ox = _arguments.cached_rule("ox")
+        ox = _arguments.default_rule()
         self._native = _native.Simulation(cells, setting, position, ox, _arguments.rule(rule), edges, workers)
 
     @classmethod
