@@ -4,6 +4,7 @@ mod automaton;
 mod case_table;
 mod diagram;
 mod diagram_builder;
+mod neighbour_classes;
 mod range_rule;
 mod sum_table;
 
@@ -11,8 +12,9 @@ pub use automaton::DiagramTooLarge;
 pub use case_table::{Case, CaseTable, StateSet};
 pub use diagram::{Cell, Diagram};
 pub use diagram_builder::{DiagramBuilder, NodeId};
+pub use neighbour_classes::NeighbourClasses;
 pub use range_rule::{RangeRule, RangeShape};
-pub use sum_table::{Neighborhood, SumTable, span};
+pub use sum_table::{Neighborhood, SumTable, possible_totals, span};
 
 use std::ops::RangeInclusive;
 

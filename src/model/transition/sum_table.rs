@@ -131,21 +131,10 @@ impl SumTable {
         table
     }
 
-    /// Every total that the weights of so many `cells` can have. There may be gaps: two cells that weigh
-    /// 0 or 5 add up to 0, 5 or 10.
+    /// The [`possible_totals`] of a table's weights, as a set.
     pub fn possible_totals(weights: &[i8], cells: i32) -> BTreeSet<i32> {
-        let distinct_weights: BTreeSet<i32> = weights.iter().map(|&weight| i32::from(weight)).collect();
-        let mut totals = vec![0];
-        for _ in 0..cells {
-            let mut with_one_more_cell = Vec::new();
-            for weight in &distinct_weights {
-                with_one_more_cell.extend(totals.iter().map(|total| total + weight));
-            }
-            with_one_more_cell.sort();
-            with_one_more_cell.dedup();
-            totals = with_one_more_cell;
-        }
-        BTreeSet::from_iter(totals)
+        let weights: Vec<i32> = weights.iter().map(|&weight| i32::from(weight)).collect();
+        BTreeSet::from_iter(possible_totals(&weights, cells as usize))
     }
 
     #[inline]
@@ -175,11 +164,13 @@ impl SumTable {
     }
 
     /// The values of `sum`, from the lowest possible to the highest.
+    #[inline]
     pub fn sums(&self) -> RangeInclusive<i32> {
         self.sums.clone()
     }
 
     /// The values of `outer`. Unless the neighbourhood is 5x5, the only one is 0.
+    #[inline]
     pub fn outers(&self) -> RangeInclusive<i32> {
         self.outers.clone()
     }
@@ -187,11 +178,42 @@ impl SumTable {
     /// The next state of a cell in `state` whose neighbours have these sums.
     #[inline]
     pub fn next(&self, state: u8, sum: i32, outer: i32) -> u8 {
-        let sum_index = (sum - self.sums.start()) as usize;
-        let outer_index = (outer - self.outers.start()) as usize;
-        let row = usize::from(state) * span(&self.sums) + sum_index;
-        self.next[row * span(&self.outers) + outer_index]
+        let index = self.index(state, (sum - self.sums.start()) as u32, (outer - self.outers.start()) as u32);
+        self.next[index as usize]
     }
+
+    /// Where an entry is among [`SumTable::entries_in_order`]. Both sums count from their lowest values.
+    #[inline]
+    pub fn index(&self, state: u8, sum: u32, outer: u32) -> u32 {
+        (u32::from(state) * span(&self.sums) as u32 + sum) * span(&self.outers) as u32 + outer
+    }
+
+    #[inline]
+    pub fn entries_in_order(&self) -> &[u8] {
+        &self.next
+    }
+}
+
+/// Every total that the weights of so many `cells` can have, in ascending order. There may be gaps: two cells that
+/// weigh 0 or 5 add up to 0, 5 or 10.
+pub fn possible_totals(weights: &[i32], cells: usize) -> Vec<i32> {
+    let weights = BTreeSet::from_iter(weights.iter().copied());
+    let lightest = weights.first().copied().unwrap_or(0);
+    let heaviest = weights.last().copied().unwrap_or(0);
+
+    // Entry `n` says whether the cells so far can weigh `n` more than the least that they can.
+    let mut is_possible = vec![true];
+    for _ in 0..cells {
+        let mut with_one_more = vec![false; is_possible.len() + (heaviest - lightest) as usize];
+        for weight in &weights {
+            for (new, old) in with_one_more[(weight - lightest) as usize..].iter_mut().zip(&is_possible) {
+                *new |= old;
+            }
+        }
+        is_possible = with_one_more;
+    }
+    let totals = (lightest * cells as i32..).zip(is_possible);
+    totals.filter(|&(_, is_possible)| is_possible).map(|(total, _)| total).collect()
 }
 
 /// How many integers a range holds.
