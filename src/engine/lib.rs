@@ -7,6 +7,7 @@
 pub mod analyze;
 mod animation;
 pub mod bands;
+mod compilation;
 mod engine;
 mod library;
 mod observer;

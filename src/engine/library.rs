@@ -142,7 +142,7 @@ impl Simulation {
 
 /// `grid` after so many `generations`, stepped in this thread.
 pub fn evolve(metadata: &Metadata, grid: Grid, generations: u64, cancel: &Cancel) -> Result<Grid> {
-    let settings = Settings::in_process(cancel);
+    let settings = Settings { expected_generations: generations, ..Settings::in_process(cancel) };
     let mut simulation = Simulation::start(metadata.clone(), Cells::Grid(grid), settings)?;
     simulation.step(generations)?;
     simulation.cells()

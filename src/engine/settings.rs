@@ -27,6 +27,8 @@ pub struct Settings {
     pub halo_depth: usize,
     /// The instruction set of the kernels. `None` lets each worker take its fastest.
     pub isa: Option<Isa>,
+    /// How many generations are likely to be stepped. A longer run is worth a longer search for a circuit.
+    pub expected_generations: u64,
     /// The CPUs to pin the workers to, in turn. It is empty if they aren't pinned.
     pub cpus: Vec<usize>,
     /// Whether the run records a trace.
@@ -43,6 +45,7 @@ impl Settings {
             schedule: Schedule::default(),
             halo_depth: 1,
             isa: None,
+            expected_generations: 1,
             cpus: Vec::new(),
             traces: false,
             cancel: cancel.clone(),
@@ -55,6 +58,17 @@ impl Settings {
             refuse!("{workers} can't be a number of workers"; help: "give a number from 1 to {MOST_WORKERS}");
         }
         Ok(Settings { workers, ..Settings::in_process(cancel) })
+    }
+
+    /// The instruction set that was asked for, or else this machine's fastest. Rules are compiled for it.
+    pub(crate) fn isa_here(&self) -> Isa {
+        self.isa.unwrap_or_else(Isa::fastest)
+    }
+
+    /// How many cores the workers have between them.
+    pub(crate) fn cores(&self) -> usize {
+        let may_share_cores = self.workers > 1 && self.launcher.is_local();
+        if may_share_cores { self.workers.min(sim_os::cpus()) } else { self.workers }
     }
 
     /// How many spans of time each process keeps for the trace.

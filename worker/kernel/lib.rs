@@ -2,8 +2,10 @@
 //!
 //! | where | job |
 //! | --- | --- |
-//! | `kernel.rs` | [`Kernel`] joins a rule, a method and an instruction set |
-//! | `methods/` | the ways of computing a cell's next state, and the choice among them |
+//! | `compiled_rule.rs`, `cost.rs` | [`CompiledRule`] decides whether a job is stepped by a circuit |
+//! | `kernel.rs` | [`Kernel`] joins a compiled rule, its method and an instruction set |
+//! | `methods/` | the five ways of computing a cell's next state |
+//! | `codegen/`, `interpreter.rs` | the two ways of running a circuit |
 //! | `sweep/` | the loops that take a method over a band |
 //! | `rows/` | rows in memory: their layout, their buffers, converting them and counting their cells |
 //! | `simd/` | the vector operations in which all of that is written once, and each instruction set's version of them |
@@ -11,17 +13,24 @@
 //! A rule's *radius* is how far a cell looks, which is 1 for a 3x3 rule.
 #![allow(unsafe_code)]
 
+#[cfg(target_arch = "x86_64")]
+mod codegen;
+mod compiled_rule;
+mod cost;
+mod interpreter;
 mod kernel;
 mod methods;
 mod rows;
 mod simd;
 mod sweep;
 
+pub use compiled_rule::{CompiledRule, Workload};
 pub use kernel::Kernel;
 pub use rows::bit_planes::BitPlanes;
 pub use rows::buffer::{RowBuffer, RowPool, SplitRows};
 pub use rows::convert::Alphabet;
 pub use rows::layout::{CellBits, LINE, Layout, Packing, RowSize};
 pub use rows::populations::PopulationCounter;
+pub use sim_circuit::CodeChoice;
 pub use simd::Isa;
 pub use sweep::sweeper::{Border, Sweeper};

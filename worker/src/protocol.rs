@@ -17,8 +17,7 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sim_kernel::Isa;
-use sim_model::transition::Transition;
+use sim_kernel::{CompiledRule, Isa};
 
 use crate::band::{BandShape, FileRows, LineFormat};
 use crate::halo::WaitPolicy;
@@ -39,7 +38,7 @@ const HEADER_BYTES: usize = 2 * LENGTH_BYTES;
 pub enum Request {
     /// Take this rule, and make a band of dead cells.
     Prepare {
-        transition: Transition,
+        rule: CompiledRule,
         /// Without an instruction set, the worker uses the fastest that it has.
         isa: Option<Isa>,
         shape: BandShape,
@@ -51,6 +50,8 @@ pub enum Request {
     },
     /// Start over on a band of dead cells.
     Reshape(BandShape),
+    /// Keep the cells, and step them by this faster form of the rule from now on.
+    Recompile { rule: CompiledRule, isa: Option<Isa>, shape: BandShape },
     /// Fill the band from a file.
     Read(FileRows),
     /// Fill rows of the band from the payload, from row `first` on. This can't fail, and has no reply.

@@ -6,7 +6,7 @@ use std::os::fd::OwnedFd;
 use std::time::Duration;
 
 use nix::poll::PollFlags;
-use sim_kernel::{Isa, Kernel};
+use sim_kernel::{CompiledRule, Isa, Kernel};
 use sim_os::{Socket, Wakeups};
 
 use crate::band::{self, AfterWriting, Band, BandShape, FileAccess, FileRows, LineFormat};
@@ -164,20 +164,19 @@ impl Worker {
         heartbeat: &mut Heartbeat,
     ) -> io::Result<Reply> {
         match request {
-            Request::Prepare { transition, isa, shape, connection, cpu, most_spans } => {
+            Request::Prepare { rule, isa, shape, connection, cpu, most_spans } => {
                 // Pinning comes first, so that the band's memory is near its CPU.
                 if let Some(cpu) = cpu {
                     sim_os::pin(cpu)?;
                 }
                 self.totals.cpu = cpu;
                 self.recorder = Recorder::new(most_spans);
-                let isa = isa.unwrap_or_else(Isa::fastest);
-                let Some(kernel) = Kernel::new(transition, isa) else {
-                    return Err(io::Error::other(format!("its CPU lacks {}", isa.name())));
-                };
+                let kernel = new_kernel(rule, isa)?;
                 self.transport = connect(connection, descriptors)?;
-                self.prepare(kernel, shape)
+                let band = Band::new(&kernel, shape)?;
+                Ok(self.prepare(kernel, band))
             }
+            Request::Recompile { rule, isa, shape } => self.recompile(new_kernel(rule, isa)?, shape),
             Request::Reshape(shape) => self.reshape(shape),
             // Files borrow the payload's memory, which spares the page faults of a new buffer each time.
             Request::Read(rows) => self.read(&rows, descriptors, payload),
@@ -201,11 +200,17 @@ impl Worker {
         }
     }
 
-    fn prepare(&mut self, kernel: Kernel, shape: BandShape) -> io::Result<Reply> {
-        let reply = Reply::Prepared { isa: kernel.isa(), method: kernel.method().to_owned() };
-        self.band = Some(Band::new(&kernel, shape)?);
+    fn prepare(&mut self, kernel: Kernel, band: Band) -> Reply {
+        let reply = Reply::Prepared { isa: kernel.isa(), method: kernel.method() };
+        self.band = Some(band);
         self.kernel = Some(kernel);
-        Ok(reply)
+        reply
+    }
+
+    fn recompile(&mut self, kernel: Kernel, shape: BandShape) -> io::Result<Reply> {
+        let (Some(old_kernel), Some(band)) = (&self.kernel, self.band.take()) else { return Err(no_band()) };
+        let band = band.converted(old_kernel, &kernel, shape)?;
+        Ok(self.prepare(kernel, band))
     }
 
     fn reshape(&mut self, shape: BandShape) -> io::Result<Reply> {
@@ -277,6 +282,12 @@ impl Worker {
         }
         Ok(Reply::Gzipped(self.gzip_member.len()))
     }
+}
+
+/// Without an instruction set, it takes this CPU's fastest.
+fn new_kernel(rule: CompiledRule, isa: Option<Isa>) -> io::Result<Kernel> {
+    let isa = isa.unwrap_or_else(Isa::fastest);
+    Kernel::new(rule, isa).ok_or_else(|| io::Error::other(format!("its CPU lacks {}", isa.name())))
 }
 
 fn no_band() -> io::Error {

@@ -8,6 +8,7 @@ use std::os::unix::fs::FileExt;
 
 use sim_io::format::{self, Cells, Metadata, RegularRows, Source, Writer};
 use sim_io::output::{Output, confirm_writes};
+use sim_kernel::{CodeChoice, CompiledRule, Workload};
 use sim_model::grid::{Grid, Rect};
 use sim_model::{Error, ErrorKind, Result, refuse};
 use sim_worker::band::{FileName, FileRows, FileStamp, LineFormat};
@@ -17,6 +18,7 @@ use sim_worker::trace::Activity;
 use super::partition::Partition;
 use super::remote_output;
 use super::workers::Workers;
+use crate::compilation::Compilation;
 use crate::engine::{Engine, Statistics, WriteRequest};
 use crate::settings::Settings;
 
@@ -28,10 +30,11 @@ const SMALLEST_MAPPED_BAND: usize = 1 << 20;
 /// A bounded grid, of which each worker holds one band.
 pub struct Bands {
     workers: Workers,
+    rule: CompiledRule,
+    compilation: Compilation,
+    settings: Settings,
     area: Rect,
     states: usize,
-    /// Whether the workers run on this machine, and so can be given open files. Others need a path.
-    is_local: bool,
     notes: Vec<String>,
 }
 
@@ -71,20 +74,49 @@ impl Bands {
     /// Starts the workers on a grid of dead cells that fills `area`.
     pub fn start(metadata: &Metadata, area: Rect, settings: &Settings) -> Result<Bands> {
         let transition = &metadata.rule.transition;
-        let partition = Partition::new(transition, area.rows, area.cols, metadata.topology, settings)?;
+        let workload = Workload {
+            cols: area.cols,
+            // Even a grid that is only converted takes less memory in bit planes.
+            row_updates: area.rows as f64 * settings.expected_generations.max(1) as f64,
+            cores: settings.cores(),
+            codes: CodeChoice::Any,
+        };
+        let (compilation, rule) = Compilation::start(transition, workload, settings)?;
+        let partition = Partition::new(&rule, area.rows, area.cols, metadata.topology, settings)?;
         Ok(Bands {
             notes: partition.notes.clone(),
-            workers: Workers::start(transition, partition, settings)?,
+            workers: Workers::start(&rule, partition, settings)?,
+            rule,
+            compilation,
+            settings: settings.clone(),
             area,
             states: transition.states(),
-            is_local: settings.launcher.is_local(),
         })
+    }
+
+    /// Whether the workers run on this machine, and so can be given open files. Others need a path.
+    fn is_local(&self) -> bool {
+        self.settings.launcher.is_local()
+    }
+
+    /// Changes to a faster form of the rule, if so many more `generations` make that worth it.
+    fn prepare_for(&mut self, generations: u64) -> Result<()> {
+        let Partition { rows, cols, topology, .. } = *self.workers.partition();
+        let row_updates = rows as f64 * generations as f64;
+        // If the new bands wouldn't fit in memory, the old ones will do.
+        if let Some(rule) = self.compilation.add_work(row_updates, &self.rule, &self.settings)?
+            && let Ok(partition) = Partition::new(&rule, rows, cols, topology, &self.settings)
+        {
+            self.workers.recompile(&rule, partition, &self.settings)?;
+            self.rule = rule;
+        }
+        Ok(())
     }
 
     /// Has each worker read its own rows. Returns false if any can't reach the file, or finds other text there.
     fn read_in_workers(&mut self, source: &Source, rows: RegularRows) -> Result<bool> {
         let mut name = None;
-        if !self.is_local {
+        if !self.is_local() {
             let path = source.path.canonicalize().unwrap_or_default();
             name = Some(FileName { path: path.into(), stamp: FileStamp::of(&source.file) });
         }
@@ -103,7 +135,7 @@ impl Bands {
         line_format: &LineFormat,
         is_last: bool,
     ) -> Result<bool> {
-        let Some((file, path)) = output.share(!self.is_local)? else { return Ok(false) };
+        let Some((file, path)) = output.share(!self.is_local())? else { return Ok(false) };
         let file = RowFile {
             label: &output.name,
             file: &file,
@@ -201,6 +233,7 @@ impl Engine for Bands {
     }
 
     fn advance(&mut self, generations: u64, progress: &mut dyn FnMut(u64)) -> Result<()> {
+        self.prepare_for(generations)?;
         self.workers.step(generations, None, progress)?;
         Ok(())
     }
@@ -218,6 +251,7 @@ impl Engine for Bands {
         progress: &mut dyn FnMut(u64),
         counted: &mut dyn FnMut(u64, &[u64]) -> Result<()>,
     ) -> Result<()> {
+        self.prepare_for(generations)?;
         // This is a multiple of the interval, so that the same schedule fits every request.
         let longest_step = schedule.every.saturating_mul(MOST_COUNTS_A_REPLY / self.states as u64);
         let mut done = 0;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sim_model::transition::Transition;
+use sim_kernel::CompiledRule;
 use sim_model::wording::count;
 use sim_model::{Result, Topology, memory};
 use sim_worker::band::{Band, BandShape, TimeBlocking};
@@ -35,21 +35,21 @@ pub struct Partition {
 impl Partition {
     /// Cuts a grid of `rows` by `cols`. Refuses one whose bands wouldn't fit in memory.
     pub fn new(
-        transition: &Transition,
+        rule: &CompiledRule,
         rows: usize,
         cols: usize,
         topology: Topology,
         settings: &Settings,
     ) -> Result<Partition> {
         // A band must hold all the rows that its neighbour looks at.
-        let radius = transition.radius();
+        let radius = rule.radius();
         let most_workers = if topology.joins_distant_rows() { 1 } else { rows / radius };
         let workers = settings.workers.min(most_workers).max(1);
 
         let thinnest_band = rows / workers;
         let has_neighbours = workers > 1 || topology.makes_a_ring();
         let blocking = TimeBlocking::choose(
-            transition,
+            rule,
             settings.schedule,
             thinnest_band,
             cols,
@@ -68,8 +68,8 @@ impl Partition {
             message_len: 0,
             notes: Vec::new(),
         };
-        partition.check_memory(transition, has_neighbours, settings)?;
-        partition.message_len = blocking.row_size(transition, cols, topology).span(halo_rows);
+        partition.check_memory(rule, has_neighbours, settings)?;
+        partition.message_len = blocking.row_size(rule, cols, topology).span(halo_rows);
         partition.explain_unmet_settings(radius, settings);
         Ok(partition)
     }
@@ -95,9 +95,9 @@ impl Partition {
         }
     }
 
-    fn check_memory(&self, transition: &Transition, has_neighbours: bool, settings: &Settings) -> Result<()> {
+    fn check_memory(&self, rule: &CompiledRule, has_neighbours: bool, settings: &Settings) -> Result<()> {
         let largest_band = BandShape { neighbours: [has_neighbours; 2], ..self.shape(0) };
-        let bytes_each = Band::memory(transition, largest_band);
+        let bytes_each = Band::memory(rule, largest_band);
         // We don't know how much memory other machines have.
         let workers_here = if settings.launcher.is_local() { self.bands.len() } else { 1 };
 

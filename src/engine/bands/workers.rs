@@ -4,8 +4,7 @@ use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
 
 use sim_io::output::Check;
-use sim_kernel::Isa;
-use sim_model::transition::Transition;
+use sim_kernel::{CompiledRule, Isa};
 use sim_model::{Error, Result};
 use sim_worker::protocol::{CountSchedule, Reply, Request};
 
@@ -34,13 +33,13 @@ pub struct Workers {
 
 impl Workers {
     /// Starts a worker for each band, and gives it the rule and a band of dead cells.
-    pub fn start(transition: &Transition, partition: Partition, settings: &Settings) -> Result<Workers> {
+    pub fn start(rule: &CompiledRule, partition: Partition, settings: &Settings) -> Result<Workers> {
         let mut channel =
             settings.launcher.launch(partition.bands.len(), partition.message_len, &settings.cancel)?;
         for worker in 0..partition.bands.len() {
             let (connection, descriptors) = channel.connection(worker)?;
             let request = Request::Prepare {
-                transition: transition.clone(),
+                rule: rule.clone(),
                 isa: settings.isa,
                 shape: partition.shape(worker),
                 connection,
@@ -58,12 +57,36 @@ impl Workers {
             traces: settings.traces,
             is_local: settings.launcher.is_local(),
         };
-        let mut replies = workers.receive_from_all("start", &mut |_| ())?;
-        if let Reply::Prepared { isa, method } = replies.swap_remove(0) {
-            workers.isa = isa;
-            workers.method = method;
-        }
+        let replies = workers.receive_from_all("start", &mut |_| ())?;
+        workers.note_kernel(replies);
         Ok(workers)
+    }
+
+    /// Has the workers step their cells by another form of the rule, whose `partition` has the same bands.
+    ///
+    /// The transports keep their size. A message that has outgrown them passes in pieces.
+    pub fn recompile(
+        &mut self,
+        rule: &CompiledRule,
+        partition: Partition,
+        settings: &Settings,
+    ) -> Result<()> {
+        let request = |worker| Request::Recompile {
+            rule: rule.clone(),
+            isa: settings.isa,
+            shape: partition.shape(worker),
+        };
+        let replies = self.ask_all("get memory for its band", &request)?;
+        self.note_kernel(replies);
+        self.partition = partition;
+        Ok(())
+    }
+
+    fn note_kernel(&mut self, mut replies: Vec<Reply>) {
+        if let Reply::Prepared { isa, method } = replies.swap_remove(0) {
+            self.isa = isa;
+            self.method = method;
+        }
     }
 
     pub fn partition(&self) -> &Partition {

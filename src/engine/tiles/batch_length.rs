@@ -35,10 +35,10 @@ impl BatchLength {
         let radius = kernel.radius() as u64;
         let (lengths, copy_cost) = match (kernel.packing(), radius) {
             // Most of Life's oscillators and guns have periods that divide 12, 30 or 46.
-            (Packing::Bits, _) => (vec![12, 30, 46], 24),
-            (Packing::Bytes, 1) => (vec![6, 12, 30], 6),
-            (Packing::Bytes, 2..=8) => (vec![2, 6], 2),
-            (Packing::Bytes, _) => (vec![1, 2], 1),
+            (Packing::Planes(1), 1) => (vec![12, 30, 46], 24),
+            (_, 1) => (vec![6, 12, 30], 6),
+            (_, 2..=8) => (vec![2, 6], 2),
+            _ => (vec![1, 2], 1),
         };
         BatchLength { lengths, copy_cost, cost_to_beat: None, spent: 0, patience: FIRST_PATIENCE, radius }
     }

@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 
 use sim_io::format::{self, Cells, Metadata, Source};
 use sim_io::output::Output;
-use sim_kernel::{Isa, Kernel};
+use sim_kernel::{CodeChoice, CompiledRule, Kernel, Workload};
 use sim_model::grid::{FARTHEST, Grid, Rect, Sparse};
-use sim_model::{Error, Result, refuse};
+use sim_model::{Error, Result, Topology, refuse};
 
 use super::background::{Background, Batch};
 use super::batch_length::BatchLength;
@@ -20,16 +20,21 @@ use super::live_cells::LiveCells;
 use super::patch_stepper::PatchStepper;
 use super::strips;
 use super::worker_batch::WorkerBatch;
-use crate::bands::Workers;
+use crate::bands::{Partition, Workers};
+use crate::compilation::Compilation;
 use crate::engine::{Engine, Statistics, WriteRequest, grid_is_gone};
 use crate::settings::Settings;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
+/// Patches have no one width, so the rule is compiled as for rows of this length.
+const COLS_OF_A_ROW: usize = 4096;
+
 /// A pattern on a grid that has no end in at least one direction.
 pub struct Tiles {
     cells: LiveCells,
     kernel: Kernel,
+    compilation: Compilation,
     background: Background,
     /// The number that the input file gives its generation.
     first_generation: u64,
@@ -53,10 +58,10 @@ impl Tiles {
     pub fn start(metadata: &Metadata, settings: &Settings) -> Result<Tiles> {
         let transition = &metadata.rule.transition;
         let background = Background::of(&metadata.rule)?;
-        let isa = settings.isa.unwrap_or_else(Isa::fastest);
-        let Some(kernel) = Kernel::new(transition.clone(), isa) else {
-            refuse!("this CPU lacks {}", isa.name())
-        };
+        let workload =
+            Workload { cols: COLS_OF_A_ROW, row_updates: 0.0, cores: 1, codes: CodeChoice::StateNumbers };
+        let (compilation, rule) = Compilation::start(transition, workload, settings)?;
+        let kernel = new_kernel(rule, settings)?;
         let batch_length = BatchLength::new(&kernel);
         Ok(Tiles {
             cells: LiveCells::new(metadata.topology, transition.states()),
@@ -66,6 +71,7 @@ impl Tiles {
             last_batch: None,
             patch_stepper: PatchStepper::new(&kernel, settings, batch_length.longest() as usize),
             kernel,
+            compilation,
             batch_length,
             workers: None,
             settings: settings.clone(),
@@ -99,7 +105,7 @@ impl Tiles {
     }
 
     /// Steps one batch, and returns how many generations it had. That is `length`, unless it pays to take more
-    /// of the generations that are `left`.
+    /// of the generations that are `left`, or 0 if the kernel has changed and the batch must be planned anew.
     fn step_batch(&mut self, length: u64, left: u64, progress: &mut dyn FnMut(u64)) -> Result<u64> {
         // What changed in a long batch on the workers is a fair guess at how busy a short one would be.
         let was_on_workers = self.last_batch.is_some_and(|last| last > self.batch_length.longest());
@@ -124,6 +130,9 @@ impl Tiles {
         if let Some(batch) = self.plan_for_workers(patch_cells, left) {
             return self.step_on_workers(batch, progress);
         }
+        if self.recompile_if_worthwhile(patch_cells, length)? {
+            return Ok(0);
+        }
         if length == self.batch_length.current() && self.last_batch == Some(length) {
             self.batch_length.learn(patch_cells, self.cells.pattern().tiles().len(), left);
         }
@@ -131,6 +140,30 @@ impl Tiles {
         self.patch_stepper.step(&mut self.cells, &self.kernel, batch, &self.settings.cancel)?;
         self.finish_batch(length)?;
         Ok(length)
+    }
+
+    /// Changes to a faster kernel, if stepping so many `cells` by so many `generations` makes that worth it.
+    /// Returns whether it has.
+    fn recompile_if_worthwhile(&mut self, cells: u64, generations: u64) -> Result<bool> {
+        let row_updates = cells as f64 * generations as f64 / COLS_OF_A_ROW as f64;
+        let Some(rule) = self.compilation.add_work(row_updates, self.kernel.rule(), &self.settings)? else {
+            return Ok(false);
+        };
+        self.kernel = new_kernel(rule, &self.settings)?;
+        self.batch_length = BatchLength::new(&self.kernel);
+        self.patch_stepper =
+            PatchStepper::new(&self.kernel, &self.settings, self.batch_length.longest() as usize);
+        self.last_batch = None;
+        if let Some(workers) = &mut self.workers {
+            // Their cells are needed no more, and a grid of one column is quick to convert. The old kernel only
+            // holds that grid, and never steps it.
+            let rule = self.kernel.rule();
+            let partition =
+                Partition::new(rule, workers.partition().rows, 1, Topology::Dead, &self.settings)?;
+            workers.reshape(partition.clone())?;
+            workers.recompile(rule, partition, &self.settings)?;
+        }
+        Ok(true)
     }
 
     fn next_batch(&self, generations: u64) -> Batch {
@@ -151,13 +184,16 @@ impl Tiles {
 
     fn step_on_workers(&mut self, batch: WorkerBatch, progress: &mut dyn FnMut(u64)) -> Result<u64> {
         let partition = batch.partition().clone();
+        if self.recompile_if_worthwhile(partition.rows as u64 * partition.cols as u64, batch.generations())? {
+            return Ok(0);
+        }
         self.notes = partition.notes.clone();
         let workers = match &mut self.workers {
             Some(workers) => {
                 workers.reshape(partition)?;
                 workers
             }
-            None => self.workers.insert(Workers::start(self.kernel.transition(), partition, &self.settings)?),
+            None => self.workers.insert(Workers::start(self.kernel.rule(), partition, &self.settings)?),
         };
         batch.run(&mut self.cells, &self.kernel, workers, progress)?;
         self.finish_batch(batch.generations())?;
@@ -187,6 +223,11 @@ impl Tiles {
     }
 }
 
+fn new_kernel(rule: CompiledRule, settings: &Settings) -> Result<Kernel> {
+    let isa = settings.isa_here();
+    Kernel::new(rule, isa).ok_or_else(|| Error::refused(format!("this CPU lacks {}", isa.name())))
+}
+
 impl Engine for Tiles {
     fn name(&self) -> &'static str {
         "tiles"
@@ -202,7 +243,7 @@ impl Engine for Tiles {
         self.check_not_lost()?;
         // Any early return leaves this set.
         self.is_lost = true;
-        let even_length = self.batch_length.dividing(generations);
+        let mut even_length = self.batch_length.dividing(generations);
         let mut last_progress = Instant::now();
         let mut done = 0;
         while done < generations {
@@ -211,6 +252,9 @@ impl Engine for Tiles {
             let length = even_length.unwrap_or(self.batch_length.current()).min(left);
             let stepped =
                 self.step_batch(length, left, &mut |more| progress(done + more)).map_err(Error::midway)?;
+            if stepped == 0 {
+                even_length = self.batch_length.dividing(left);
+            }
             done += stepped;
             self.generation = self.generation.wrapping_add(stepped);
             if last_progress.elapsed() > PROGRESS_INTERVAL {
@@ -265,7 +309,7 @@ impl Engine for Tiles {
             rows: bounds.rows,
             cols: bounds.cols,
             isa: self.kernel.isa(),
-            method: self.kernel.method().into(),
+            method: self.kernel.method(),
             schedule: self.patch_stepper.schedule(),
             halo_depth: 1,
             workers: Vec::new(),

@@ -1,13 +1,15 @@
 //! Steps a [`BitGrid`] in this thread, with the kernels that the workers use.
 //!
 //! A kernel wants rows of bytes, so the grid is first transposed into those. For a kernel that keeps a cell in
-//! a byte, the bits of each byte are the grid's planes. A kernel for two states treats each of the eight bits as
-//! a grid of its own. There our grid is cut into eight horizontal layers, which overlap by their margins.
+//! a byte, the bits of each byte are the grid's planes. A circuit has planes of its own, and treats each of a byte's
+//! eight bits as a grid by itself. For that, our grid is cut into eight horizontal layers, which overlap by their margins.
+//!
+//! Either way, the kernel's codes must be the state numbers.
 
 use std::io;
 
-use sim_kernel::{Alphabet, BitPlanes, Border, Kernel, LINE, Layout, Packing, RowBuffer, RowPool, Sweeper};
-use sim_model::{Error, ErrorKind, Result, Topology};
+use sim_kernel::{BitPlanes, Border, Kernel, LINE, Layout, Packing, RowBuffer, RowPool, Sweeper};
+use sim_model::{Error, ErrorKind, Result};
 use sim_worker::band::Schedule;
 
 use super::bit_grid::BitGrid;
@@ -20,8 +22,6 @@ pub struct GridStepper {
     schedule: Schedule,
     /// The most generations that it is asked to step at once.
     longest_batch: usize,
-    /// Translates between state numbers and the kernel's codes for them. It is `None` if they are the same.
-    state_numbers: Option<Alphabet>,
     /// The buffers of earlier grids, by width in words. Making new ones costs more than stepping a small pattern.
     kept_buffers: Vec<Option<KernelBuffers>>,
     /// About how much memory those take.
@@ -53,15 +53,8 @@ pub fn no_memory(cause: io::Error) -> Error {
 }
 
 impl GridStepper {
-    pub fn new(kernel: &Kernel, schedule: Schedule, longest_batch: usize) -> GridStepper {
-        let states: Vec<u8> = kernel.transition().each_state().collect();
-        let alphabet = kernel.alphabet(&states);
-        let mut codes = states.clone();
-        if kernel.packing() == Packing::Bytes {
-            kernel.decode(&alphabet, &states, &mut codes);
-        }
-        let state_numbers = if codes == states { None } else { Some(alphabet) };
-        GridStepper { schedule, longest_batch, state_numbers, kept_buffers: Vec::new(), kept_bytes: 0 }
+    pub fn new(schedule: Schedule, longest_batch: usize) -> GridStepper {
+        GridStepper { schedule, longest_batch, kept_buffers: Vec::new(), kept_bytes: 0 }
     }
 
     /// Steps `grid`, but for a margin of rows at its top and bottom, which would go wrong.
@@ -71,32 +64,30 @@ impl GridStepper {
         let inner_rows = (grid.rows - 2 * margin) / layers;
         let all_rows = inner_rows + 2 * margin;
         let planes = match kernel.packing() {
-            Packing::Bits => BitPlanes { count: layers, stride: inner_rows },
+            Packing::Planes(_) => BitPlanes { count: layers, stride: inner_rows },
             Packing::Bytes => BitPlanes { count: grid.depth, stride: grid.rows },
         };
         let width = grid.width_in_words();
         let mut buffers = self.take_buffers(kernel, width, all_rows).map_err(no_memory)?;
 
-        for (line, words) in grid.word_columns().enumerate() {
-            kernel.interleave(words, planes, &mut buffers.cells, 0..all_rows, line);
-        }
-        if let Some(alphabet) = &self.state_numbers {
-            buffers.translate_rows(|states, codes| {
-                kernel.decode(alphabet, states, codes);
-            });
+        // A column of the grid's words goes into one cache line of each of the kernel's planes.
+        let rows = grid.rows;
+        let lines_a_plane = buffers.layout.size().plane_stride() / LINE;
+        let lines = |column| {
+            (0..kernel.packing().planes()).map(move |plane| (plane * rows, plane * lines_a_plane + column))
+        };
+
+        for (column, words) in grid.word_columns().enumerate() {
+            for (first_word, line) in lines(column) {
+                kernel.interleave(&words[first_word..], planes, &mut buffers.cells, 0..all_rows, line);
+            }
         }
         buffers.step(kernel, generations);
-        if let Some(alphabet) = &self.state_numbers {
-            buffers.translate_rows(|codes, states| kernel.encode(alphabet, codes, states));
-        }
-        for (line, words) in grid.word_columns().enumerate() {
-            kernel.deinterleave(
-                &buffers.cells,
-                margin..margin + inner_rows,
-                line,
-                &mut words[margin..],
-                planes,
-            );
+        for (column, words) in grid.word_columns().enumerate() {
+            for (first_word, line) in lines(column) {
+                let words = &mut words[first_word + margin..];
+                kernel.deinterleave(&buffers.cells, margin..margin + inner_rows, line, words, planes);
+            }
         }
 
         self.kept_buffers[width] = Some(buffers);
@@ -118,13 +109,13 @@ impl GridStepper {
         let layout = match self.kept_buffers[width].take() {
             Some(kept) if (rows..=rows + rows / 8).contains(&kept.cells.rows()) => return Ok(kept),
             Some(kept) => {
-                self.kept_bytes -= kept.cells.rows() * kept.layout.cols();
+                self.kept_bytes -= kept.cells.rows() * kept.layout.size().stride();
                 if let WorkingMemory::Blocked(sweeper) = kept.working_memory {
                     kept_sweeper = Some(sweeper);
                 }
                 kept.layout
             }
-            None => Layout::new(width * LINE, Packing::Bytes, Topology::Dead, 0),
+            None => Layout::of_whole_lines(width, kernel.packing()),
         };
 
         // With a few rows to spare, the buffers also fit a pattern that has grown a little.
@@ -133,7 +124,7 @@ impl GridStepper {
             Some(sweeper) => WorkingMemory::Blocked(sweeper),
             None => self.new_working_memory(kernel, &layout, rows)?,
         };
-        self.kept_bytes += rows * layout.cols();
+        self.kept_bytes += rows * layout.size().stride();
         Ok(KernelBuffers { cells: RowBuffer::new(rows, layout.size())?, layout, working_memory })
     }
 
@@ -156,15 +147,6 @@ impl GridStepper {
 }
 
 impl KernelBuffers {
-    /// Calls `translate` with a copy of each row, and with the row itself to fill.
-    fn translate_rows(&mut self, translate: impl Fn(&[u8], &mut [u8])) {
-        let mut copy = vec![0; self.layout.cols()];
-        for row in 0..self.cells.rows() {
-            copy.copy_from_slice(self.cells.row(row));
-            translate(&copy, self.cells.row_mut(row));
-        }
-    }
-
     fn step(&mut self, kernel: &Kernel, generations: usize) {
         match &mut self.working_memory {
             WorkingMemory::Blocked(sweeper) => {

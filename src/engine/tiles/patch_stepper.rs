@@ -73,8 +73,7 @@ impl StackKind {
 impl PatchStepper {
     pub fn new(kernel: &Kernel, settings: &Settings, longest_batch: usize) -> PatchStepper {
         // Some rules can only run in lockstep, whatever the size of the grid.
-        let schedule =
-            TimeBlocking::choose(kernel.transition(), settings.schedule, LINE, LINE, false, 1).schedule;
+        let schedule = TimeBlocking::choose(kernel.rule(), settings.schedule, LINE, LINE, false, 1).schedule;
         let most_threads = if settings.workers > 1 { settings.workers.min(sim_os::cpus()) } else { 1 };
         PatchStepper {
             patches: Vec::new(),
@@ -111,7 +110,7 @@ impl PatchStepper {
         self.make_room(all_words)?;
         let threads = (all_words / WORDS_A_THREAD).clamp(1, self.most_threads);
         while self.steppers.len() < threads {
-            self.steppers.push(GridStepper::new(kernel, self.schedule, self.longest_batch));
+            self.steppers.push(GridStepper::new(self.schedule, self.longest_batch));
         }
 
         // Patches overlap, so all of them are copied out and stepped before any is copied back.
@@ -153,7 +152,7 @@ impl PatchStepper {
     /// Sorts the patches into stacks, and returns how many words their grids take together.
     fn stack_patches(&mut self, cells: &LiveCells, kernel: &Kernel, generations: usize) -> usize {
         let topology = cells.topology();
-        let most_words = STACK_BYTES * kernel.packing().cells_a_byte() / SIDE;
+        let most_words = STACK_BYTES * kernel.packing().cells_a_byte() / kernel.packing().planes() / SIDE;
         self.patches.sort_by_key(|patch| StackKind::of(patch, topology));
         self.stacks.clear();
 

@@ -61,7 +61,7 @@ impl WorkerBatch {
             return None;
         }
         // This fails if the grid doesn't fit in memory. The patches may still fit.
-        let partition = Partition::new(kernel.transition(), rows, cols, Topology::Dead, settings).ok()?;
+        let partition = Partition::new(kernel.rule(), rows, cols, Topology::Dead, settings).ok()?;
         Some(WorkerBatch { patch, partition, batch: Batch { generations, ..rest } })
     }
 
@@ -162,11 +162,11 @@ impl WorkerBatch {
 
 /// What a generation costs, in cells, if `workers` step a grid of so many `cells` for so many `generations`.
 fn cost_of_a_generation(cells: f64, generations: u64, kernel: &Kernel, workers: usize) -> f64 {
-    // Sending a cell to a worker and back takes as long as stepping it this often.
-    let round_trip = match kernel.packing() {
-        Packing::Bits => 400.0,
-        Packing::Bytes => 30.0,
-    };
+    /// It takes about this long to send a cell to a worker and back.
+    const ROUND_TRIP_NANOSECONDS: f64 = 2.0;
+    /// The patches have threads too, so the workers must gain a good deal even under a slow rule.
+    const LEAST_ROUND_TRIP: f64 = 30.0;
+    let round_trip = (ROUND_TRIP_NANOSECONDS / kernel.rule().nanoseconds_a_cell()).max(LEAST_ROUND_TRIP);
     cells * (1.0 / workers as f64 + round_trip / generations as f64)
 }
 

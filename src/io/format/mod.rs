@@ -51,7 +51,9 @@ mod translation;
 mod write;
 
 pub use catalog::{Format, extension};
-pub use contents::{About, Cells, Input, Metadata, Notices, RegularRows, RowLayout, Separator, Symbols};
+pub use contents::{
+    About, Cells, Input, Metadata, Notices, RegularRows, RowLayout, Separator, Symbols, USUAL_GENERATIONS,
+};
 pub use fixed_width::{FixedWidth, fixed_width, reserve};
 pub use formats::board::USUAL_DISPLAY;
 pub use options::ReadOptions;

@@ -98,7 +98,8 @@ fn a_format_that_loses_the_phase_of_a_flashing_background_gets_a_warning() {
 #[test]
 fn worker_processes_take_a_large_busy_pattern_and_not_a_small_one() {
     let soup = Rng::new(5).matrix("....A", 1400, 1500).replace('\n', "$\n");
-    let sandbox = Sandbox::with_input(format!("x = 1500, y = 1400, rule = /2/3\n{soup}!"));
+    // Under a quick rule, sending the cells would take longer than stepping them. Many states make it slow enough.
+    let sandbox = Sandbox::with_input(format!("x = 1500, y = 1400, rule = 345/2/150\n{soup}!"));
     // Steps of two generations are too short to be worth starting workers for.
     let without_workers = sandbox.sim("-i in -o - -g 130 --populations counts.csv --every 2").ok();
     for options in ["-p 3", "-p 4 --transport pipe --halo-depth 3"] {

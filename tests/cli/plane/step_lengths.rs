@@ -85,9 +85,9 @@ fn a_large_busy_pattern_goes_to_the_workers_and_comes_back_the_same() {
     let soup = (0..ROWS * COLS).map(|_| u8::from(rng.one_in(9))).collect();
     let cells = Grid::from_cells(ROWS, COLS, soup).unwrap();
     for (transition, topology, workers) in [
-        (transition_of("/2/3"), Topology::Plane, 5),
-        (transition_of("/2/3"), Topology::Strip { wraps: false, rows: 0, cols: COLS }, 3),
-        (transition_of("/2/3"), Topology::Strip { wraps: true, rows: 0, cols: COLS }, 4),
+        (lopsided(5, Void::StaysDead), Topology::Plane, 5),
+        (lopsided(5, Void::StaysDead), Topology::Strip { wraps: false, rows: 0, cols: COLS }, 3),
+        (lopsided(5, Void::StaysDead), Topology::Strip { wraps: true, rows: 0, cols: COLS }, 4),
         (lopsided(2, Void::ComesAlive), Topology::Plane, 4),
     ] {
         let universe = Universe { transition, topology, cells: cells.clone(), generation: 1 };

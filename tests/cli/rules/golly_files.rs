@@ -186,7 +186,7 @@ fn a_table_with_a_vast_diagram_runs_case_by_case() {
     });
     let sandbox = Sandbox::with_input(rows("A"));
     sandbox.write("T.rule", text);
-    sandbox.sim("-i in -o - -v --from matrix --rule T.rule").says(&["case-by-case"]).ok();
+    sandbox.sim("-i in -o - -v --from matrix --rule T.rule").says(&["list of cases"]).ok();
 }
 
 #[test]

@@ -1,21 +1,85 @@
-//! Each rule gets the fastest kernel that can run it.
+//! Each job gets the method that is quickest for it, and `-v` and `sim rules` name that.
 
+use sim_circuit::{CodeChoice, GateKind, TallyTable, stored};
+use sim_io::rule::{RuleChoice, WELL_KNOWN, builtin};
 use sim_kernel::Isa;
 use sim_test_support::Rng;
 
 use super::model::LIFE_AS_MAP;
-use crate::support::{Sandbox, fixture_text, run};
+use crate::support::{Sandbox, fixture, fixture_text, run};
+
+/// The method by which `sim rules` says that a large grid is stepped.
+fn method_of(sandbox: &Sandbox, rule: &str) -> String {
+    let said = sandbox.sim(&format!("rules {rule}")).exits(0).err;
+    let (_, method) = said.split_once("this method: ").unwrap();
+    method.lines().next().unwrap().to_owned()
+}
 
 #[test]
-fn the_course_rules_run_on_vectors_where_there_are_any() {
+fn a_small_job_waits_for_no_circuit() {
     let fastest = Isa::fastest().name();
-    for rule in ["ox", "cs3361-2025", "cs3361-spring2026"] {
-        run("oO\n", &format!("-v --rule {rule}")).says(&[&format!("kernel {fastest}")]).ok();
+    run("oO\n", "-v").says(&[&format!("kernel {fastest} (table)")]).ok();
+    run("010\n", "-v --rule B2-a/S12").says(&["(diagram)"]).ok();
+    run("010\n", "-v --rule R5,C0,M1,S34..58,B34..45,NM").says(&["(running sums)"]).ok();
+}
+
+#[test]
+fn a_large_job_has_the_circuit_that_sim_rules_lists() {
+    let sandbox = Sandbox::with_ox_grid(100, 2000);
+    let method = method_of(&sandbox, "ox");
+    let list = sandbox.sim("rules").ok();
+    assert!(list.lines().nth(1).unwrap().contains(&method), "{list}");
+    assert!(
+        list.lines().skip(1).all(|line| line.contains("circuit of ") || line.contains("table")),
+        "{list}"
+    );
+    if Isa::fastest() != Isa::Neon {
+        assert!(method.contains("circuit of "), "{method}");
     }
-    if Isa::available().into_iter().any(|isa| isa.name() == "avx2") {
-        for (rule, row) in [("ox", "oO\n"), ("cs3361-2025", "oO\n"), ("cs3361-fall2023", "ab\n")] {
-            run(row, &format!("-v --kernel avx2 --rule {rule}")).says(&["(sum-flags)"]).ok();
+    sandbox.sim("-i in -o out -v -g 400").says(&[&format!("({method})")]).ok();
+}
+
+#[test]
+fn every_built_in_rule_has_a_stored_circuit_for_both_kinds_of_gate() {
+    let well_known = WELL_KNOWN.map(|(name, _, _)| RuleChoice::from_argument(name).unwrap().rule);
+    for rule in builtin::all().chain(well_known) {
+        let table = TallyTable::of(&rule.transition, usize::MAX).unwrap();
+        for kind in [GateKind::TwoInputs, GateKind::ThreeInputs] {
+            let circuit = stored::find(&table, kind, CodeChoice::Any).unwrap();
+            assert!(circuit.is_some(), "{} lacks one for {kind:?}: run scripts/find-circuits", rule.name);
         }
+    }
+}
+
+#[test]
+fn a_copy_of_ox_with_other_symbols_and_another_order_of_states_has_its_circuit() {
+    let sandbox = Sandbox::new();
+    let text =
+        sandbox.sim("rules ox").ok().replace("name = \"ox\"", "name = \"mine\"").replace("\"O\"", "\"Q\"");
+    let mut sections: Vec<&str> = text.split("[[states]]").collect();
+    sections[2..].reverse();
+    sandbox.write("mine.toml", sections.join("\n[[states]]"));
+    assert_eq!(method_of(&sandbox, "mine.toml"), method_of(&sandbox, "ox"));
+}
+
+#[test]
+fn a_rule_that_only_counts_has_the_same_circuit_however_it_is_written() {
+    let sandbox = Sandbox::new();
+    let life = method_of(&sandbox, "life");
+    for rule in [LIFE_AS_MAP, "R1,C0,M1,S3..4,B3..3,NM", "B3aceijknqry/S23"] {
+        assert_eq!(method_of(&sandbox, rule), life, "{rule}");
+    }
+    assert_ne!(method_of(&sandbox, "B3-a/S23"), life);
+}
+
+#[test]
+fn rules_of_every_family_get_a_circuit_for_a_large_job() {
+    let sandbox = Sandbox::new();
+    let wireworld = format!("'{}'", fixture("WireWorld.rule").display());
+    for rule in ["B2/S34H", "12/34/25", "B2-a/S12", "LifeHistory", "R5,C0,M1,S34..58,B34..45,NM", &wireworld]
+    {
+        let method = method_of(&sandbox, rule);
+        assert!(method.contains("circuit of "), "{rule}: {method}");
     }
 }
 
@@ -39,26 +103,10 @@ fn a_rule_too_large_for_vectors_runs_cell_by_cell_and_a_pattern_file_warns_of_lo
     );
     let expected = sandbox.sim("-i in -o - -g 9 --rule small.toml").ok();
     assert_eq!(
-        sandbox.sim("-i in -o - -g 9 --rule large.toml -p 2 -v").says(&["kernel scalar (cell-by-cell)"]).ok(),
+        sandbox.sim("-i in -o - -g 9 --rule large.toml -p 2 -v").says(&["kernel scalar (table)"]).ok(),
         expected
     );
     sandbox.sim("-i in -o out.rle -g 9 --rule small.toml").says(&["can't hold the rule embers"]).ok();
     sandbox.sim("-i out.rle -o -").refuses(&["custom-embers", "--rule"]);
     assert_eq!(sandbox.sim("-i out.rle -o - -g 0 --to matrix --rule small.toml").ok(), expected);
-}
-
-/// What `-v` says about the kernel that runs `rule`.
-fn kernel_of(rule: &str) -> String {
-    let said = run("010\n", &format!("-v --rule {rule}")).exits(0).err;
-    let (_, after_kernel) = said.split_once("kernel ").unwrap();
-    let (kernel, _) = after_kernel.split_once(')').unwrap();
-    kernel.to_owned()
-}
-
-#[test]
-fn a_rule_that_only_counts_keeps_its_fast_kernel() {
-    for rule in [LIFE_AS_MAP, "R1,C0,M1,S3..4,B3..3,NM", "B3aceijknqry/S23"] {
-        assert_eq!(kernel_of(rule), kernel_of("life"), "{rule}");
-    }
-    assert_ne!(kernel_of("B3-a/S23"), kernel_of("life"));
 }

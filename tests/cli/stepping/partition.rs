@@ -2,6 +2,7 @@
 
 use sim_engine::Settings;
 use sim_engine::bands::Partition;
+use sim_kernel::CompiledRule;
 use sim_model::EdgePair::{LeftAndRight, TopAndBottom};
 use sim_model::transition::{RangeRule, RangeShape, Transition};
 use sim_model::{Cancel, Topology};
@@ -10,7 +11,7 @@ fn cut(range: usize, rows: usize, edges: Topology, workers: usize, halo_depth: u
     let shape = RangeShape::new(range, |_, _| true).unwrap();
     let transition = Transition::Range(RangeRule::new(shape, 2, false, &[3..=3], &[2..=3]));
     let settings = Settings { workers, halo_depth, ..Settings::in_process(&Cancel::default()) };
-    Partition::new(&transition, rows, rows, edges, &settings).unwrap()
+    Partition::new(&CompiledRule::without_circuit(&transition), rows, rows, edges, &settings).unwrap()
 }
 
 #[test]

@@ -1,9 +1,19 @@
-//! Steps a list of cases, one cell at a time and 64 cases at once. The code is the state.
+//! Steps a list of cases, one cell at a time and 64 cases at once.
+//!
+//! Each cell of the window has a bit for each case that allows its state there. ANDing those leaves the cases that fit.
 
-use sim_model::transition::{CaseTable, Cell};
+use sim_model::transition::{Case, CaseTable, Cell};
 
 use crate::simd::{Byte, Lanes};
-use crate::sweep::walk::Stencil;
+use crate::sweep::block::RowBlock;
+use crate::sweep::walk::{Stencil, walk};
+
+/// A list of cases, in groups.
+pub struct CasesMethod {
+    groups: Vec<CaseGroup>,
+    /// For each state of the centre, the groups that have a case for it.
+    groups_by_centre: Vec<Vec<usize>>,
+}
 
 /// Up to 64 cases that follow each other.
 struct CaseGroup {
@@ -12,39 +22,42 @@ struct CaseGroup {
     next: Vec<u8>,
 }
 
-pub struct CaseMasks {
-    groups: Vec<CaseGroup>,
-    /// For each state of the centre, the groups that have a case for it.
-    candidates: Vec<Vec<usize>>,
-}
-
-impl CaseMasks {
-    pub fn new(table: &CaseTable) -> CaseMasks {
-        let mut groups = Vec::new();
-        for cases in table.cases().chunks(64) {
-            let mask = |state: usize, cell: usize| {
-                cases
-                    .iter()
-                    .rfold(0, |mask, case| mask << 1 | u64::from(case.allowed[cell].contains(state as u8)))
-            };
-            groups.push(CaseGroup {
-                allowing: (0..table.states())
-                    .map(|state| std::array::from_fn(|cell| mask(state, cell)))
-                    .collect(),
-                next: cases.iter().map(|case| case.next).collect(),
-            });
+impl CaseGroup {
+    fn new(cases: &[Case], states: usize) -> CaseGroup {
+        let mut allowing = vec![[0; 9]; states];
+        for (state, masks) in allowing.iter_mut().enumerate() {
+            for (index, case) in cases.iter().enumerate() {
+                for (mask, allowed) in masks.iter_mut().zip(&case.allowed) {
+                    *mask |= u64::from(allowed.contains(state as u8)) << index;
+                }
+            }
         }
-        let candidates = |state: usize| {
-            (0..groups.len())
-                .filter(|&group| groups[group].allowing[state][Cell::Centre as usize] != 0)
-                .collect()
-        };
-        CaseMasks { candidates: (0..table.states()).map(candidates).collect(), groups }
+        CaseGroup { allowing, next: cases.iter().map(|case| case.next).collect() }
     }
 }
 
-impl Stencil<Byte, 3> for &CaseMasks {
-    /// West, the cell itself, east.
+impl CasesMethod {
+    pub fn new(table: &CaseTable) -> CasesMethod {
+        let groups = table.cases().chunks(u64::BITS as usize);
+        let groups: Vec<CaseGroup> = groups.map(|cases| CaseGroup::new(cases, table.states())).collect();
+        let mut groups_by_centre = Vec::new();
+        for state in 0..table.states() {
+            let has_a_case = |&group: &usize| groups[group].allowing[state][Cell::Centre as usize] != 0;
+            groups_by_centre.push((0..groups.len()).filter(has_a_case).collect());
+        }
+        CasesMethod { groups, groups_by_centre }
+    }
+
+    /// # Safety
+    /// The block must be sound.
+    pub unsafe fn step_block(&self, block: &RowBlock) {
+        // SAFETY: this is the caller's promise.
+        unsafe { walk(Byte, self, block) };
+    }
+}
+
+impl Stencil<Byte, 3> for &CasesMethod {
+    /// The west neighbour, the cell itself and the east neighbour.
     type Row = [u8; 3];
 
     #[inline(always)]
@@ -56,8 +69,9 @@ impl Stencil<Byte, 3> for &CaseMasks {
     #[inline(always)]
     fn next(&self, _: Byte, rows: &[[u8; 3]; 3]) -> u8 {
         let centre = rows[1][1];
-        for &group in &self.candidates[usize::from(centre)] {
-            let (group, mut fitting) = (&self.groups[group], u64::MAX);
+        for &group in &self.groups_by_centre[usize::from(centre)] {
+            let group = &self.groups[group];
+            let mut fitting = u64::MAX;
             for cell in Cell::ORDER {
                 let (south, east) = cell.offset();
                 let state = rows[(1 + south) as usize][(1 + east) as usize];

@@ -1,18 +1,8 @@
-//! The methods, which are the ways of computing a cell's next state. `choice.rs` lists them and picks one.
-//!
-//! Most have two halves: tables, which are built once from the rule, and a stencil that uses them on vectors.
+//! The five methods of computing a cell's next state. A rule has a circuit if that is quicker for the job at hand. If
+//! not, it is stepped by the method for its kind of transition, with a byte for each cell and the state as its code.
 
-pub mod arrangements;
-pub mod bits;
-pub mod byte_tables;
-pub mod bytes;
 pub mod cases;
-pub mod cell_by_cell;
-pub mod choice;
-pub mod conditions;
-pub mod decisions;
-pub mod five_by_five;
-pub mod flags;
-pub mod layers;
+pub mod circuit;
+pub mod diagram;
 pub mod running_sums;
-pub mod tables;
+pub mod table;

@@ -1,4 +1,5 @@
-//! Rules that count over a range, at a cost that doesn't grow with the shape's area.
+//! Steps rules that count over a range, at a cost that doesn't grow with the shape's area. It serves the ranges that
+//! are too wide for a circuit, and small jobs.
 //!
 //! When a rectangle moves one cell south and one east, its count changes in a way that depends only on
 //! four cells at its corners. So the kernel adds up the corners, and undoes the two moves by two
@@ -21,7 +22,7 @@ use sim_model::transition::RangeRule;
 use crate::rows::buffer::RowBuffer;
 use crate::rows::layout::LINE;
 use crate::simd::{Bytewise, Routine};
-use crate::sweep::walk::Prefetch;
+use crate::sweep::prefetch::Prefetch;
 
 /// The band is stepped in tiles this wide, so that the sums stay in the cache.
 const TILE_COLS: usize = 4096;
@@ -71,18 +72,19 @@ macro_rules! count {
 count!(u8, u16, u32);
 
 struct ShapeRectangle {
-    /// Counted from the shape's first row.
+    /// These count from the shape's first row.
     rows: Range<usize>,
     half_width: usize,
 }
 
 fn rectangles(half_widths: &[usize]) -> Vec<ShapeRectangle> {
-    let mut end = 0;
-    let rectangle = |rows: &[usize]| {
-        end += rows.len();
-        ShapeRectangle { rows: end - rows.len()..end, half_width: rows[0] }
-    };
-    half_widths.chunk_by(PartialEq::eq).map(rectangle).collect()
+    let mut rectangles = Vec::new();
+    let mut top = 0;
+    for rows in half_widths.chunk_by(PartialEq::eq) {
+        rectangles.push(ShapeRectangle { rows: top..top + rows.len(), half_width: rows[0] });
+        top += rows.len();
+    }
+    rectangles
 }
 
 impl Routine for RunningSums<'_> {
@@ -112,13 +114,16 @@ impl RunningSums<'_> {
     /// `i` of the sums is for the shape whose last column is the `i`th that the tile can see.
     #[inline(always)]
     fn step_tile<C: ShapeCount>(&mut self, rectangles: &[ShapeRectangle], tile: Range<usize>) {
-        let (range, from) = (self.rule.shape().range(), self.from);
+        let range = self.rule.shape().range();
+        let from = self.from;
         let seen = tile.start.saturating_sub(range)..from.row(0).len().min(tile.end + range);
         let len = (tile.end + range - seen.start).next_multiple_of(LINE);
-        let (mut corners, dead) = (vec![0; len + 2 * range + 1], vec![0; seen.len()]);
+        let mut corners = vec![0; len + 2 * range + 1];
+        let dead = vec![0; seen.len()];
         let mut memory = Vec::new();
         let mut sums = SlidingSums::<C>::new(&mut memory, len);
-        let (conditions, oldest) = (CountCondition::all_of(self.rule), (self.rule.states() - 1) as u8);
+        let conditions = CountCondition::all_of(self.rule);
+        let oldest = (self.rule.states() - 1) as u8;
         let first = self.rows.start - range;
         for last in first..self.rows.end + range {
             // The row above row `end` of the shape, when the shape's last row is `last`.
@@ -131,14 +136,16 @@ impl RunningSums<'_> {
             }
             for rectangles in rectangles.chunks(RECTANGLES_A_BYTE) {
                 for ShapeRectangle { rows, half_width } in rectangles {
-                    let (left_behind, reached) = (above(rows.start), above(rows.end));
+                    let left_behind = above(rows.start);
+                    let reached = above(rows.end);
                     add_difference(&mut corners[range - half_width..], reached, left_behind);
                     add_difference(&mut corners[range + half_width + 1..], left_behind, reached);
                 }
                 sums.move_south(&mut corners);
             }
             if last >= first + 2 * range {
-                let (cells, next) = (from.row(last - range), self.to.row_mut(last - range));
+                let cells = from.row(last - range);
+                let next = self.to.row_mut(last - range);
                 prefetch(&next[tile.clone()]);
                 let counts = &sums.counts()[tile.start + range - seen.start..];
                 decide(&conditions, oldest, counts, &cells[tile.clone()], &mut next[tile.clone()]);
@@ -163,7 +170,7 @@ fn add_difference(corners: &mut [i8], gained: &[u8], lost: &[u8]) {
 /// Each list starts with a group of zeros.
 struct SlidingSums<'a, C> {
     slopes: &'a mut [C],
-    /// Of four slopes each.
+    /// The sums of four slopes each.
     fours: &'a mut [C],
     counts: &'a mut [C],
 }
@@ -255,7 +262,9 @@ fn decide<C: ShapeCount>(
         }
         rest
     } else {
-        next.iter_mut().zip(cells).for_each(|(next, &cell)| *next = older(cell));
+        for (next, &cell) in next.iter_mut().zip(cells) {
+            *next = older(cell);
+        }
         conditions
     };
     for condition in rest {

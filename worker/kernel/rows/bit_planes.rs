@@ -1,6 +1,6 @@
 //! Lays up to eight grids of bits over one another, each in one bit of every byte, and takes them apart again.
 //!
-//! Each such grid is a *bit plane*. A two-state kernel treats the bits of a byte alike, so it then steps all
+//! Each such grid is a *bit plane*. A circuit treats the bits of a byte alike, so it then steps all
 //! eight planes at once.
 
 use std::ops::Range;

@@ -22,7 +22,7 @@ const SPARE_BYTES: usize = 2 * LINE;
 /// A `Vec` of these is memory that starts on a cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct CacheLine(#[expect(dead_code, reason = "it is reached through pointers")] [u8; LINE]);
+pub struct CacheLine(#[expect(dead_code, reason = "it is reached through pointers")] pub [u8; LINE]);
 
 /// Memory for the buffers of one band.
 ///

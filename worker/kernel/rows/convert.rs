@@ -1,246 +1,235 @@
 //! Converts a row between the *symbols* that stand for its states outside a band, and the *codes* that do inside.
 //!
 //! In a text file of `ox`, the symbols are `.oOxX`. In a message, they are the state numbers.
+//!
+//! For bit planes, we take a vector of codes from each of the row's eight parts. Bit `k` of the code from part `p`
+//! belongs in bit `p` of plane `k`, so the eight vectors are transposed, in each lane by itself.
 
-use super::layout::{LINE, Packing};
+use super::dictionary::{ByteDictionary, Translate, Translation, Translator};
+use super::layout::{Layout, Packing, RowSize};
 use crate::kernel::Kernel;
-use crate::simd::{ByteTable, Bytewise, Routine};
+use crate::simd::Bitwise;
+use crate::sweep::prefetch::prefetch_line;
+
+/// A row has so many parts, and a code at most so many bits.
+const PARTS: usize = 8;
 
 /// A symbol for each state, with the tables that translate those to a kernel's codes and back.
 pub struct Alphabet {
     symbol_to_code: ByteDictionary,
     code_to_symbol: ByteDictionary,
-}
-
-impl Alphabet {
-    fn bit_symbols(&self) -> BitSymbols {
-        BitSymbols { dead: self.code_to_symbol.values[0], alive: self.code_to_symbol.values[1] }
-    }
+    background: u8,
 }
 
 impl Kernel {
     /// Makes the alphabet in which `symbols[state]` stands for each state.
     pub fn alphabet(&self, symbols: &[u8]) -> Alphabet {
-        let codes = self.codes();
+        let codes = self.rule().codes();
         Alphabet {
             symbol_to_code: ByteDictionary::new(symbols, &codes),
             code_to_symbol: ByteDictionary::new(&codes, symbols),
+            background: symbols[0],
         }
     }
 
-    /// Fills a row's `body` from `symbols`. If one of them is unknown, it returns false, and leaves valid codes.
-    pub fn decode(&self, alphabet: &Alphabet, symbols: &[u8], body: &mut [u8]) -> bool {
-        match self.packing() {
-            Packing::Bytes => {
-                let dictionary = &alphabet.symbol_to_code;
-                self.run(TranslateBytes::<CHECKED> { dictionary, from: symbols, to: body })
-            }
-            Packing::Bits => self.run(PackBits { bit_symbols: alphabet.bit_symbols(), symbols, body }),
+    /// Fills the body of `row` from `symbols`. If one of them is unknown, it returns false, and leaves valid codes.
+    pub fn decode(&self, alphabet: &Alphabet, symbols: &[u8], layout: &Layout, row: &mut [u8]) -> bool {
+        let dictionary = &alphabet.symbol_to_code;
+        let padding = alphabet.background;
+        if layout.packing() == Packing::Bytes {
+            let translation = ByteForByte { from: symbols, to: &mut row[layout.body()], padding };
+            self.run(Translate { dictionary, translation })
+        } else {
+            self.run(Translate { dictionary, translation: IntoPlanes { symbols, padding, layout, row } })
         }
     }
 
-    /// Fills `symbols` from a row's `body`.
-    pub fn encode(&self, alphabet: &Alphabet, body: &[u8], symbols: &mut [u8]) {
-        match self.packing() {
-            Packing::Bytes => {
-                let dictionary = &alphabet.code_to_symbol;
-                self.run(TranslateBytes::<UNCHECKED> { dictionary, from: body, to: symbols });
-            }
-            Packing::Bits => self.run(UnpackBits { bit_symbols: alphabet.bit_symbols(), body, symbols }),
+    /// Fills `symbols` from the body of `row`.
+    pub fn encode(&self, alphabet: &Alphabet, layout: &Layout, row: &[u8], symbols: &mut [u8]) {
+        let dictionary = &alphabet.code_to_symbol;
+        if layout.packing() == Packing::Bytes {
+            let translation = ByteForByte { from: &row[layout.body()], to: symbols, padding: 0 };
+            self.run(Translate { dictionary, translation });
+        } else {
+            self.run(Translate { dictionary, translation: OutOfPlanes { layout, row, symbols } });
         }
     }
 }
 
-/// Translates some bytes, its *keys*, to others. Any byte that is no key becomes 0 or one of the values.
-struct ByteDictionary {
-    /// The value of each key, with the key as its index.
-    values: ByteTable,
-    /// This has 0 for each key, and 1 for every other byte.
-    is_unknown: ByteTable,
-    /// A table of 16 entries does the same, if no two keys have the same hash. That is a *perfect hash*. A look-up
-    /// among 16 entries is one instruction, while on AVX2 one among 256 is fifty.
-    hashed: Option<HashedEntries>,
+/// Where the vectors start that cover `len` bytes. The last is pulled back, so that it ends with them if it can.
+#[inline(always)]
+fn vector_starts<L: Bitwise>(len: usize) -> impl Iterator<Item = usize> {
+    (0..len).step_by(L::BYTES).map(move |start| start.min(len.saturating_sub(L::BYTES)))
 }
 
-/// The keys and the values of a dictionary, with the key's [`hash`] as their index.
-struct HashedEntries {
-    keys: ByteTable,
-    values: ByteTable,
-}
-
-/// Adds a byte's two halves. That tells apart the digits, the symbols of `ox`, and small numbers of either sign.
-fn hash(key: u8) -> usize {
-    usize::from(key.wrapping_add(key >> 4) % 16)
-}
-
-impl ByteDictionary {
-    fn new(keys: &[u8], values: &[u8]) -> ByteDictionary {
-        let mut dictionary = ByteDictionary { values: [0; 256], is_unknown: [1; 256], hashed: None };
-        // An unused entry holds a key that belongs elsewhere, so that no byte matches there.
-        let mut hashed = HashedEntries { keys: [keys[0]; 256], values: [0; 256] };
-        for (&key, &value) in keys.iter().zip(values) {
-            dictionary.values[usize::from(key)] = value;
-            dictionary.is_unknown[usize::from(key)] = 0;
-            hashed.keys[hash(key)] = key;
-            hashed.values[hash(key)] = value;
-        }
-        let is_perfect = keys.iter().all(|&key| hashed.keys[hash(key)] == key);
-        if is_perfect {
-            dictionary.hashed = Some(hashed);
-        }
-        dictionary
-    }
-}
-
-// These name the constant parameters below, which can't be enums.
-const CHECKED: bool = true;
-const UNCHECKED: bool = false;
-const BY_HASH: bool = true;
-const BY_KEY: bool = false;
-
-/// Translates each byte of `from` into `to`. If `IS_CHECKED`, its result says whether all of them were keys.
-struct TranslateBytes<'a, const IS_CHECKED: bool> {
-    dictionary: &'a ByteDictionary,
+struct ByteForByte<'a> {
     from: &'a [u8],
     to: &'a mut [u8],
+    /// A key that fills up a short vector.
+    padding: u8,
 }
 
-impl<const IS_CHECKED: bool> Routine for TranslateBytes<'_, IS_CHECKED> {
-    type Output = bool;
-
+impl Translation for ByteForByte<'_> {
     #[inline(always)]
-    fn on_vectors<L: Bytewise>(self, lanes: L) -> bool {
-        if self.from.len() < L::BYTES {
-            return self.on_scalars();
+    fn run<L: Bitwise>(self, lanes: L, translator: impl Translator<L>) -> L::Vector {
+        assert_eq!(self.from.len(), self.to.len());
+        let mut unknown = lanes.splat(0);
+        for start in vector_starts::<L>(self.from.len()) {
+            let bytes = lanes.load_padded(&self.from[start..], self.padding);
+            lanes.store_clipped(&mut self.to[start..], translator.translate(lanes, bytes));
+            unknown = lanes.or(unknown, translator.unknown(lanes, bytes));
         }
-        let dictionary = self.dictionary;
-        match &dictionary.hashed {
-            Some(hashed) => self.translate_vectors::<L, BY_HASH>(lanes, &hashed.values, &hashed.keys),
-            None => self.translate_vectors::<L, BY_KEY>(lanes, &dictionary.values, &dictionary.is_unknown),
-        }
-    }
-
-    fn on_scalars(self) -> bool {
-        let mut any_unknown = 0;
-        for (to, &from) in self.to.iter_mut().zip(self.from) {
-            *to = self.dictionary.values[usize::from(from)];
-            any_unknown |= self.dictionary.is_unknown[usize::from(from)];
-        }
-        any_unknown == 0
+        unknown
     }
 }
 
-impl<const IS_CHECKED: bool> TranslateBytes<'_, IS_CHECKED> {
-    /// If the tables go by hash, `checks` holds the keys. If not, it marks the unknown bytes.
-    #[inline(always)]
-    fn translate_vectors<L: Bytewise, const IS_BY_HASH: bool>(
-        self,
-        lanes: L,
-        values: &ByteTable,
-        checks: &ByteTable,
-    ) -> bool {
-        let len = self.from.len();
-        assert!(len == self.to.len() && len >= L::BYTES);
-        let values = lanes.table(values);
-        let checks = lanes.table(checks);
-        // A lane of this is no longer 0 once it has met an unknown byte.
-        let mut any_unknown = lanes.splat(0);
-        for start in (0..len).step_by(L::BYTES) {
-            // The last vector is pulled back, so that it ends with the slices.
-            let start = start.min(len - L::BYTES);
-            // SAFETY: the vector lies within `from`.
-            let bytes = unsafe { lanes.load(self.from.as_ptr().add(start)) };
-            let translated;
-            let unknown;
-            if IS_BY_HASH {
-                let hashes = lanes.and(lanes.add(bytes, lanes.high_nibbles(bytes)), lanes.splat(0x0f));
-                translated = lanes.look_up::<16>(&values, hashes);
-                unknown = lanes.xor(bytes, lanes.look_up::<16>(&checks, hashes));
-            } else {
-                translated = lanes.look_up::<256>(&values, bytes);
-                unknown = lanes.look_up::<256>(&checks, bytes);
-            }
-            // SAFETY: the vector lies within `to`, which is as long.
-            unsafe { lanes.store(self.to.as_mut_ptr().add(start), translated) };
-            if IS_CHECKED {
-                any_unknown = lanes.or(any_unknown, unknown);
-            }
-        }
-        is_all_zeros(lanes, any_unknown)
-    }
-}
-
-#[inline(always)]
-fn is_all_zeros<L: Bytewise>(lanes: L, vector: L::Vector) -> bool {
-    const { assert!(L::BYTES <= LINE) };
-    let mut bytes = [0; LINE];
-    // SAFETY: no vector is longer than a cache line.
-    unsafe { lanes.store(bytes.as_mut_ptr(), vector) };
-    bytes == [0; LINE]
-}
-
-/// The symbols of a rule with two states.
-struct BitSymbols {
-    dead: u8,
-    alive: u8,
-}
-
-/// Turns `symbols` into the bits of a row's `body`. Its result says whether all of them were known.
-struct PackBits<'a> {
-    bit_symbols: BitSymbols,
+struct IntoPlanes<'a> {
     symbols: &'a [u8],
-    body: &'a mut [u8],
+    /// The background's symbol, which fills up the last parts.
+    padding: u8,
+    layout: &'a Layout,
+    row: &'a mut [u8],
 }
 
-impl Routine for PackBits<'_> {
-    type Output = bool;
-
-    /// The compiler vectorises the plain loops by itself, once it may use the instructions.
+impl Translation for IntoPlanes<'_> {
     #[inline(always)]
-    fn on_vectors<L: Bytewise>(self, _lanes: L) -> bool {
-        self.on_scalars()
-    }
-
-    #[inline(always)]
-    fn on_scalars(self) -> bool {
-        let BitSymbols { dead, alive } = self.bit_symbols;
-        let mut any_unknown = 0;
-        self.body.fill(0);
-        for (part, symbols) in self.symbols.chunks(self.body.len()).enumerate() {
-            let bit = 1 << part;
-            for (byte, &symbol) in self.body.iter_mut().zip(symbols) {
-                *byte |= if symbol == alive { bit } else { 0 };
-                // This is 0 if the symbol equals either. A branch here would keep the loop from being vectorised.
-                any_unknown |= (symbol ^ alive).min(symbol ^ dead);
+    fn run<L: Bitwise>(self, lanes: L, translator: impl Translator<L>) -> L::Vector {
+        let size = self.layout.size();
+        let body = self.layout.body();
+        let mut unknown = lanes.splat(0);
+        for start in vector_starts::<L>(body.len()) {
+            prefetch_next_row(self.row, size, start);
+            let mut vectors = load_spaced(lanes, &self.symbols[start..], body.len(), PARTS, self.padding);
+            for vector in &mut vectors {
+                unknown = lanes.or(unknown, translator.unknown(lanes, *vector));
+                *vector = translator.translate(lanes, *vector);
+            }
+            transpose_bits(lanes, &mut vectors);
+            if body.len() >= L::BYTES {
+                store_spaced(
+                    lanes,
+                    &mut self.row[body.start + start..],
+                    size.plane_stride(),
+                    size.planes(),
+                    vectors,
+                );
+            } else {
+                for (plane, bits) in self.row.chunks_mut(size.plane_stride()).zip(vectors) {
+                    lanes.store_clipped(&mut plane[body.clone()], bits);
+                }
             }
         }
-        any_unknown == 0
+        unknown
     }
 }
 
-/// Turns the bits of a row's `body` into `symbols`.
-struct UnpackBits<'a> {
-    bit_symbols: BitSymbols,
-    body: &'a [u8],
+struct OutOfPlanes<'a> {
+    layout: &'a Layout,
+    row: &'a [u8],
     symbols: &'a mut [u8],
 }
 
-impl Routine for UnpackBits<'_> {
-    type Output = ();
-
+impl Translation for OutOfPlanes<'_> {
     #[inline(always)]
-    fn on_vectors<L: Bytewise>(self, _lanes: L) {
-        self.on_scalars();
-    }
-
-    #[inline(always)]
-    fn on_scalars(self) {
-        let BitSymbols { dead, alive } = self.bit_symbols;
-        for (part, symbols) in self.symbols.chunks_mut(self.body.len()).enumerate() {
-            let bit = 1 << part;
-            for (symbol, &byte) in symbols.iter_mut().zip(self.body) {
-                *symbol = if byte & bit == 0 { dead } else { alive };
+    fn run<L: Bitwise>(self, lanes: L, translator: impl Translator<L>) -> L::Vector {
+        let size = self.layout.size();
+        let body = self.layout.body();
+        for start in vector_starts::<L>(body.len()) {
+            prefetch_next_row(self.row, size, start);
+            let mut vectors =
+                load_spaced(lanes, &self.row[body.start + start..], size.plane_stride(), size.planes(), 0);
+            transpose_bits(lanes, &mut vectors);
+            for vector in &mut vectors {
+                *vector = translator.translate(lanes, *vector);
             }
+            // If a part is shorter than a vector, the next part overwrites what it has stored too far.
+            store_spaced(lanes, &mut self.symbols[start..], body.len(), PARTS, vectors);
+        }
+        lanes.splat(0)
+    }
+}
+
+/// Rows are converted one after another, and waiting for the band's memory would take longer than the converting.
+#[inline(always)]
+fn prefetch_next_row(row: &[u8], size: RowSize, start: usize) {
+    for plane in 0..size.planes() {
+        prefetch_line(row.as_ptr().wrapping_add(size.stride() + plane * size.plane_stride() + start));
+    }
+}
+
+/// Loads `count` vectors that start `spacing` bytes apart, and makes the others zeros. Past the end of `bytes`
+/// there is `padding`.
+#[inline(always)]
+fn load_spaced<L: Bitwise>(
+    lanes: L,
+    bytes: &[u8],
+    spacing: usize,
+    count: usize,
+    padding: u8,
+) -> [L::Vector; PARTS] {
+    if (count - 1) * spacing + L::BYTES > bytes.len() {
+        let mut padded = [lanes.splat(0); PARTS];
+        for (index, vector) in padded[..count].iter_mut().enumerate() {
+            *vector = lanes.load_padded(&bytes[bytes.len().min(index * spacing)..], padding);
+        }
+        return padded;
+    }
+    // This loop always has eight turns, so the compiler unrolls it and keeps the vectors in registers.
+    let mut vectors = [lanes.splat(0); PARTS];
+    for (index, vector) in vectors.iter_mut().enumerate() {
+        if index < count {
+            // SAFETY: even the last vector was checked to lie within `bytes`.
+            *vector = unsafe { lanes.load(bytes.as_ptr().add(index * spacing)) };
+        }
+    }
+    vectors
+}
+
+/// Stores the first `count` of `vectors`, `spacing` bytes apart and in order, as far as `bytes` goes.
+#[inline(always)]
+fn store_spaced<L: Bitwise>(
+    lanes: L,
+    bytes: &mut [u8],
+    spacing: usize,
+    count: usize,
+    vectors: [L::Vector; PARTS],
+) {
+    if (count - 1) * spacing + L::BYTES > bytes.len() {
+        for (index, vector) in vectors.into_iter().enumerate().take(count) {
+            let start = bytes.len().min(index * spacing);
+            lanes.store_clipped(&mut bytes[start..], vector);
+        }
+        return;
+    }
+    for (index, &vector) in vectors.iter().enumerate() {
+        if index < count {
+            // SAFETY: even the last vector was checked to lie within `bytes`.
+            unsafe { lanes.store(bytes.as_mut_ptr().add(index * spacing), vector) };
+        }
+    }
+}
+
+/// In each lane, bit `i` of vector `j` becomes bit `j` of vector `i`.
+///
+/// Those bits are a square of 8 by 8. We swap two opposite corners of the whole square, then of each square of 4 by 4,
+/// and then of each square of 2 by 2.
+#[inline(always)]
+pub(super) fn transpose_bits<L: Bitwise>(lanes: L, vectors: &mut [L::Vector; PARTS]) {
+    swap_corners(lanes, vectors, 4, 0b0000_1111);
+    swap_corners(lanes, vectors, 2, 0b0011_0011);
+    swap_corners(lanes, vectors, 1, 0b0101_0101);
+}
+
+/// Swaps corners that are `side` vectors high. `low_bits` has the bits that lie in the left half of a square.
+#[inline(always)]
+fn swap_corners<L: Bitwise>(lanes: L, vectors: &mut [L::Vector; PARTS], side: usize, low_bits: u8) {
+    for upper in 0..PARTS {
+        if upper & side == 0 {
+            let lower = upper + side;
+            let differing = lanes.xor(lanes.shift_down(vectors[upper], side as i32), vectors[lower]);
+            let differing = lanes.and(differing, lanes.splat(low_bits));
+            vectors[upper] = lanes.xor(vectors[upper], lanes.shift_up(differing, side as i32));
+            vectors[lower] = lanes.xor(vectors[lower], differing);
         }
     }
 }

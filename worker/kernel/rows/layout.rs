@@ -3,8 +3,9 @@
 //! A row is an array of bytes in which a cell's west and east neighbours are always one byte to the
 //! left and right, so a kernel fetches them with two unaligned loads and shifts nothing.
 //!
-//! With a byte for each cell, that is the obvious order. With a bit for each cell, the row is cut into eight
-//! equal *parts*, and part `p` lies in bit `p` of each byte. For 24 cells:
+//! With a byte for each cell, that is the obvious order. A circuit takes the cells as *bit planes*: one plane has the
+//! first bit of every cell's code, the next has the second bit, and so on. The planes of a row lie one after another.
+//! In each, the row is cut into eight equal *parts*, and part `p` lies in bit `p` of each byte. For 24 cells:
 //!
 //! ```text
 //!          ghost |  body      | ghost
@@ -19,34 +20,37 @@
 //! generation, so they are as wide as a sweep is long and are refreshed once a sweep. Beyond a dead
 //! edge, a *mask* keeps the cells dead.
 //!
-//! A row with a byte for each cell and dead edges, as under `ox`, needs no ghosts. The zeros that pad it are the
-//! dead cells beyond its ends.
+//! A row with a byte for each cell and dead edges needs no ghosts. The zeros that pad it are the dead cells beyond
+//! its ends.
 
 use std::ops::Range;
 
+use sim_circuit::LARGEST_RADIUS;
 use sim_model::Topology;
-use sim_model::transition::Transition;
+
+use super::ghosts::{GhostCopy, ghost_copies};
 
 /// The bytes in a cache line, and in the widest vector. Rows start on a line, and are stepped in whole lines.
 pub const LINE: usize = 64;
 
-const ALL_BITS: u8 = 0xff;
+pub(super) const ALL_BITS: u8 = 0xff;
 
 /// How a row stores its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Packing {
     /// Each cell has a byte.
     Bytes,
-    /// Each cell has a bit.
-    Bits,
+    /// Each cell has a bit in each of so many planes, from 1 to 8.
+    Planes(usize),
 }
 
 impl Packing {
-    /// The packing for a rule. It is the same on every instruction set, as the coordinator sizes the run by it.
-    pub fn of(transition: &Transition) -> Packing {
-        match transition {
-            Transition::Sum(table) if table.states() == 2 && transition.radius() == 1 => Packing::Bits,
-            _ => Packing::Bytes,
+    /// How many planes a row has. Bytes count as one.
+    #[inline]
+    pub fn planes(self) -> usize {
+        match self {
+            Packing::Bytes => 1,
+            Packing::Planes(planes) => planes,
         }
     }
 
@@ -54,78 +58,97 @@ impl Packing {
     pub fn cells_a_byte(self) -> usize {
         match self {
             Packing::Bytes => 1,
-            Packing::Bits => 8,
+            Packing::Planes(_) => 8,
         }
     }
 
     /// The bits of a byte that belong to one part of the row.
-    fn bits_of(self, part: usize) -> u8 {
+    pub(super) fn bits_of(self, part: usize) -> u8 {
         match self {
             Packing::Bytes => ALL_BITS,
-            Packing::Bits => 1 << part,
+            Packing::Planes(_) => 1 << part,
         }
     }
 }
 
-/// The sizes of a row in bytes, which are known without allocating anything.
+/// The sizes of a row in bytes, which are known without allocating anything. With two planes:
 ///
 /// ```text
-/// | ghost | body | ghost | padding       |
-/// |<------- used ------->|
-/// |<------- stepped ---------->|
-/// |<------- stride --------------------->|
+/// | ghost | body | ghost | padding | ghost | body | ghost | padding       |
+/// |<------- stepped ---------->|   |<------- stepped ---------->|
+/// |<------- plane stride --------->|
+/// |<------- used ---------------------------------------->|
+/// |<------- stride ------------------------------------------------------>|
 /// ```
 ///
-/// Unsafe code relies on `used <= stepped <= stride`, and on the last two being whole cache lines.
+/// Unsafe code relies on the strides and `stepped` being whole cache lines, and on each plane's stepped bytes
+/// lying within the row's stride.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RowSize {
-    ghost: usize,
-    body: usize,
-    used: usize,
+    pub(super) ghost: usize,
+    pub(super) body: usize,
+    planes: usize,
     stepped: usize,
+    plane_stride: usize,
     stride: usize,
 }
 
 impl RowSize {
     /// `reach` is how many cells a change can travel in one sweep.
     pub fn new(cols: usize, packing: Packing, edges: Topology, reach: usize) -> RowSize {
-        /// This is the radius of the widest stencil.
-        const WIDEST_RADIUS: usize = 2;
-        /// No row of this length can be allocated, and the sums below can't overflow.
-        const TOO_LONG: usize = usize::MAX / 8;
+        /// No row of this length can be allocated, and no size that follows from it overflows.
+        const TOO_LONG: usize = usize::MAX / 64;
         let cols = cols.min(TOO_LONG);
         let reach = reach.min(TOO_LONG);
-
-        let has_ghosts = packing == Packing::Bits || edges != Topology::Dead;
-        let ghost = if !has_ghosts {
-            0
-        } else if edges == Topology::Dead {
+        let ghost = match (packing, edges) {
+            (Packing::Bytes, Topology::Dead) => 0,
             // Further out than this, all is masked.
-            reach.min(cols + WIDEST_RADIUS)
-        } else {
-            reach
+            (Packing::Planes(_), Topology::Dead) => reach.min(cols + LARGEST_RADIUS),
+            _ => reach,
         };
-        let body = cols.div_ceil(packing.cells_a_byte());
-        let used = body + 2 * ghost;
+        RowSize::with_ghosts(cols.div_ceil(packing.cells_a_byte()), ghost, packing.planes())
+    }
 
-        // Without ghosts, a stencil finds the dead cells beyond the edge in the zeros between rows.
-        let least_padding = if has_ghosts { 0 } else { WIDEST_RADIUS };
-        let mut lines = (used + least_padding).div_ceil(LINE);
+    fn with_ghosts(body: usize, ghost: usize, planes: usize) -> RowSize {
+        /// Without ghosts, a stencil finds the dead cells beyond the edge in at least so many zeros between rows.
+        const LEAST_PADDING: usize = 2;
+        assert!((1..=8).contains(&planes));
+        let padding = if ghost == 0 { LEAST_PADDING } else { 0 };
+        let plane_stride = (body + 2 * ghost + padding).next_multiple_of(LINE);
+        let mut lines = planes * plane_stride / LINE;
         // An odd number of lines spreads a column of the band over all the sets of a cache.
         if lines >= 8 && lines.is_multiple_of(2) {
             lines += 1;
         }
-        RowSize { ghost, body, used, stepped: used.next_multiple_of(LINE), stride: lines * LINE }
+        let stepped = (body + 2 * ghost).next_multiple_of(LINE);
+        RowSize { ghost, body, planes, stepped, plane_stride, stride: lines * LINE }
     }
 
-    /// The body and its ghosts, which are what a halo row carries.
+    /// The bytes up to the last ghost, which are what a halo row carries.
+    #[inline]
     pub fn used(&self) -> usize {
-        self.used
+        (self.planes - 1) * self.plane_stride + self.used_of_a_plane()
     }
 
-    /// The bytes that a kernel steps.
+    /// One plane's body and ghosts.
+    #[inline]
+    pub(crate) fn used_of_a_plane(&self) -> usize {
+        self.body + 2 * self.ghost
+    }
+
+    pub(crate) fn planes(&self) -> usize {
+        self.planes
+    }
+
+    /// The bytes of each plane that a kernel may step.
     pub(crate) fn stepped(&self) -> usize {
         self.stepped
+    }
+
+    /// The distance from the start of one plane to the start of the next.
+    #[inline]
+    pub fn plane_stride(&self) -> usize {
+        self.plane_stride
     }
 
     /// The distance from the start of one row to the start of the next.
@@ -136,7 +159,7 @@ impl RowSize {
     /// The bytes that so many `rows` take one after another, without the padding after the last.
     #[inline]
     pub fn span(&self, rows: usize) -> usize {
-        (rows - 1) * self.stride + self.used
+        (rows - 1) * self.stride + self.used()
     }
 }
 
@@ -159,8 +182,10 @@ impl Layout {
             Topology::Dead => mask_for_dead_edges(cols, packing, size),
             _ => vec![ALL_BITS; size.stepped],
         };
-        let unmasked_start = mask.iter().position(|&bits| bits == ALL_BITS).unwrap_or(0);
-        let unmasked_len = mask[unmasked_start..].iter().take_while(|&&bits| bits == ALL_BITS).count();
+        let is_full = |line: &[u8]| line == [ALL_BITS; LINE];
+        let unmasked_start = LINE * mask.chunks(LINE).position(is_full).unwrap_or(0);
+        let unmasked_len =
+            LINE * mask[unmasked_start..].chunks(LINE).take_while(|line| is_full(line)).count();
         Layout {
             cols,
             packing,
@@ -169,6 +194,23 @@ impl Layout {
             unmasked: unmasked_start..unmasked_start + unmasked_len,
             cell_mask: cell_mask(cols, packing, size),
             ghost_copies: ghost_copies(cols, packing, edges, size),
+        }
+    }
+
+    /// A layout without ghosts, whose planes are so many cache `lines` long. The eight bits of a plane's bytes can then
+    /// belong to eight separate grids. A circuit treats the bits of a byte alike, so it steps all those at once.
+    pub fn of_whole_lines(lines: usize, packing: Packing) -> Layout {
+        let size = RowSize::with_ghosts(lines * LINE, 0, packing.planes());
+        let mask = vec![ALL_BITS; size.stepped];
+        let unmasked = 0..size.stepped;
+        Layout {
+            cols: size.body,
+            packing,
+            size,
+            cell_mask: mask.clone(),
+            mask,
+            unmasked,
+            ghost_copies: Vec::new(),
         }
     }
 
@@ -184,7 +226,7 @@ impl Layout {
         self.size
     }
 
-    /// The bytes of a row that lie between its ghosts.
+    /// The bytes of a plane that lie between its ghosts.
     #[inline]
     pub fn body(&self) -> Range<usize> {
         self.size.ghost..self.size.ghost + self.size.body
@@ -195,7 +237,7 @@ impl Layout {
         &self.mask
     }
 
-    /// The bytes whose mask has all bits set, so that kernels may skip it.
+    /// Whole cache lines whose mask has all bits set, so that kernels may skip it.
     pub(crate) fn unmasked(&self) -> Range<usize> {
         self.unmasked.clone()
     }
@@ -216,39 +258,44 @@ impl Layout {
     /// Brings the ghosts of `row` up to date with its body.
     #[inline(always)]
     pub fn refresh_ghosts(&self, row: &mut [u8]) {
-        for copy in &self.ghost_copies {
-            if copy.len < WORD {
-                copy.apply_by_bytes(row);
-            } else {
-                copy.apply_by_words(row);
+        for plane in 0..self.size.planes {
+            let plane = &mut row[plane * self.size.plane_stride..];
+            for copy in &self.ghost_copies {
+                copy.apply(plane);
             }
+        }
+    }
+
+    /// Reads a cell's code.
+    #[inline]
+    pub fn get(&self, row: &[u8], cell: CellBits) -> u8 {
+        let mut code = 0;
+        for plane in 0..self.size.planes {
+            let byte = row[plane * self.size.plane_stride + cell.byte];
+            code |= ((byte & cell.bits) >> cell.bits.trailing_zeros()) << plane;
+        }
+        code
+    }
+
+    #[inline]
+    pub fn set(&self, row: &mut [u8], cell: CellBits, code: u8) {
+        for plane in 0..self.size.planes {
+            let byte = &mut row[plane * self.size.plane_stride + cell.byte];
+            let own_bits = ((code >> plane) << cell.bits.trailing_zeros()) & cell.bits;
+            *byte = (*byte & !cell.bits) | own_bits;
         }
     }
 }
 
-/// Where one cell lies in a row: in which byte, and in which bits of it.
+/// Where one cell lies in each plane of a row: in which byte, and in which bits of it.
 #[derive(Clone, Copy)]
 pub struct CellBits {
     byte: usize,
     bits: u8,
 }
 
-impl CellBits {
-    /// Reads the cell's code.
-    #[inline]
-    pub fn get(self, row: &[u8]) -> u8 {
-        (row[self.byte] & self.bits) >> self.bits.trailing_zeros()
-    }
-
-    #[inline]
-    pub fn set(self, row: &mut [u8], code: u8) {
-        let other_cells = row[self.byte] & !self.bits;
-        row[self.byte] = other_cells | (code << self.bits.trailing_zeros());
-    }
-}
-
 /// How many cells `part` has. The last parts may have fewer than the body has bytes, or none.
-fn cells_in_part(cols: usize, size: RowSize, part: usize) -> usize {
+pub(super) fn cells_in_part(cols: usize, size: RowSize, part: usize) -> usize {
     cols.saturating_sub(part * size.body).min(size.body)
 }
 
@@ -276,120 +323,4 @@ fn cell_mask(cols: usize, packing: Packing, size: RowSize) -> Vec<u8> {
         }
     }
     mask
-}
-
-/// So many bytes are copied together, as one word.
-const WORD: usize = size_of::<u64>();
-
-/// A copy of `len` bytes within a row, from cells to their ghosts.
-#[derive(Clone, Copy)]
-struct GhostCopy {
-    from: usize,
-    to: usize,
-    len: usize,
-    /// Each byte is rotated left by so many bits, which takes a cell from its own part to its ghost's.
-    rotation: u32,
-    /// Only these bits of the ghost bytes change.
-    bits: u8,
-}
-
-impl GhostCopy {
-    #[inline(always)]
-    fn apply_by_bytes(self, row: &mut [u8]) {
-        for offset in 0..self.len {
-            let kept = row[self.to + offset] & !self.bits;
-            let copied = row[self.from + offset].rotate_left(self.rotation) & self.bits;
-            row[self.to + offset] = kept | copied;
-        }
-    }
-
-    /// Does the same on eight bytes at once. The copy must be at least that long.
-    #[inline(always)]
-    fn apply_by_words(self, row: &mut [u8]) {
-        // A rotation is two shifts. These masks keep the bits that each shift leaves within their own byte.
-        let raised_bits = in_each_byte(self.bits & (ALL_BITS << self.rotation));
-        let lowered_bits = in_each_byte(self.bits & !(ALL_BITS << self.rotation));
-        for offset in (0..self.len).step_by(WORD) {
-            // The last word is pulled back, so that it ends with the copy.
-            let offset = offset.min(self.len - WORD);
-            let source = read_word(row, self.from + offset);
-            let kept = read_word(row, self.to + offset) & !in_each_byte(self.bits);
-            let raised = (source << self.rotation) & raised_bits;
-            let lowered = (source >> (u8::BITS - self.rotation)) & lowered_bits;
-            row[self.to + offset..][..WORD].copy_from_slice(&(kept | raised | lowered).to_le_bytes());
-        }
-    }
-
-    /// Whether `next` starts where this copy ends, so that the two can be one longer copy.
-    fn is_continued_by(self, next: GhostCopy) -> bool {
-        self.from + self.len == next.from && self.to + self.len == next.to && self.rotation == next.rotation
-    }
-
-    /// Whether `other` differs only in its bits, so that one copy can do the bits of both.
-    fn moves_same_bytes_as(self, other: GhostCopy) -> bool {
-        self.from == other.from
-            && self.to == other.to
-            && self.len == other.len
-            && self.rotation == other.rotation
-    }
-}
-
-#[inline(always)]
-fn in_each_byte(bits: u8) -> u64 {
-    u64::from_ne_bytes([bits; WORD])
-}
-
-#[inline(always)]
-fn read_word(row: &[u8], start: usize) -> u64 {
-    let mut bytes = [0; WORD];
-    bytes.copy_from_slice(&row[start..start + WORD]);
-    u64::from_le_bytes(bytes)
-}
-
-/// Lists the copies that refresh all the ghosts of a row. Parts share a copy where they can.
-fn ghost_copies(cols: usize, packing: Packing, edges: Topology, size: RowSize) -> Vec<GhostCopy> {
-    let mut copies: Vec<GhostCopy> = Vec::new();
-    for part in 0..packing.cells_a_byte() {
-        for copy in ghost_copies_of_part(cols, packing, edges, size, part) {
-            match copies.iter_mut().find(|known| known.moves_same_bytes_as(copy)) {
-                Some(known) => known.bits |= copy.bits,
-                None => copies.push(copy),
-            }
-        }
-    }
-    copies
-}
-
-/// Finds the cell that each ghost of one `part` repeats. Ghosts side by side share a copy where they can.
-fn ghost_copies_of_part(
-    cols: usize,
-    packing: Packing,
-    edges: Topology,
-    size: RowSize,
-    part: usize,
-) -> Vec<GhostCopy> {
-    let west_ghosts = 0..size.ghost;
-    let east_ghosts = size.ghost + cells_in_part(cols, size, part)..size.used;
-    let mut copies: Vec<GhostCopy> = Vec::new();
-    for ghost in west_ghosts.chain(east_ghosts) {
-        let col = (part * size.body + ghost) as isize - size.ghost as isize;
-        let is_on_grid = (0..cols as isize).contains(&col);
-        if edges == Topology::Dead && !is_on_grid {
-            continue;
-        }
-        let source_col = col.rem_euclid(cols as isize) as usize;
-        let source_part = source_col / size.body;
-        let copy = GhostCopy {
-            from: size.ghost + source_col % size.body,
-            to: ghost,
-            len: 1,
-            rotation: (part as u32 + u8::BITS - source_part as u32) % u8::BITS,
-            bits: packing.bits_of(part),
-        };
-        match copies.last_mut() {
-            Some(last) if last.is_continued_by(copy) => last.len += 1,
-            _ => copies.push(copy),
-        }
-    }
-    copies
 }

@@ -3,5 +3,8 @@
 pub mod bit_planes;
 pub mod buffer;
 pub mod convert;
+mod counting;
+mod dictionary;
+mod ghosts;
 pub mod layout;
 pub mod populations;

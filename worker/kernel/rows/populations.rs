@@ -5,13 +5,10 @@
 use std::ops::Range;
 
 use super::buffer::RowBuffer;
-use super::layout::{LINE, Layout, Packing};
+use super::counting::{CacheTileCells, CountCacheTile};
+use super::layout::Layout;
 use crate::kernel::Kernel;
-use crate::simd::{Bytewise, Routine, byte_table};
-use crate::sweep::walk::STREAMED_ROWS;
-
-/// How many states one pass over a tile compares each cell with.
-const STATES_PER_PASS: usize = 4;
+use crate::sweep::block::STREAMED_ROWS;
 
 /// Collects the populations of a band in some of the generations to come. Those generations are *due*.
 ///
@@ -32,7 +29,7 @@ pub struct PopulationCounter {
 impl PopulationCounter {
     /// Prepares to count a band of so many `cells` in generation `first` from now, and `every` so many after that.
     pub fn new(kernel: &Kernel, cells: u64, first: u64, every: u64) -> PopulationCounter {
-        let live_codes = kernel.codes()[1..].to_vec();
+        let live_codes = kernel.rule().codes()[1..].to_vec();
         PopulationCounter { live_codes, cells, first, every, generation: 0, counts: Vec::new() }
     }
 
@@ -109,7 +106,7 @@ impl PopulationCounter {
         let tile = CacheTileCells {
             bytes: &rows[columns.start..],
             cell_mask: &layout.cell_mask()[columns],
-            stride: layout.size().stride(),
+            size: layout.size(),
         };
         let live_before: u64 = live_counts.iter().sum();
         kernel.run(CountCacheTile {
@@ -129,189 +126,5 @@ impl PopulationCounter {
             return None;
         }
         Some((since_first / self.every.max(1)) as usize)
-    }
-}
-
-/// The cells of one tile.
-#[derive(Clone, Copy)]
-struct CacheTileCells<'a> {
-    /// This starts with the tile's first byte, and each of its rows starts `stride` bytes after the one before.
-    bytes: &'a [u8],
-    /// This is as wide as the tile. For each byte, it has the bits that are neither ghosts nor padding.
-    cell_mask: &'a [u8],
-    stride: usize,
-}
-
-/// Adds to `counts` the cells of `tile` that have each of `codes`.
-struct CountCacheTile<'a> {
-    tile: CacheTileCells<'a>,
-    packing: Packing,
-    codes: &'a [u8],
-    counts: &'a mut [u64],
-}
-
-impl Routine for CountCacheTile<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn on_vectors<L: Bytewise>(self, lanes: L) {
-        if self.packing == Packing::Bits {
-            self.tile.add_up(lanes, LiveBits::new(lanes), self.counts);
-        } else if self.codes.len() <= L::BYTES {
-            let passes = self.codes.chunks(STATES_PER_PASS).zip(self.counts.chunks_mut(STATES_PER_PASS));
-            for (codes, counts) in passes {
-                self.tile.add_up(lanes, MatchingCodes::new(lanes, codes), counts);
-            }
-        } else {
-            // With more states than a vector has bytes, so many passes would be slower than a histogram.
-            self.on_scalars();
-        }
-    }
-
-    #[inline(never)]
-    fn on_scalars(self) {
-        if self.packing == Packing::Bits {
-            let mut live = 0;
-            self.tile.visit_words(|word| live += u64::from(word.count_ones()));
-            self.counts[0] += live;
-            return;
-        }
-        // Neighbours are often alike, and would wait for each other at one counter. So they take turns at two.
-        let mut histograms = [[0_u32; 256]; 2];
-        self.tile.visit_words(|word| {
-            if word != 0 {
-                for (position, code) in word.to_ne_bytes().into_iter().enumerate() {
-                    histograms[position % 2][usize::from(code)] += 1;
-                }
-            }
-        });
-        for (count, &code) in self.counts.iter_mut().zip(self.codes) {
-            for histogram in &histograms {
-                *count += u64::from(histogram[usize::from(code)]);
-            }
-        }
-    }
-}
-
-impl CacheTileCells<'_> {
-    /// Calls `visit` with every eight bytes of the tile as a word, in which ghosts and padding are zeros.
-    #[inline(always)]
-    fn visit_words(self, mut visit: impl FnMut(u64)) {
-        let (mask_words, _) = self.cell_mask.as_chunks();
-        for row in self.bytes.chunks(self.stride) {
-            let (words, _) = row.as_chunks();
-            for (&word, &mask) in words.iter().zip(mask_words) {
-                visit(u64::from_ne_bytes(word) & u64::from_ne_bytes(mask));
-            }
-        }
-    }
-
-    /// Adds what `tally` finds in the tile to `counts`. It counts in a byte for each lane, and moves those
-    /// sums to `counts` before they can overflow.
-    #[inline(always)]
-    fn add_up<L: Bytewise, T: LaneTally<L, KINDS>, const KINDS: usize>(
-        self,
-        lanes: L,
-        tally: T,
-        counts: &mut [u64],
-    ) {
-        let width = self.cell_mask.len();
-        // This is how many vectors the sums can take in.
-        let capacity = usize::from(u8::MAX) / T::MOST_PER_BYTE;
-        for bytes in self.bytes.chunks(capacity * self.stride) {
-            let rows = bytes.len().div_ceil(self.stride);
-            assert!(width.is_multiple_of(LINE) && (rows - 1) * self.stride + width <= bytes.len());
-            let mut sums = [lanes.splat(0); KINDS];
-            let mut room = capacity;
-            for x in (0..width).step_by(L::BYTES) {
-                if room < rows {
-                    move_sums(lanes, &mut sums, counts);
-                    room = capacity;
-                }
-                room -= rows;
-                // SAFETY: the mask is whole cache lines, and each row was checked to be as long.
-                unsafe {
-                    let mask = lanes.load(self.cell_mask.as_ptr().add(x));
-                    for row in 0..rows {
-                        let cells = lanes.load(bytes.as_ptr().add(row * self.stride + x));
-                        tally.add(lanes, lanes.and(cells, mask), &mut sums);
-                    }
-                }
-            }
-            move_sums(lanes, &mut sums, counts);
-        }
-    }
-}
-
-/// Adds all the lanes of each of `sums` to its count, and clears them. There may be fewer counts than sums.
-#[inline(always)]
-fn move_sums<L: Bytewise, const KINDS: usize>(lanes: L, sums: &mut [L::Vector; KINDS], counts: &mut [u64]) {
-    for (kind, sum) in sums.iter_mut().enumerate() {
-        if let Some(count) = counts.get_mut(kind) {
-            *count += lanes.total(*sum);
-        }
-        *sum = lanes.splat(0);
-    }
-}
-
-/// A way to count so many `KINDS` of cell in each lane of a vector.
-trait LaneTally<L: Bytewise, const KINDS: usize> {
-    /// The most cells of one kind that a byte can hold.
-    const MOST_PER_BYTE: usize;
-
-    /// Adds the cells of each kind to that kind's sum, lane by lane.
-    fn add(&self, lanes: L, cells: L::Vector, sums: &mut [L::Vector; KINDS]);
-}
-
-/// Counts the bits that are set, by looking up each half of a byte.
-struct LiveBits<L: Bytewise> {
-    ones_in_nibble: L::Table,
-}
-
-impl<L: Bytewise> LiveBits<L> {
-    #[inline(always)]
-    fn new(lanes: L) -> Self {
-        let ones_in_nibble = byte_table((0..16_u8).map(|nibble| nibble.count_ones() as u8));
-        LiveBits { ones_in_nibble: lanes.table(&ones_in_nibble) }
-    }
-}
-
-impl<L: Bytewise> LaneTally<L, 1> for LiveBits<L> {
-    const MOST_PER_BYTE: usize = 8;
-
-    #[inline(always)]
-    fn add(&self, lanes: L, cells: L::Vector, sums: &mut [L::Vector; 1]) {
-        let [low, high] = lanes.nibbles(cells);
-        let low_ones = lanes.look_up::<16>(&self.ones_in_nibble, low);
-        let high_ones = lanes.look_up::<16>(&self.ones_in_nibble, high);
-        sums[0] = lanes.add(sums[0], lanes.add(low_ones, high_ones));
-    }
-}
-
-/// Counts the bytes that equal each of a few codes.
-struct MatchingCodes<L: Bytewise> {
-    codes: [L::Vector; STATES_PER_PASS],
-}
-
-impl<L: Bytewise> MatchingCodes<L> {
-    #[inline(always)]
-    fn new(lanes: L, codes: &[u8]) -> Self {
-        let mut vectors = [lanes.splat(0); STATES_PER_PASS];
-        for (vector, &code) in vectors.iter_mut().zip(codes) {
-            *vector = lanes.splat(code);
-        }
-        MatchingCodes { codes: vectors }
-    }
-}
-
-impl<L: Bytewise> LaneTally<L, STATES_PER_PASS> for MatchingCodes<L> {
-    const MOST_PER_BYTE: usize = 1;
-
-    #[inline(always)]
-    fn add(&self, lanes: L, cells: L::Vector, sums: &mut [L::Vector; STATES_PER_PASS]) {
-        for (sum, &code) in sums.iter_mut().zip(&self.codes) {
-            let one_more = lanes.add(*sum, lanes.splat(1));
-            *sum = lanes.if_equal(cells, code, one_more, *sum);
-        }
     }
 }

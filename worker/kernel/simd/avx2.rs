@@ -83,16 +83,21 @@ impl Bitwise for Avx2 {
     }
 
     #[inline(always)]
-    fn and_not(self, a: __m256i, b: __m256i) -> __m256i {
+    fn shift_up(self, a: __m256i, count: i32) -> __m256i {
         // SAFETY: `self` proves that the CPU has the instructions.
-        unsafe { _mm256_andnot_si256(b, a) }
+        unsafe { _mm256_sll_epi64(a, _mm_cvtsi32_si128(count)) }
+    }
+
+    #[inline(always)]
+    fn shift_down(self, a: __m256i, count: i32) -> __m256i {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe { _mm256_srl_epi64(a, _mm_cvtsi32_si128(count)) }
     }
 }
 
 impl Bytewise for Avx2 {
     /// A table is two halves, each of eight chunks for [`Avx2::look_up_in_chunks`].
     type Table = [__m256i; 16];
-    const SHORT_LOOK_UPS: bool = true;
 
     #[inline(always)]
     fn add(self, a: __m256i, b: __m256i) -> __m256i {
@@ -104,24 +109,6 @@ impl Bytewise for Avx2 {
     fn sub(self, a: __m256i, b: __m256i) -> __m256i {
         // SAFETY: `self` proves that the CPU has the instructions.
         unsafe { _mm256_sub_epi8(a, b) }
-    }
-
-    #[inline(always)]
-    fn saturating_sub(self, a: __m256i, b: __m256i) -> __m256i {
-        // SAFETY: `self` proves that the CPU has the instructions.
-        unsafe { _mm256_subs_epu8(a, b) }
-    }
-
-    #[inline(always)]
-    fn max(self, a: __m256i, b: __m256i) -> __m256i {
-        // SAFETY: `self` proves that the CPU has the instructions.
-        unsafe { _mm256_max_epu8(a, b) }
-    }
-
-    #[inline(always)]
-    fn if_top_bit(self, a: __m256i, yes: __m256i, no: __m256i) -> __m256i {
-        // SAFETY: `self` proves that the CPU has the instructions.
-        unsafe { _mm256_blendv_epi8(no, yes, a) }
     }
 
     #[inline(always)]
@@ -150,12 +137,6 @@ impl Bytewise for Avx2 {
             let own_bit = _mm256_set1_epi64x(EACH_BIT as i64);
             _mm256_cmpeq_epi8(self.and(bytes, own_bit), own_bit)
         }
-    }
-
-    #[inline(always)]
-    fn high_nibbles(self, a: __m256i) -> __m256i {
-        // SAFETY: `self` proves that the CPU has the instructions.
-        unsafe { _mm256_srli_epi16::<4>(a) }
     }
 
     #[inline(always)]

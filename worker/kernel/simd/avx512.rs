@@ -1,8 +1,8 @@
-//! AVX-512 with VBMI: 64 bytes a vector, look-ups across two whole registers, and three-input gates.
+//! AVX-512 with VBMI: 64 bytes a vector, and look-ups across two whole registers.
 
 use std::arch::x86_64::*;
 
-use super::vector::{BitCount, Bitwise, ByteTable, Bytewise, Lanes, Routine};
+use super::vector::{Bitwise, ByteTable, Bytewise, Lanes, Routine};
 
 /// A value of this type is proof that the CPU has the instructions, as only `detect` makes one.
 #[derive(Clone, Copy)]
@@ -25,40 +25,11 @@ impl Avx512 {
         // SAFETY: `self` proves that the CPU has the features.
         unsafe { run_with_features(self, routine) }
     }
-
-    /// The vector 0, 1, 2, ... 63.
-    #[inline(always)]
-    fn lane_numbers(self) -> __m512i {
-        const COUNTING: ByteTable = {
-            let mut table = [0; 256];
-            let mut index = 0;
-            while index < 64 {
-                table[index] = index as u8;
-                index += 1;
-            }
-            table
-        };
-        self.table(&COUNTING)[0]
-    }
-
-    /// Computes any function of three bits in one instruction. `TRUTH` is its truth table, which is that same
-    /// function of [`A`], [`B`] and [`C`]: for example, `A & B | C`.
-    #[inline(always)]
-    fn gate<const TRUTH: i32>(self, a: __m512i, b: __m512i, c: __m512i) -> __m512i {
-        // SAFETY: `self` proves that the CPU has the instructions.
-        unsafe { _mm512_ternarylogic_epi64::<TRUTH>(a, b, c) }
-    }
 }
-
-// These are the columns of the three inputs in a truth table of eight rows.
-const A: i32 = 0b1111_0000;
-const B: i32 = 0b1100_1100;
-const C: i32 = 0b1010_1010;
 
 impl Lanes for Avx512 {
     type Vector = __m512i;
     const BYTES: usize = 64;
-    const REGISTERS: usize = 32;
 
     #[inline(always)]
     unsafe fn load(self, from: *const u8) -> __m512i {
@@ -80,6 +51,13 @@ impl Lanes for Avx512 {
 }
 
 impl Bitwise for Avx512 {
+    /// Any gate is one instruction, which counts its first input highest.
+    #[inline(always)]
+    fn gate<const TRUTH: i32>(self, a: __m512i, b: __m512i, c: __m512i) -> __m512i {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe { _mm512_ternarylogic_epi64::<TRUTH>(c, b, a) }
+    }
+
     #[inline(always)]
     fn splat(self, byte: u8) -> __m512i {
         // SAFETY: `self` proves that the CPU has the instructions.
@@ -99,42 +77,21 @@ impl Bitwise for Avx512 {
     }
 
     #[inline(always)]
-    fn and_not(self, a: __m512i, b: __m512i) -> __m512i {
+    fn shift_up(self, a: __m512i, count: i32) -> __m512i {
         // SAFETY: `self` proves that the CPU has the instructions.
-        unsafe { _mm512_andnot_si512(b, a) }
+        unsafe { _mm512_sll_epi64(a, _mm_cvtsi32_si128(count)) }
     }
 
     #[inline(always)]
-    fn choose(self, condition: __m512i, yes: __m512i, no: __m512i) -> __m512i {
-        self.gate::<{ A & B | !A & C }>(condition, yes, no)
-    }
-
-    #[inline(always)]
-    fn count_three(self, a: __m512i, b: __m512i, c: __m512i) -> BitCount<__m512i> {
-        // A gate overwrites one of its inputs. The carry is computed from the sum rather than from `a`, so the
-        // first gate may overwrite `a`, and no register has to be copied.
-        let ones = self.gate::<{ A ^ B ^ C }>(a, b, c);
-        BitCount { ones, twos: self.gate::<{ A & B | (A ^ B) & !C }>(c, b, ones) }
-    }
-
-    /// This takes seven gates. It goes by the total of all nine cells, which must be 3, or 4 with the cell alive.
-    #[inline(always)]
-    fn life(self, counts: [BitCount<__m512i>; 3], middle_row: [__m512i; 3]) -> __m512i {
-        let [above, level, below] = counts;
-        let [_, cell, _] = middle_row;
-        let low = self.count_three(above.ones, level.ones, below.ones);
-        let high = self.count_three(above.twos, level.twos, below.twos);
-        let exactly_one = self.gate::<{ (A ^ B ^ C) & !(A & B & C) }>(low.twos, low.ones, high.twos);
-        // This is clear for totals of 3 and 4, and for a total of 0, which the last gate rejects anyway.
-        let is_wrong_total = self.gate::<{ (A ^ B ^ C) | A & B }>(high.ones, high.twos, exactly_one);
-        self.gate::<{ !A & (B | C) }>(is_wrong_total, low.ones, cell)
+    fn shift_down(self, a: __m512i, count: i32) -> __m512i {
+        // SAFETY: `self` proves that the CPU has the instructions.
+        unsafe { _mm512_srl_epi64(a, _mm_cvtsi32_si128(count)) }
     }
 }
 
 impl Bytewise for Avx512 {
     /// A table is four registers of 64 entries.
     type Table = [__m512i; 4];
-    const INDICES_WRAP: bool = true;
 
     #[inline(always)]
     fn add(self, a: __m512i, b: __m512i) -> __m512i {
@@ -146,18 +103,6 @@ impl Bytewise for Avx512 {
     fn sub(self, a: __m512i, b: __m512i) -> __m512i {
         // SAFETY: `self` proves that the CPU has the instructions.
         unsafe { _mm512_sub_epi8(a, b) }
-    }
-
-    #[inline(always)]
-    fn saturating_sub(self, a: __m512i, b: __m512i) -> __m512i {
-        // SAFETY: `self` proves that the CPU has the instructions.
-        unsafe { _mm512_subs_epu8(a, b) }
-    }
-
-    #[inline(always)]
-    fn max(self, a: __m512i, b: __m512i) -> __m512i {
-        // SAFETY: `self` proves that the CPU has the instructions.
-        unsafe { _mm512_max_epu8(a, b) }
     }
 
     #[inline(always)]
@@ -179,27 +124,9 @@ impl Bytewise for Avx512 {
     }
 
     #[inline(always)]
-    fn high_nibbles(self, a: __m512i) -> __m512i {
-        // SAFETY: `self` proves that the CPU has the instructions.
-        unsafe { _mm512_srli_epi16::<4>(a) }
-    }
-
-    #[inline(always)]
     fn if_equal(self, a: __m512i, b: __m512i, yes: __m512i, no: __m512i) -> __m512i {
         // SAFETY: `self` proves that the CPU has the instructions.
         unsafe { _mm512_mask_blend_epi8(_mm512_cmpeq_epi8_mask(a, b), no, yes) }
-    }
-
-    /// An unaligned load crosses a cache line and costs two, so the eastern vector is permuted out of two
-    /// aligned ones. The second of them is also the next column's.
-    #[inline(always)]
-    unsafe fn load_three_lightly(self, at: *const u8) -> [__m512i; 3] {
-        // SAFETY: this is the caller's promise.
-        let [west, here, next] =
-            unsafe { [self.load(at.sub(1)), self.load(at), self.load(at.add(Self::BYTES))] };
-        let one_lane_east = self.add(self.lane_numbers(), self.splat(1));
-        let east = self.look_up::<128>(&[here, next, here, next], one_lane_east);
-        [west, here, east]
     }
 
     #[inline(always)]

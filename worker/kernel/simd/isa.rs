@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
+use super::vector::Routine;
+
 /// An instruction set architecture by name, whether or not this CPU has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -54,4 +56,31 @@ pub enum DetectedIsa {
     Avx512(super::avx512::Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(super::neon::Neon),
+}
+
+impl DetectedIsa {
+    pub fn name(self) -> Isa {
+        match self {
+            DetectedIsa::Scalar => Isa::Scalar,
+            #[cfg(target_arch = "x86_64")]
+            DetectedIsa::Avx2(_) => Isa::Avx2,
+            #[cfg(target_arch = "x86_64")]
+            DetectedIsa::Avx512(_) => Isa::Avx512,
+            #[cfg(target_arch = "aarch64")]
+            DetectedIsa::Neon(_) => Isa::Neon,
+        }
+    }
+
+    /// Runs the version of `routine` that was compiled for this instruction set.
+    pub fn run<R: Routine>(self, routine: R) -> R::Output {
+        match self {
+            DetectedIsa::Scalar => routine.on_scalars(),
+            #[cfg(target_arch = "x86_64")]
+            DetectedIsa::Avx2(lanes) => lanes.run(routine),
+            #[cfg(target_arch = "x86_64")]
+            DetectedIsa::Avx512(lanes) => lanes.run(routine),
+            #[cfg(target_arch = "aarch64")]
+            DetectedIsa::Neon(lanes) => lanes.run(routine),
+        }
+    }
 }

@@ -9,8 +9,10 @@ mod isa;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+mod sized_table;
 mod vector;
 
 pub use isa::{DetectedIsa, Isa};
-pub use portable::{Bits64, Byte};
-pub use vector::{BitCount, Bitwise, ByteTable, Bytewise, Lanes, Routine, byte_table};
+pub use portable::{Bits64, Bits128, Byte};
+pub use sized_table::{LoadedTable, SizedTable};
+pub use vector::{Bitwise, ByteTable, Bytewise, Lanes, Routine, WIDEST_VECTOR, byte_table};

@@ -27,7 +27,6 @@ impl Neon {
 impl Lanes for Neon {
     type Vector = uint8x16_t;
     const BYTES: usize = 16;
-    const REGISTERS: usize = 32;
 
     #[inline(always)]
     unsafe fn load(self, from: *const u8) -> uint8x16_t {
@@ -68,15 +67,15 @@ impl Bitwise for Neon {
     }
 
     #[inline(always)]
-    fn and_not(self, a: uint8x16_t, b: uint8x16_t) -> uint8x16_t {
+    fn shift_up(self, a: uint8x16_t, count: i32) -> uint8x16_t {
         // SAFETY: `self` proves that the CPU has the instructions.
-        unsafe { vbicq_u8(a, b) }
+        unsafe { vshlq_u8(a, vdupq_n_s8(count as i8)) }
     }
 
     #[inline(always)]
-    fn choose(self, condition: uint8x16_t, yes: uint8x16_t, no: uint8x16_t) -> uint8x16_t {
+    fn shift_down(self, a: uint8x16_t, count: i32) -> uint8x16_t {
         // SAFETY: `self` proves that the CPU has the instructions.
-        unsafe { vbslq_u8(condition, yes, no) }
+        unsafe { vshlq_u8(a, vdupq_n_s8(-count as i8)) }
     }
 }
 
@@ -94,18 +93,6 @@ impl Bytewise for Neon {
     fn sub(self, a: uint8x16_t, b: uint8x16_t) -> uint8x16_t {
         // SAFETY: `self` proves that the CPU has the instructions.
         unsafe { vsubq_u8(a, b) }
-    }
-
-    #[inline(always)]
-    fn saturating_sub(self, a: uint8x16_t, b: uint8x16_t) -> uint8x16_t {
-        // SAFETY: `self` proves that the CPU has the instructions.
-        unsafe { vqsubq_u8(a, b) }
-    }
-
-    #[inline(always)]
-    fn max(self, a: uint8x16_t, b: uint8x16_t) -> uint8x16_t {
-        // SAFETY: `self` proves that the CPU has the instructions.
-        unsafe { vmaxq_u8(a, b) }
     }
 
     #[inline(always)]
@@ -135,12 +122,6 @@ impl Bytewise for Neon {
             let bytes = vcombine_u8(vdup_n_u8(bits as u8), vdup_n_u8((bits >> 8) as u8));
             vtstq_u8(bytes, vreinterpretq_u8_u64(vdupq_n_u64(EACH_BIT)))
         }
-    }
-
-    #[inline(always)]
-    fn high_nibbles(self, a: uint8x16_t) -> uint8x16_t {
-        // SAFETY: `self` proves that the CPU has the instructions.
-        unsafe { vshrq_n_u8::<4>(a) }
     }
 
     #[inline(always)]

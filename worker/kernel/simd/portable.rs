@@ -1,8 +1,8 @@
-//! The "vectors" that every CPU has: a 64-bit word, and a single byte.
+//! The "vectors" that every CPU has: one or two 64-bit words, and a single byte.
 
 use super::vector::{Bitwise, Lanes};
 
-/// A word as a vector. It holds 64 cells of a two-state rule, or eight of another.
+/// A word as a vector of eight bytes.
 #[derive(Clone, Copy)]
 pub struct Bits64;
 
@@ -45,8 +45,66 @@ impl Bitwise for Bits64 {
     }
 
     #[inline(always)]
-    fn and_not(self, a: u64, b: u64) -> u64 {
-        a & !b
+    fn shift_up(self, a: u64, count: i32) -> u64 {
+        a << count
+    }
+
+    #[inline(always)]
+    fn shift_down(self, a: u64, count: i32) -> u64 {
+        a >> count
+    }
+}
+
+/// Two words as a vector. The compiler makes one instruction of each pair where the CPU has one.
+#[derive(Clone, Copy)]
+pub struct Bits128;
+
+impl Lanes for Bits128 {
+    type Vector = [u64; 2];
+    const BYTES: usize = 16;
+
+    #[inline(always)]
+    unsafe fn load(self, from: *const u8) -> [u64; 2] {
+        // SAFETY: this is the caller's promise.
+        unsafe { from.cast::<[u64; 2]>().read_unaligned() }
+    }
+
+    #[inline(always)]
+    unsafe fn store(self, to: *mut u8, value: [u64; 2]) {
+        // SAFETY: this is the caller's promise.
+        unsafe { to.cast::<[u64; 2]>().write_unaligned(value) }
+    }
+
+    #[inline(always)]
+    fn and(self, a: [u64; 2], b: [u64; 2]) -> [u64; 2] {
+        [a[0] & b[0], a[1] & b[1]]
+    }
+}
+
+impl Bitwise for Bits128 {
+    #[inline(always)]
+    fn splat(self, byte: u8) -> [u64; 2] {
+        [Bits64.splat(byte); 2]
+    }
+
+    #[inline(always)]
+    fn or(self, a: [u64; 2], b: [u64; 2]) -> [u64; 2] {
+        [a[0] | b[0], a[1] | b[1]]
+    }
+
+    #[inline(always)]
+    fn xor(self, a: [u64; 2], b: [u64; 2]) -> [u64; 2] {
+        [a[0] ^ b[0], a[1] ^ b[1]]
+    }
+
+    #[inline(always)]
+    fn shift_up(self, a: [u64; 2], count: i32) -> [u64; 2] {
+        a.map(|word| word << count)
+    }
+
+    #[inline(always)]
+    fn shift_down(self, a: [u64; 2], count: i32) -> [u64; 2] {
+        a.map(|word| word >> count)
     }
 }
 

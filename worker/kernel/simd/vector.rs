@@ -6,6 +6,9 @@
 //! A value that implements these traits is proof that the CPU has that instruction set, which is
 //! why most methods are safe. All are inlined into one function that enables the CPU's features.
 
+/// No vector has more bytes than this.
+pub const WIDEST_VECTOR: usize = 64;
+
 /// Eight bytes, of which byte `i` has only bit `i` set.
 pub const EACH_BIT: u64 = 0x8040_2010_0804_0201;
 
@@ -26,8 +29,6 @@ pub trait Lanes: Copy {
     type Vector: Copy;
     /// How many bytes a vector holds.
     const BYTES: usize;
-    /// How many vectors the CPU can hold at once.
-    const REGISTERS: usize = 16;
 
     /// # Safety
     /// `BYTES` bytes at `from` must be readable. They need no alignment.
@@ -48,79 +49,74 @@ pub trait Lanes: Copy {
         // SAFETY: this is the caller's promise.
         unsafe { [self.load(at.sub(1)), self.load(at), self.load(at.add(1))] }
     }
+
+    /// Loads the first of `bytes`. If they are fewer than a vector, `padding` makes up the rest.
+    #[inline(always)]
+    fn load_padded(self, bytes: &[u8], padding: u8) -> Self::Vector {
+        if bytes.len() >= Self::BYTES {
+            // SAFETY: the slice holds a vector.
+            return unsafe { self.load(bytes.as_ptr()) };
+        }
+        let mut padded = [padding; WIDEST_VECTOR];
+        padded[..bytes.len()].copy_from_slice(bytes);
+        // SAFETY: the array holds any vector.
+        unsafe { self.load(padded.as_ptr()) }
+    }
+
+    /// Stores as much of `value` as fits `bytes`.
+    #[inline(always)]
+    fn store_clipped(self, bytes: &mut [u8], value: Self::Vector) {
+        if bytes.len() >= Self::BYTES {
+            // SAFETY: the slice holds a vector.
+            return unsafe { self.store(bytes.as_mut_ptr(), value) };
+        }
+        let mut whole = [0; WIDEST_VECTOR];
+        // SAFETY: the array holds any vector.
+        unsafe { self.store(whole.as_mut_ptr(), value) };
+        bytes.copy_from_slice(&whole[..bytes.len()]);
+    }
 }
 
-/// A count from 0 to 3 for each bit of a vector, as two binary digits.
-#[derive(Clone, Copy)]
-pub struct BitCount<V> {
-    pub ones: V,
-    pub twos: V,
-}
-
-/// Logic on every bit at once, for two-state rules.
+/// Logic on every bit at once.
 pub trait Bitwise: Lanes {
     /// A vector with `byte` in every lane.
     fn splat(self, byte: u8) -> Self::Vector;
     fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// Computes `a & !b`.
-    fn and_not(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Moves each byte's bits up by `count`. The new low bits may be anything.
+    fn shift_up(self, a: Self::Vector, count: i32) -> Self::Vector;
+    /// Moves each byte's bits down by `count`. The new high bits may be anything.
+    fn shift_down(self, a: Self::Vector, count: i32) -> Self::Vector;
 
     /// The bit of `yes` where `condition` is set, and of `no` elsewhere.
     #[inline(always)]
-    fn choose(self, condition: Self::Vector, yes: Self::Vector, no: Self::Vector) -> Self::Vector {
+    fn select(self, condition: Self::Vector, yes: Self::Vector, no: Self::Vector) -> Self::Vector {
         self.xor(no, self.and(condition, self.xor(yes, no)))
     }
 
-    /// Counts the ones among two bits. This is a *half adder*.
+    /// The gate whose output is bit `a + 2b + 4c` of `TRUTH`. The compiler folds the selects among constants away,
+    /// and leaves up to four instructions.
     #[inline(always)]
-    fn count_two(self, a: Self::Vector, b: Self::Vector) -> BitCount<Self::Vector> {
-        BitCount { ones: self.xor(a, b), twos: self.and(a, b) }
-    }
-
-    /// Counts the ones among three bits. This is a *full adder*.
-    #[inline(always)]
-    fn count_three(self, a: Self::Vector, b: Self::Vector, c: Self::Vector) -> BitCount<Self::Vector> {
-        let ends = self.count_two(a, c);
-        BitCount { ones: self.xor(ends.ones, b), twos: self.or(ends.twos, self.and(ends.ones, b)) }
-    }
-
-    /// A cell's next state in Conway's Life. `counts` has the live cells in each row of its 3x3 window, and
-    /// `middle_row` has its west neighbour, itself and its east neighbour.
-    #[inline(always)]
-    fn life(self, counts: [BitCount<Self::Vector>; 3], middle_row: [Self::Vector; 3]) -> Self::Vector {
-        let [above, _, below] = counts;
-        let [west, cell, east] = middle_row;
-        let beside = self.count_two(west, east);
-        let low = self.count_three(above.ones, beside.ones, below.ones);
-        // There are two or three neighbours when exactly one of the four twos is set.
-        let far = self.count_two(above.twos, below.twos);
-        let near = self.count_two(beside.twos, low.twos);
-        let two_or_three = self.and_not(self.xor(far.ones, near.ones), self.or(far.twos, near.twos));
-        self.and(two_or_three, self.or(low.ones, cell))
+    fn gate<const TRUTH: i32>(self, a: Self::Vector, b: Self::Vector, c: Self::Vector) -> Self::Vector {
+        let mut by_a = [a; 4];
+        for (pair, output) in by_a.iter_mut().enumerate() {
+            let without_a = self.splat(0xff * ((TRUTH >> (2 * pair)) & 1) as u8);
+            let with_a = self.splat(0xff * ((TRUTH >> (2 * pair + 1)) & 1) as u8);
+            *output = self.select(a, with_a, without_a);
+        }
+        self.select(c, self.select(b, by_a[3], by_a[2]), self.select(b, by_a[1], by_a[0]))
     }
 }
 
-/// Arithmetic and table look-ups on every byte at once, for rules with more states.
+/// Arithmetic and table look-ups on every byte at once.
 pub trait Bytewise: Bitwise {
     /// A [`ByteTable`] in registers. The compiler drops the part that no look-up reaches.
     type Table: Copy;
-    /// Whether a look-up of more than 16 entries takes its index modulo 64, 128 or 256, whichever
-    /// first holds them.
-    const INDICES_WRAP: bool = false;
-    /// Whether one instruction can look up only among 16 entries. The methods made for that are compiled only then.
-    const SHORT_LOOK_UPS: bool = false;
 
     /// Adds each pair of bytes, wrapping round on overflow.
     fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Subtracts each pair of bytes, wrapping round on overflow.
     fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// Subtracts each pair of unsigned bytes, stopping at zero.
-    fn saturating_sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// The larger of each pair of unsigned bytes.
-    fn max(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// Moves each byte's high four bits down. The new high bits may be anything.
-    fn high_nibbles(self, a: Self::Vector) -> Self::Vector;
     /// The byte of `yes` where `a` equals `b`, and of `no` elsewhere.
     fn if_equal(self, a: Self::Vector, b: Self::Vector, yes: Self::Vector, no: Self::Vector) -> Self::Vector;
     /// The sum of all the unsigned bytes.
@@ -133,23 +129,7 @@ pub trait Bytewise: Bitwise {
     /// Each byte's two *nibbles*, which are its low four bits and then its high four, as numbers below 16.
     #[inline(always)]
     fn nibbles(self, a: Self::Vector) -> [Self::Vector; 2] {
-        [self.and(a, self.splat(0x0f)), self.and(self.high_nibbles(a), self.splat(0x0f))]
-    }
-
-    /// The byte of `yes` where that of `a` has its top bit set, and of `no` elsewhere.
-    #[inline(always)]
-    fn if_top_bit(self, a: Self::Vector, yes: Self::Vector, no: Self::Vector) -> Self::Vector {
-        self.if_equal(self.and(a, self.splat(0x80)), self.splat(0), no, yes)
-    }
-
-    /// Gives the same as [`Lanes::load_three`], for a kernel that has more arithmetic to spare than loads.
-    ///
-    /// # Safety
-    /// A byte before `at` and two vectors from it on must be readable.
-    #[inline(always)]
-    unsafe fn load_three_lightly(self, at: *const u8) -> [Self::Vector; 3] {
-        // SAFETY: this is the caller's promise.
-        unsafe { self.load_three(at) }
+        [self.and(a, self.splat(0x0f)), self.and(self.shift_down(a, 4), self.splat(0x0f))]
     }
 
     /// Loads a table into registers.
@@ -157,8 +137,7 @@ pub trait Bytewise: Bitwise {
 
     /// Looks up `table[index]` in every lane, among the first `LEN` entries. A short `LEN` is faster.
     ///
-    /// An index of `LEN` or more gives any byte, with two exceptions when `LEN` is 16. An index of 128 or more
-    /// then gives 0, and AVX2 ignores bits 4 to 6 of any other.
+    /// An index of `LEN` or more gives any byte.
     fn look_up<const LEN: usize>(self, table: &Self::Table, index: Self::Vector) -> Self::Vector;
 }
 

@@ -1,4 +1,7 @@
-//! The loops that take a method over a band. `sweeper.rs` has the outer ones, and `walk.rs` the inner ones.
+//! The loops that take a method over a band. `sweeper.rs` cuts the band into blocks, and a method steps each block.
 
+pub mod block;
+mod cache_tile;
+pub mod prefetch;
 pub mod sweeper;
 pub mod walk;

@@ -17,12 +17,13 @@
 
 use std::ops::Range;
 
-use super::walk::{MOST_LEADING_ROWS, Prefetch, RowBlock, RowRun, lagging};
+use super::block::{RowBlock, RowRun, lagging};
+use super::cache_tile::CacheTileSize;
+use super::prefetch::Prefetch;
 use crate::kernel::Kernel;
 use crate::rows::buffer::{RowBuffer, RowPointers, RowPool};
 use crate::rows::layout::{LINE, Layout, RowSize};
 use crate::rows::populations::PopulationCounter;
-use crate::simd::Isa;
 
 /// What lies at one end of a band.
 pub enum Border<'a> {
@@ -40,7 +41,6 @@ pub enum Border<'a> {
 
 /// The working memory of sweeps.
 pub struct Sweeper {
-    tile_size: CacheTileSize,
     /// The odd generations. Row `n` of the band is in row `n % ring.rows()`.
     ring: RowBuffer,
     /// One radius of rows that stay dead, which stand for those beyond a dead edge.
@@ -55,11 +55,7 @@ impl Sweeper {
 
     /// Prepares for sweeps of up to so many `generations` over `rows` rows. It takes its working rows from `pool`.
     pub fn new(pool: &mut RowPool, rows: usize, size: RowSize, radius: usize, generations: usize) -> Sweeper {
-        Sweeper {
-            tile_size: CacheTileSize::new(size, radius),
-            ring: pool.take(ring_rows(rows, size, radius, generations)),
-            dead_rows: pool.take(radius),
-        }
+        Sweeper { ring: pool.take(ring_rows(rows, size, radius, generations)), dead_rows: pool.take(radius) }
     }
 
     /// Steps `band` by so many `generations`, in place, and refreshes its ghosts. `borders` are those at its
@@ -93,7 +89,7 @@ impl Sweeper {
         assert!(self.ring.rows() >= ring_rows(rows, size, radius, generations));
         assert_eq!(self.dead_rows.rows(), radius);
 
-        let tile = self.tile_size.for_isa(kernel.isa(), size, radius);
+        let tile = CacheTileSize::new(kernel, size);
         let tile_lag = if tile.bytes < size.stepped() { LINE } else { 0 };
         // A row of the last generation is finished one radius later still, when the generation before is done with it.
         let finishing_lag = (generations + 1) * radius;
@@ -102,14 +98,14 @@ impl Sweeper {
 
         for top in (0..rows + finishing_lag).step_by(tile.rows) {
             finder.move_to(top.saturating_sub(finishing_lag), band, &mut self.ring);
-            finder.list_runs(top, tile.rows, tile_lag, &mut runs);
+            let runs = finder.list_runs(top, tile.rows, tile_lag, &mut runs);
             let longest_lag = match runs.last() {
                 Some(run) => run.lag,
                 None => 0,
             };
             let block = RowBlock {
                 layout,
-                runs: &runs,
+                runs,
                 tile_bytes: tile.bytes,
                 tile_starts: 0..size.stepped() + longest_lag,
                 upcoming: finder.band_memory(lagging(top + tile.rows, tile.rows, 0, rows)),
@@ -136,14 +132,14 @@ impl Sweeper {
 
 /// The ring holds a block, and all the rows by which later generations lag behind it.
 fn ring_rows(rows: usize, size: RowSize, radius: usize, generations: usize) -> usize {
-    let block_rows = CacheTileSize::new(size, radius).rows;
+    let block_rows = CacheTileSize::most_rows(size, radius);
     (block_rows + (generations + 2) * radius).min(rows)
 }
 
 /// Steps `block` a tile at a time, and stops to count each tile of a generation that is due.
 ///
 /// # Safety
-/// The block must meet the conditions of [`Kernel::step_block`].
+/// The block must be sound.
 unsafe fn step_and_count(kernel: &Kernel, block: &RowBlock, counter: &mut PopulationCounter) {
     let RowBlock { layout, tile_bytes, .. } = *block;
     let size = layout.size();
@@ -160,51 +156,11 @@ unsafe fn step_and_count(kernel: &Kernel, block: &RowBlock, counter: &mut Popula
             unsafe { kernel.step_block(&part) };
 
             let last = runs[runs.len() - 1];
-            let written_len = (last.rows - 1) * size.stride() + size.stepped();
+            let written_len = size.span(last.rows).next_multiple_of(LINE);
             // SAFETY: the rows that a run writes lie one after another in one buffer.
             let written = unsafe { std::slice::from_raw_parts(last.to, written_len) };
             let columns = lagging(tile_start, tile_bytes, last.lag, size.stepped());
             counter.count_tile(kernel, layout, last.generation, written, columns);
-        }
-    }
-}
-
-/// The size of a tile. A block is as high as a tile, and as wide as the band.
-#[derive(Clone, Copy)]
-struct CacheTileSize {
-    rows: usize,
-    bytes: usize,
-}
-
-impl CacheTileSize {
-    fn new(size: RowSize, radius: usize) -> CacheTileSize {
-        /// Two generations of a tile this large fit a first-level cache of 32 KiB.
-        const TILE_BYTES: usize = 14 << 10;
-        /// Rows up to this long gain nothing from being cut.
-        const LONGEST_WHOLE_ROW: usize = 20 * LINE;
-        const FEWEST_ROWS: usize = 12;
-        const MOST_ROWS: usize = 96;
-        /// This is the tile of a 3x3 window on rows that are cut.
-        const CUT: CacheTileSize = CacheTileSize { rows: 24, bytes: 8 * LINE };
-
-        if size.stepped() <= LONGEST_WHOLE_ROW {
-            let rows = (TILE_BYTES / size.stepped()).clamp(FEWEST_ROWS, MOST_ROWS);
-            CacheTileSize { rows: rows - rows % 4, bytes: size.stepped() }
-        } else {
-            // A 5x5 window takes so long for each cell that the second-level cache keeps up with a wider tile.
-            CacheTileSize { rows: CUT.rows, bytes: CUT.bytes * radius }
-        }
-    }
-
-    /// Processors without AVX-512 mostly have a first-level cache of only 32 KiB, and there a 3x3 window is
-    /// faster on a tile of half the height. This is no part of `new`, because the coordinator works out a
-    /// band's memory before it knows the worker's processor.
-    fn for_isa(self, isa: Isa, size: RowSize, radius: usize) -> CacheTileSize {
-        let rows_are_cut = self.bytes < size.stepped();
-        if isa == Isa::Avx2 && radius == 1 && rows_are_cut {
-            CacheTileSize { rows: self.rows / 2, bytes: self.bytes }
-        } else {
-            self
         }
     }
 }
@@ -303,20 +259,32 @@ impl RowFinder {
         self.band.memory(self.first_row + rows.start..self.first_row + rows.end)
     }
 
-    /// Fills `runs` with those of the block of `height` rows from `top`, one generation after another. The
+    /// The runs of the block of `height` rows from `top`, one generation after another. The
     /// tiles of each generation lag by `tile_lag` bytes.
-    fn list_runs(&self, top: usize, height: usize, tile_lag: usize, runs: &mut Vec<RowRun>) {
-        runs.clear();
+    ///
+    /// Runs are large, so those of the block before are overwritten where they lie.
+    fn list_runs<'a>(
+        &self,
+        top: usize,
+        height: usize,
+        tile_lag: usize,
+        runs: &'a mut Vec<RowRun>,
+    ) -> &'a [RowRun] {
+        let mut count = 0;
         for generation in 1..self.generations + 1 {
             let in_block = lagging(top, height, generation * self.radius, self.rows);
             let swept = self.swept_rows(generation);
             let mut rows = in_block.start.max(swept.start)..in_block.end.min(swept.end);
             while !rows.is_empty() {
-                let run = self.first_run(generation, rows.clone(), (generation - 1) * tile_lag);
-                rows.start += run.rows;
-                runs.push(run);
+                if count == runs.len() {
+                    runs.push(RowRun::EMPTY);
+                }
+                self.find_first_run(generation, rows.clone(), (generation - 1) * tile_lag, &mut runs[count]);
+                rows.start += runs[count].rows;
+                count += 1;
             }
         }
+        &runs[..count]
     }
 
     /// The rows of `generation` that are left to the sweep, as no strip has computed them.
@@ -328,15 +296,14 @@ impl RowFinder {
         north..self.rows - south
     }
 
-    /// The run that computes the first of `rows` in `generation`. It takes as many as lie together, both in
+    /// Makes `run` the one that computes the first of `rows` in `generation`. It takes as many as lie together, both in
     /// that generation and in the one before.
     #[inline(always)]
-    fn first_run(&self, generation: usize, rows: Range<usize>, lag: usize) -> RowRun {
+    fn find_first_run(&self, generation: usize, rows: Range<usize>, lag: usize, run: &mut RowRun) {
         // The padded number of the top row of a window is the plain number of its middle row.
         let mut padded_row = rows.start;
         let mut source = self.find(generation - 1, padded_row);
-        let mut leading_rows = [std::ptr::null_mut(); MOST_LEADING_ROWS];
-        for leading_row in leading_rows.iter_mut().take(2 * self.radius) {
+        for leading_row in &mut run.leading_rows[..2 * self.radius] {
             *leading_row = source.start;
             padded_row += 1;
             source = if source.count > 1 {
@@ -346,8 +313,11 @@ impl RowFinder {
             };
         }
         let target = self.find(generation, rows.start + self.radius);
-        let count = rows.len().min(source.count).min(target.count);
-        RowRun { leading_rows, from: source.start, to: target.start, rows: count, lag, generation }
+        run.from = source.start;
+        run.to = target.start;
+        run.rows = rows.len().min(source.count).min(target.count);
+        run.lag = lag;
+        run.generation = generation;
     }
 
     /// Finds a row of `generation` by its padded number.

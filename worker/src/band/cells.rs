@@ -2,8 +2,7 @@
 
 use std::io;
 
-use sim_kernel::{Alphabet, Kernel, Layout, PopulationCounter, RowBuffer};
-use sim_model::transition::Transition;
+use sim_kernel::{Alphabet, CompiledRule, Kernel, Layout, PopulationCounter, RowBuffer};
 
 use super::blocked::Blocked;
 use super::lockstep::Lockstep;
@@ -33,12 +32,12 @@ enum BandStorage {
 
 impl Band {
     /// The bytes that a band needs, with its working memory.
-    pub fn memory(transition: &Transition, shape: BandShape) -> u128 {
+    pub fn memory(rule: &CompiledRule, shape: BandShape) -> u128 {
         let shape = shape.with_allowed_schedule();
-        let size = shape.blocking.row_size(transition, shape.cols, shape.edges);
+        let size = shape.blocking.row_size(rule, shape.cols, shape.edges);
         let rows = match shape.blocking.schedule {
-            Schedule::Blocked => Blocked::rows_needed(shape, size, transition.radius()),
-            Schedule::Lockstep => Lockstep::rows_needed(shape, transition.radius()),
+            Schedule::Blocked => Blocked::rows_needed(shape, size, rule.radius()),
+            Schedule::Lockstep => Lockstep::rows_needed(shape, rule.radius()),
         };
         let frame_bytes = if shape.edges.is_twisted() { Twisted::frame_bytes(shape) } else { 0 };
         rows as u128 * size.stride() as u128 + frame_bytes
@@ -52,7 +51,7 @@ impl Band {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
         }
         let shape = shape.with_allowed_schedule();
-        let reach = shape.blocking.reach(kernel.transition());
+        let reach = shape.blocking.reach(kernel.rule());
         let layout = Layout::new(shape.cols, kernel.packing(), shape.edges, reach);
         let storage = if shape.edges.is_twisted() {
             BandStorage::Twisted(Box::new(Twisted::new(shape, &layout)?))
@@ -76,7 +75,7 @@ impl Band {
     pub fn set_row(&mut self, kernel: &Kernel, alphabet: &Alphabet, row: usize, symbols: &[u8]) -> bool {
         let row = self.storage.first_row() + row;
         let bytes = self.storage.cells_mut().row_mut(row);
-        let are_all_known = kernel.decode(alphabet, symbols, &mut bytes[self.layout.body()]);
+        let are_all_known = kernel.decode(alphabet, symbols, &self.layout, bytes);
         self.layout.refresh_ghosts(bytes);
         are_all_known
     }
@@ -84,7 +83,7 @@ impl Band {
     /// Fills `symbols` with a row, one symbol for each cell.
     pub(super) fn get_row(&self, kernel: &Kernel, alphabet: &Alphabet, row: usize, symbols: &mut [u8]) {
         let bytes = self.storage.cells().row(self.storage.first_row() + row);
-        kernel.encode(alphabet, &bytes[self.layout.body()], symbols);
+        kernel.encode(alphabet, &self.layout, bytes, symbols);
     }
 
     /// Frees the memory of `row`, after that of the rows above. The band is then good only for getting the rest.
@@ -107,6 +106,20 @@ impl Band {
         for (row, states) in (first..).zip(states.chunks_mut(self.cols())) {
             self.get_row(kernel, &alphabet, row, states);
         }
+    }
+
+    /// The same cells in a band for another kernel. Each row is freed as it goes, so that little more memory is needed.
+    pub fn converted(mut self, old_kernel: &Kernel, kernel: &Kernel, shape: BandShape) -> io::Result<Band> {
+        let mut band = Band::new(kernel, shape)?;
+        let old_alphabet = state_numbers(old_kernel);
+        let alphabet = state_numbers(kernel);
+        let mut states = vec![0; self.cols()];
+        for row in 0..self.rows() {
+            self.get_row(old_kernel, &old_alphabet, row, &mut states);
+            self.release(row);
+            band.set_row(kernel, &alphabet, row, &states);
+        }
+        Ok(band)
     }
 
     /// Steps the band by so many `generations`, together with its neighbours.

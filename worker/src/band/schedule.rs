@@ -3,9 +3,8 @@
 //! A sweep's *reach* is how many cells a change can travel during it: its generations times the rule's radius.
 
 use serde::{Deserialize, Serialize};
-use sim_kernel::{LINE, Packing, RowSize};
+use sim_kernel::{CompiledRule, LINE, RowSize};
 use sim_model::Topology;
-use sim_model::transition::Transition;
 use strum::{IntoStaticStr, VariantArray};
 
 /// The order in which a band's rows and generations are computed.
@@ -40,31 +39,32 @@ pub struct TimeBlocking {
 impl TimeBlocking {
     /// The choice for bands of at least `rows` rows. It lowers a `halo_depth` that they can't supply.
     ///
-    /// A rule that counts over a range always runs in lockstep: its sums run down the whole band, and
-    /// would have to start anew for each block of a sweep. So does a band that is too thin for two strips.
+    /// Running sums always run in lockstep: they run down the whole band, and would have to start anew for
+    /// each block of a sweep. So does a band that is too thin for two strips.
     pub fn choose(
-        transition: &Transition,
+        rule: &CompiledRule,
         schedule: Schedule,
         rows: usize,
         cols: usize,
         has_neighbours: bool,
         mut halo_depth: usize,
     ) -> TimeBlocking {
-        let radius = transition.radius();
+        let radius = rule.radius();
         if has_neighbours {
             halo_depth = halo_depth.min(rows / radius).max(1);
         }
         let longest_sweep = TimeBlocking::longest_sweep(rows, radius);
         let is_too_thin = has_neighbours && halo_depth > longest_sweep;
-        if schedule == Schedule::Lockstep || is_too_thin || matches!(transition, Transition::Range(_)) {
+        if schedule == Schedule::Lockstep || is_too_thin || rule.needs_whole_bands() {
             let sweep = if has_neighbours { halo_depth } else { 1 };
             return TimeBlocking { schedule: Schedule::Lockstep, halo_depth, sweep };
         }
 
-        let row_bytes = cols.div_ceil(Packing::of(transition).cells_a_byte());
-        let reach = best_reach(row_bytes);
+        let plane_bytes = cols.div_ceil(rule.packing().cells_a_byte());
+        let row_bytes = plane_bytes * rule.packing().planes();
+        let reach = best_reach(rule, plane_bytes);
         if !has_neighbours {
-            return TimeBlocking { schedule, halo_depth, sweep: round_down_to_even(reach / radius) };
+            return TimeBlocking { schedule, halo_depth, sweep: round_down_to_even(reach / radius).max(2) };
         }
         let reach = limit_for_strips(reach, rows, row_bytes);
         let generations = round_down_to_even(longest_sweep.min(reach / radius));
@@ -89,17 +89,17 @@ impl TimeBlocking {
     }
 
     /// How many cells a change can travel before a row's ghosts are refreshed.
-    pub(super) fn reach(self, transition: &Transition) -> usize {
+    pub(super) fn reach(self, rule: &CompiledRule) -> usize {
         match self.schedule {
-            Schedule::Blocked => self.sweep * transition.radius(),
-            Schedule::Lockstep => transition.radius(),
+            Schedule::Blocked => self.sweep * rule.radius(),
+            Schedule::Lockstep => rule.radius(),
         }
     }
 
     /// The size in memory of a row of `cols` cells on this schedule.
-    pub fn row_size(self, transition: &Transition, cols: usize, edges: Topology) -> RowSize {
-        let reach = self.for_edges(edges).reach(transition);
-        RowSize::new(cols, Packing::of(transition), edges, reach)
+    pub fn row_size(self, rule: &CompiledRule, cols: usize, edges: Topology) -> RowSize {
+        let reach = self.for_edges(edges).reach(rule);
+        RowSize::new(cols, rule.packing(), edges, reach)
     }
 
     /// How many of the `remaining` generations the next sweep takes.
@@ -116,8 +116,8 @@ impl TimeBlocking {
     }
 }
 
-/// The reach at which a sweep over rows of `row_bytes` is fastest.
-fn best_reach(row_bytes: usize) -> usize {
+/// The reach at which a sweep over rows whose planes have so many bytes is fastest.
+fn best_reach(rule: &CompiledRule, plane_bytes: usize) -> usize {
     /// What the rows in flight may take. The working memory is about seven times this.
     const BYTES_IN_FLIGHT: usize = 800 << 10;
     const LEAST_REACH: usize = 8;
@@ -125,13 +125,16 @@ fn best_reach(row_bytes: usize) -> usize {
     const LONG_ROW: usize = 128 * LINE;
 
     // A row has `reach` ghost bytes at each end. Together they fill one cache line, or two on a long row.
-    let most_reach = if row_bytes < LONG_ROW { LINE / 2 } else { LINE };
-    let reach = (BYTES_IN_FLIGHT / row_bytes).clamp(LEAST_REACH, most_reach);
-    if row_bytes + 2 * LEAST_REACH <= LINE {
-        // A narrow row can share one line with its ghosts.
-        return reach.min((LINE - row_bytes) / 2);
-    }
-    reach
+    let most_reach = if plane_bytes < LONG_ROW { LINE / 2 } else { LINE };
+    let longest_reach =
+        (BYTES_IN_FLIGHT / plane_bytes / rule.packing().planes()).clamp(LEAST_REACH, most_reach);
+
+    // Narrower ghosts may spare a vector in each row. But each sweep also costs about as much as one more generation.
+    let cost = |reach: usize| {
+        let vectors = (plane_bytes + 2 * reach).div_ceil(rule.vector_bytes());
+        vectors as f64 * (1.0 + rule.radius() as f64 / reach as f64)
+    };
+    (LEAST_REACH..=longest_reach).min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(longest_reach)
 }
 
 /// Shortens `reach` for a thin band. Strips take `reach` rows a generation, and step them more slowly than the sweep.

@@ -76,12 +76,12 @@ impl Twisted {
         let cells = &mut self.band.cells;
         for (side, halo_row) in [(North, start - 1), (South, end)] {
             for frame_cell in &self.frame_rows[side] {
-                frame_cell.fill(cells);
+                frame_cell.fill(layout, cells);
             }
             layout.refresh_ghosts(cells.row_mut(halo_row));
         }
         for frame_cell in &self.frame_columns {
-            frame_cell.fill(cells);
+            frame_cell.fill(layout, cells);
         }
     }
 
@@ -107,8 +107,8 @@ impl Twisted {
 fn twist(frame_row: &[FrameCell], layout: &Layout, from: &[u8], to: &mut [u8]) {
     to.fill(0);
     for frame_cell in frame_row {
-        let code = frame_cell.source.bits.get(from);
-        frame_cell.target.bits.set(to, code);
+        let code = layout.get(from, frame_cell.source.bits);
+        layout.set(to, frame_cell.target.bits, code);
     }
     layout.refresh_ghosts(to);
 }
@@ -129,9 +129,9 @@ impl FrameCell {
         })
     }
 
-    fn fill(&self, cells: &mut RowBuffer) {
-        let code = self.source.bits.get(cells.row(self.source.row));
-        self.target.bits.set(cells.row_mut(self.target.row), code);
+    fn fill(&self, layout: &Layout, cells: &mut RowBuffer) {
+        let code = layout.get(cells.row(self.source.row), self.source.bits);
+        layout.set(cells.row_mut(self.target.row), self.target.bits, code);
     }
 }
 

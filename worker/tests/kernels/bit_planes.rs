@@ -63,15 +63,15 @@ fn check_round_trip(kernel: &Kernel, planes: BitPlanes, words: &[u64]) {
 }
 
 #[test]
-fn a_kernel_of_bits_steps_eight_planes_apart_on_a_layout_of_bytes() {
+fn a_circuit_steps_the_eight_bits_of_a_byte_apart() {
     const ROWS: usize = 6;
     let mut rng = Rng::new(2);
     let planes = BitPlanes { count: 8, stride: ROWS };
-    let layout = Layout::new(LINE, Packing::Bytes, Topology::Dead, 1);
+    let layout = Layout::of_whole_lines(1, Packing::Planes(1));
     for family in [Family::Life, Family::TwoStates] {
         let transition = &family.random_rule(&mut rng);
         let reference = Reference { transition, edges: Topology::Dead, rows: ROWS, cols: LINE };
-        for kernel in every_kernel(transition) {
+        for kernel in every_kernel(transition).iter().filter(|kernel| kernel.packing() != Packing::Bytes) {
             let before = random_words(planes.count * ROWS, &mut rng);
             let mut after = vec![0; before.len()];
             // A dead row lies above the planes, and another below.

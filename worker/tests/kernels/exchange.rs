@@ -4,7 +4,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use sim_kernel::Kernel;
+use sim_kernel::{Isa, Kernel};
 use sim_model::{EdgePair, Topology};
 use sim_test_support::Rng;
 use sim_worker::band::{Band, Schedule};
@@ -69,6 +69,8 @@ fn lockstep_allocates_nothing_per_generation() {
         for medium in MEDIA {
             for policy in [WaitPolicy::Spin, WaitPolicy::Yield] {
                 on_threads(medium.connect(grid.bands, policy), |index, transport| {
+                    // Each worker has a kernel of its own, and with that the interpreter's buffers.
+                    let kernel = Kernel::new(kernel.rule().clone(), Isa::fastest()).unwrap();
                     assert_no_allocations_per_generation(&kernel, grid, index, transport);
                 });
             }

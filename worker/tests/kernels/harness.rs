@@ -5,9 +5,10 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use proptest::test_runner::{Config, RngSeed};
-use sim_kernel::{Isa, Kernel};
+use sim_circuit::{Circuit, CodeChoice, Effort, GateKind, Search, TallyTable};
+use sim_kernel::{CompiledRule, Isa, Kernel};
 use sim_model::transition::Transition;
-use sim_model::{Reference, Topology};
+use sim_model::{Cancel, Reference, Topology};
 use sim_os::Wakeups;
 use sim_test_support::Rng;
 use sim_worker::band::{Band, BandShape, Schedule, TimeBlocking};
@@ -23,13 +24,53 @@ pub fn same_cases_each_time() -> Config {
     Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-/// A kernel for `transition` on each instruction set that this CPU has.
-pub fn every_kernel(transition: &Transition) -> Vec<Kernel> {
-    Isa::available().map(|isa| Kernel::new(transition.clone(), isa).unwrap()).collect()
+/// A circuit for `transition`, after a search of so many `seconds`. A rule that needs a large one gets none.
+pub fn small_circuit(
+    transition: &Transition,
+    kind: GateKind,
+    codes: CodeChoice,
+    seconds: f64,
+) -> Option<Circuit> {
+    const MOST_ENTRIES: usize = 25_000;
+    const MOST_GATES: usize = 250;
+    let table = TallyTable::of(transition, MOST_ENTRIES)?;
+    let mut search = Search::start(&table, kind, codes, MOST_GATES, Effort::from_seconds(0.01))?;
+    search.improve(Effort::from_seconds(seconds), &Cancel::default()).unwrap();
+    Some(search.finish().unwrap())
 }
 
+/// The kernels for `transition` on each instruction set that this CPU has: by its table, and by a circuit if it has one.
+///
+/// That circuit is machine code where we generate any, and is interpreted too.
+pub fn every_kernel(transition: &Transition) -> Vec<Kernel> {
+    let circuit = small_circuit(transition, GateKind::ThreeInputs, CodeChoice::Any, 0.0005);
+    let mut kernels = Vec::new();
+    for isa in Isa::available() {
+        kernels.push(Kernel::new(CompiledRule::without_circuit(transition), isa).unwrap());
+        if let Some(circuit) = &circuit {
+            kernels.extend(circuit_kernels(transition, circuit, isa));
+        }
+    }
+    kernels
+}
+
+/// The ways in which `circuit` can run on `isa`.
+pub fn circuit_kernels(transition: &Transition, circuit: &Circuit, isa: Isa) -> Vec<Kernel> {
+    let kernel = || Kernel::new(CompiledRule::by_circuit(transition, circuit.clone()), isa).unwrap();
+    if matches!(isa, Isa::Avx2 | Isa::Avx512) {
+        vec![kernel(), kernel().interpreted()]
+    } else {
+        vec![kernel()]
+    }
+}
+
+/// A circuit on the fastest instruction set, or the table if the rule has no circuit.
 pub fn fastest_kernel(transition: Transition) -> Kernel {
-    Kernel::new(transition, Isa::fastest()).unwrap()
+    let rule = match small_circuit(&transition, GateKind::ThreeInputs, CodeChoice::Any, 0.0) {
+        Some(circuit) => CompiledRule::by_circuit(&transition, circuit),
+        None => CompiledRule::without_circuit(&transition),
+    };
+    Kernel::new(rule, Isa::fastest()).unwrap()
 }
 
 /// Steps `band`, and returns its populations in the generations that `counting` picks.
@@ -105,14 +146,20 @@ impl BandedGrid {
 
     /// Steps random cells by each of the numbers of generations in `steps`, and compares them with the reference.
     pub fn check(self, transition: &Transition, steps: &[u64], rng: &mut Rng) {
+        self.check_kernels(&every_kernel(transition), steps, rng);
+    }
+
+    /// Does the same for these `kernels` of one rule.
+    pub fn check_kernels(self, kernels: &[Kernel], steps: &[u64], rng: &mut Rng) {
         let BandedGrid { rows, cols, edges, .. } = self;
+        let transition = kernels[0].transition();
         let start = random_cells(transition, rows, cols, rng);
         let reference = Reference { transition, edges, rows, cols };
         let mut expected = start.clone();
         for _ in 0..steps.iter().sum() {
             expected = reference.update(&expected);
         }
-        self.check_every_kernel(transition, &start, steps, &expected);
+        self.compare(kernels, &start, steps, &expected);
     }
 
     /// Does the same as `check` on a grid so large that the reference would take seconds.
@@ -124,14 +171,14 @@ impl BandedGrid {
         let start = random_cells(transition, self.rows, self.cols, rng);
         let kernel = fastest_kernel(transition.clone());
         let expected = self.step(&kernel, Schedule::Lockstep, Medium::Pipes, &start, steps);
-        self.check_every_kernel(transition, &start, steps, &expected);
+        self.compare(&every_kernel(transition), &start, steps, &expected);
     }
 
-    fn check_every_kernel(self, transition: &Transition, start: &[u8], steps: &[u64], expected: &[u8]) {
+    fn compare(self, kernels: &[Kernel], start: &[u8], steps: &[u64], expected: &[u8]) {
         let BandedGrid { rows, cols, .. } = self;
-        for kernel in every_kernel(transition) {
+        for kernel in kernels {
             for schedule in Schedule::ALL {
-                let actual = self.step(&kernel, schedule, Medium::Pipes, start, steps);
+                let actual = self.step(kernel, schedule, Medium::Pipes, start, steps);
                 if actual != expected {
                     let cell = (0..rows * cols).find(|&cell| actual[cell] != expected[cell]).unwrap();
                     panic!(
@@ -190,7 +237,7 @@ impl BandedGrid {
         let has_neighbours = bands > 1 || is_ring;
         let thinnest = self.rows / bands;
         let blocking =
-            TimeBlocking::choose(kernel.transition(), schedule, thinnest, cols, has_neighbours, halo_depth);
+            TimeBlocking::choose(kernel.rule(), schedule, thinnest, cols, has_neighbours, halo_depth);
         BandShape {
             rows: self.cells_of_band(kernel, index).len() / cols,
             cols,

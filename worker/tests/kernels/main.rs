@@ -5,6 +5,7 @@ mod harness;
 mod rules;
 
 mod bit_planes;
+mod circuits;
 mod exchange;
 mod misuse;
 mod model;

@@ -55,8 +55,8 @@ fn a_band_given_another_kernel_stays_within_its_memory() {
 #[test]
 fn rows_that_a_buffer_lacks_or_of_another_size_are_refused() {
     let kernel = fastest_kernel(Family::LikeOx.example());
-    let narrow = Layout::new(10, Packing::Bytes, Topology::Dead, 1);
-    let wide = Layout::new(100, Packing::Bytes, Topology::Dead, 1);
+    let narrow = Layout::new(10, kernel.packing(), Topology::Dead, 1);
+    let wide = Layout::new(1000, kernel.packing(), Topology::Dead, 1);
     let mut from = RowBuffer::new(4, narrow.size()).unwrap();
     let mut to = RowBuffer::new(4, narrow.size()).unwrap();
 

@@ -7,7 +7,7 @@ use sim_model::{Reference, Topology};
 use sim_test_support::Rng;
 use sim_worker::band::Schedule;
 
-use crate::harness::{BandedGrid, Medium, fastest_kernel, same_cases_each_time};
+use crate::harness::{BandedGrid, Medium, every_kernel, same_cases_each_time};
 use crate::rules::{Family, range_rule};
 
 proptest! {
@@ -63,7 +63,7 @@ fn a_full_shape_is_counted_exactly() {
     }
 }
 
-/// Whether a torus of live cells lives on, if that takes exactly `count` of them in `shape`. The kernel, the
+/// Whether a torus of live cells lives on, if that takes exactly `count` of them in `shape`. The kernels, the
 /// reference and the rule itself must agree on it.
 fn full_torus_survives(shape: &RangeShape, count: u32) -> bool {
     let counts_centre = true;
@@ -73,7 +73,8 @@ fn full_torus_survives(shape: &RangeShape, count: u32) -> bool {
     let reference = Reference { transition: &rule, edges: Topology::Wrap, rows: 1, cols: 1 };
     assert_eq!(reference.next_state(&[1], 0, 0), next);
     let grid = BandedGrid::in_one_band(2, 3, Topology::Wrap);
-    let cells = grid.step(&fastest_kernel(rule), Schedule::Blocked, Medium::Pipes, &[1; 6], &[1]);
-    assert_eq!(cells, [next; 6]);
+    for kernel in every_kernel(&rule) {
+        assert_eq!(grid.step(&kernel, Schedule::Blocked, Medium::Pipes, &[1; 6], &[1]), [next; 6]);
+    }
     next == 1
 }

@@ -17,8 +17,6 @@ pub enum Family {
     Life,
     /// Any sum of two states.
     TwoStates,
-    /// The B/S rules that are compiled in.
-    BuiltInCounts,
     /// Five states with the weights of `ox`.
     LikeOx,
     /// Five states with heavier weights, whose tables are longer.
@@ -29,8 +27,6 @@ pub enum Family {
     LargeWeights,
     /// Dying cells age, as in Brian's Brain.
     Generations,
-    /// Each state dies or picks one of two outcomes, by questions that the states share.
-    SharedQuestions,
     /// A 5x5 rule that tests `sum`, `outer` and one blend of them.
     Layered,
     /// A 5x5 rule in which each state tests two conditions.
@@ -41,6 +37,8 @@ pub enum Family {
     WindowTable,
     /// A decision diagram that fits in registers.
     SmallDiagram,
+    /// A diagram that only counts the neighbours in each class, as that of WireWorld does.
+    CountingDiagram,
     /// A narrow diagram, with anything from one state to 256.
     DiagramOfManyStates,
     /// A diagram that is too wide for registers.
@@ -62,23 +60,17 @@ impl Family {
         match self {
             Family::Life => births_and_survivals(&[3], &[2, 3]),
             Family::TwoStates => any_answers(small_window, &[0, rng.pick(&[1, 1, -2, 0])], rng),
-            Family::BuiltInCounts => match rng.below(4) {
-                0 => births_and_survivals(&[2, 4, 6, 8], &[2, 3, 4]),
-                1 => births_and_survivals(&[2, 3, 5, 7], &[2, 4, 6]),
-                2 => births_and_survivals(&[1, 3, 5, 7], &[2, 3, 5, 7]),
-                _ => births_and_survivals(&[2, 4, 6, 8], &[2, 3, 5, 7]),
-            },
             Family::LikeOx => answers_that_repeat(&[0, 1, 2, -1, -2], rng),
             Family::HeavierThanOx => answers_that_repeat(&[0, 1, 3, -1, -3], rng),
-            Family::SmallWeights => any_answers(Moore, &random_weights(3..=8, 3, rng), rng),
+            Family::SmallWeights => any_answers(small_window, &random_weights(3..=8, 3, rng), rng),
             Family::LargeWeights => any_answers(small_window, &random_weights(1..=40, 127, rng), rng),
             Family::Generations => generations(small_window, rng),
-            Family::SharedQuestions => shared_questions(rng),
             Family::Layered => layered(rng),
             Family::TwoConditions => two_conditions(rng),
             Family::AnyFiveByFive => any_answers(FiveByFive, &random_weights(2..=3, 2, rng), rng),
             Family::WindowTable => window_table(rng),
             Family::SmallDiagram => diagram(between(3..=8, rng), between(2..=6, rng), rng),
+            Family::CountingDiagram => counting_diagram(rng),
             Family::DiagramOfManyStates => diagram(rng.pick(&[1, 2, 17, 70, 256]), between(1..=3, rng), rng),
             Family::LargeDiagram => diagram(between(3..=32, rng), 40, rng),
             Family::Cases => cases(rng.pick(&[2, 5, 256]), rng.pick(&[0, 3, 64, 150]), rng),
@@ -112,7 +104,7 @@ fn sum_rule(window: Neighborhood, weights: &[i8], mut next: impl FnMut(u8, i32, 
     Transition::Sum(SumTable::build(window, weights.to_vec(), decide).unwrap())
 }
 
-fn births_and_survivals(born: &[i32], survives: &[i32]) -> Transition {
+pub fn births_and_survivals(born: &[i32], survives: &[i32]) -> Transition {
     sum_rule(Moore, &[0, 1], |state, sum, _| {
         let counts = if state == 0 { born } else { survives };
         u8::from(counts.contains(&sum))
@@ -139,40 +131,6 @@ fn generations(window: Neighborhood, rng: &mut Rng) -> Transition {
     sum_rule(window, &weights, |state, _, _| match state {
         0 | 1 => state + rng.below(2) as u8,
         _ => ((usize::from(state) + 1) % states) as u8,
-    })
-}
-
-fn shared_questions(rng: &mut Rng) -> Transition {
-    const WEIGHTS: [&[i8]; 7] = [
-        &[0, 1, 2, -1, -2],
-        &[0, 2, 1],
-        &[0, -2, 1],
-        &[0, 3, -3],
-        &[0, 4, -4, 1, 3, -1],
-        &[0, 8, 1],
-        &[0, -8, -1],
-    ];
-    const LARGEST_SUM: i32 = 64;
-    let weights = rng.pick(&WEIGHTS);
-    let states = weights.len();
-    // There are eight questions, and each sum has a bit with its answer to each.
-    let answers_by_sum = rng.states(256, 2 * LARGEST_SUM as usize + 1);
-    let dying_questions = rng.states(8, states);
-    let picking_questions = rng.states(4, states);
-    let first_outcomes = rng.states(states, states);
-    let second_outcomes = rng.states(states, states);
-    sum_rule(Moore, weights, |state, sum, _| {
-        let state = usize::from(state);
-        let answers = answers_by_sum[(sum + LARGEST_SUM) as usize];
-        let is_yes = |question: u8| (answers >> question) & 1 == 1;
-        // Half of the states die on a yes, and half on a no.
-        if is_yes(dying_questions[state]) == (state % 2 == 1) {
-            0
-        } else if is_yes(picking_questions[state]) {
-            second_outcomes[state]
-        } else {
-            first_outcomes[state]
-        }
     })
 }
 
@@ -294,6 +252,26 @@ fn diagram(states: usize, memories: usize, rng: &mut Rng) -> Transition {
         }
     };
     Transition::Arrangement(Diagram::from_automaton(states, 0, read, |&next| next).unwrap())
+}
+
+fn counting_diagram(rng: &mut Rng) -> Transition {
+    const MOST_CLASSES: usize = 3;
+    const COUNTS: usize = 9;
+    let states = between(2..=6, rng);
+    let class_of_state = rng.states(MOST_CLASSES, states);
+    let window = rng.pick(&[Moore, VonNeumann, Hexagonal]);
+    let results = rng.states(states, COUNTS * COUNTS * states);
+    // The automaton's memory has the counts of classes 1 and 2 as two digits.
+    let read = |&counts: &usize, cell, state: u8| {
+        if cell == Cell::Centre {
+            usize::from(results[counts * states + usize::from(state)])
+        } else if window.includes(cell) {
+            counts + [0, 1, COUNTS][usize::from(class_of_state[usize::from(state)])]
+        } else {
+            counts
+        }
+    };
+    Transition::Arrangement(Diagram::from_automaton(states, 0, read, |&next| next as u8).unwrap())
 }
 
 /// A list of so many cases, each of which fits about one window in fifty.

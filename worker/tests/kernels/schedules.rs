@@ -4,6 +4,7 @@ use std::io;
 
 use proptest::prelude::*;
 use proptest::sample::select;
+use sim_kernel::CompiledRule;
 use sim_model::Topology;
 use sim_worker::band::{Band, Schedule, TimeBlocking};
 use sim_worker::halo::{Alone, HaloMessages, Side, Transport};
@@ -13,20 +14,29 @@ use crate::rules::Family;
 
 const HAS_NEIGHBOURS: bool = true;
 
+fn rules_of_each_packing() -> Vec<CompiledRule> {
+    let mut rules = Vec::new();
+    for family in [Family::Life, Family::LikeOx, Family::Layered, Family::Range] {
+        rules.push(CompiledRule::without_circuit(&family.example()));
+        rules.push(fastest_kernel(family.example()).rule().clone());
+    }
+    rules
+}
+
 proptest! {
     #![proptest_config(same_cases_each_time())]
 
     #[test]
     fn a_band_can_supply_its_halos_and_strips(
-        transition in select([Family::Life, Family::LikeOx, Family::Layered, Family::Range].map(Family::example).to_vec()),
+        rule in select(rules_of_each_packing()),
         wanted_schedule in select(&Schedule::ALL),
         rows in prop_oneof![8..40_usize, 8..100_000_usize],
         cols in prop_oneof![1..100_usize, 1..10_000_000_usize],
         wanted_depth in prop_oneof![Just(1_usize), 1..200_usize],
     ) {
-        let radius = transition.radius();
+        let radius = rule.radius();
         let TimeBlocking { schedule, halo_depth, sweep } =
-            TimeBlocking::choose(&transition, wanted_schedule, rows, cols, HAS_NEIGHBOURS, wanted_depth);
+            TimeBlocking::choose(&rule, wanted_schedule, rows, cols, HAS_NEIGHBOURS, wanted_depth);
         prop_assert_eq!(halo_depth, wanted_depth.min(rows / radius));
         prop_assert!(sweep >= halo_depth && sweep.is_multiple_of(halo_depth));
         prop_assert!(sweep * radius <= rows);
@@ -65,9 +75,16 @@ fn sweeps_are_of_about_one_even_length() {
 }
 
 #[test]
-fn a_range_and_twisted_edges_fall_back_to_lockstep() {
+fn running_sums_and_twisted_edges_fall_back_to_lockstep() {
     let choose = |family: Family| {
-        TimeBlocking::choose(&family.example(), Schedule::Blocked, 999, 999, HAS_NEIGHBOURS, 2)
+        TimeBlocking::choose(
+            &CompiledRule::without_circuit(&family.example()),
+            Schedule::Blocked,
+            999,
+            999,
+            HAS_NEIGHBOURS,
+            2,
+        )
     };
     let lockstep = |depth| TimeBlocking { schedule: Schedule::Lockstep, halo_depth: depth, sweep: depth };
     assert_eq!(choose(Family::Life).for_edges(Topology::Wrap).schedule, Schedule::Blocked);
@@ -102,8 +119,7 @@ fn both_schedules_exchange_once_a_halo_depth_within_the_announced_length() {
             step(&mut Band::new(&kernel, shape).unwrap(), &kernel, &mut transport, GENERATIONS as u64);
 
             assert_eq!(transport.lengths.len(), GENERATIONS.div_ceil(halo_depth));
-            let announced =
-                shape.blocking.row_size(kernel.transition(), grid.cols, grid.edges).span(halo_depth);
+            let announced = shape.blocking.row_size(kernel.rule(), grid.cols, grid.edges).span(halo_depth);
             assert!(transport.lengths.iter().all(|&len| len <= announced));
         }
     }

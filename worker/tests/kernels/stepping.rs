@@ -1,13 +1,9 @@
 //! Every method, on every instruction set of this CPU and on both schedules, gives what the reference gives.
 
-use std::collections::BTreeSet;
-
 use proptest::prelude::*;
 use proptest::sample::select;
-use sim_kernel::{Isa, Kernel};
 use sim_model::{EdgePair, Topology};
 use sim_test_support::Rng;
-use strum::VariantArray;
 
 use crate::harness::{BandedGrid, same_cases_each_time};
 use crate::rules::Family::{self, *};
@@ -117,7 +113,7 @@ fn rows_long_enough_for_full_sweeps_of_64_generations_equal_the_reference() {
 }
 
 #[test]
-fn each_stencil_steps_a_few_rows_of_several_tiles() {
+fn each_method_steps_a_few_rows_of_several_tiles() {
     let mut rng = Rng::new(11);
     for (family, cols) in [
         (Life, 10_752),
@@ -146,43 +142,5 @@ fn strips_that_nearly_meet_equal_the_reference() {
                 grid.check(&family.random_rule(&mut rng), &[11, 10], &mut rng);
             }
         }
-    }
-}
-
-#[test]
-fn rules_whose_states_share_their_questions_equal_the_reference() {
-    let mut rng = Rng::new(5);
-    let grid = BandedGrid::in_one_band(60, 40, Topology::Dead);
-    for _ in 0..300 {
-        grid.check(&SharedQuestions.random_rule(&mut rng), &[1], &mut rng);
-    }
-}
-
-#[test]
-fn rules_of_two_conditions_and_compiled_tables_equal_the_reference() {
-    let mut rng = Rng::new(12);
-    let grid = BandedGrid::in_one_band(60, 70, Topology::Dead);
-    for _ in 0..40 {
-        grid.check(&TwoConditions.random_rule(&mut rng), &[1], &mut rng);
-        grid.check(&BuiltInCounts.random_rule(&mut rng), &[1], &mut rng);
-    }
-}
-
-#[test]
-fn the_random_rules_reach_every_method() {
-    let mut rng = Rng::new(3);
-    let mut rules = Vec::new();
-    for _ in 0..5 {
-        rules.extend(Family::VARIANTS.iter().map(|family| family.random_rule(&mut rng)));
-    }
-    for isa in Isa::available() {
-        let methods: BTreeSet<_> =
-            rules.iter().map(|rule| Kernel::new(rule.clone(), isa).unwrap().method()).collect();
-        let expected = match isa {
-            Isa::Scalar => 6,
-            Isa::Avx2 => 14,
-            Isa::Avx512 | Isa::Neon => 12,
-        };
-        assert_eq!(methods.len(), expected, "{isa:?} {methods:?}");
     }
 }

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use sim_io::rule::{Rule, RuleChoice, WELL_KNOWN, builtin};
-use sim_model::Result;
+use sim_kernel::{CompiledRule, Isa, Kernel, Workload};
+use sim_model::{Cancel, Result};
 
 use super::arguments::lookup;
 use crate::console::{self, Console};
@@ -41,6 +42,7 @@ impl RulesArguments {
         }
         let text = if self.table { rule.to_table()? } else { rule.to_text()? };
         console::print(text)?;
+        console.note(format_args!("a large grid is stepped by this method: {}", method(&rule)?));
         console.warn_all(&rule.warnings);
         Ok(())
     }
@@ -48,27 +50,34 @@ impl RulesArguments {
 
 /// The table of the built-in rules with their other names, and of the well-known rule strings.
 fn list_of_rules() -> Result<String> {
-    let mut list = line("name", "symbols", "edges", "description");
+    let mut list = line("name", "symbols", "edges", "method", "description");
     for rule in builtin::all() {
-        list += &rule_line(&rule.name, &rule, &rule.description);
+        list += &rule_line(&rule.name, &rule, &rule.description)?;
         for (alias, real_name) in builtin::ALIASES {
             if real_name == rule.name {
-                list += &rule_line(alias, &rule, &format!("Another name for {real_name}"));
+                list += &rule_line(alias, &rule, &format!("Another name for {real_name}"))?;
             }
         }
     }
     for (name, rule_string, title) in WELL_KNOWN {
         let rule = RuleChoice::from_argument(rule_string)?.rule;
-        list += &rule_line(name, &rule, &format!("{title}, {rule_string}"));
+        list += &rule_line(name, &rule, &format!("{title}, {rule_string}"))?;
     }
     Ok(list)
 }
 
-fn rule_line(name: &str, rule: &Rule, description: &str) -> String {
+fn rule_line(name: &str, rule: &Rule, description: &str) -> Result<String> {
     let symbols = String::from_utf8_lossy(rule.symbols.as_deref().unwrap_or_default());
-    line(name, &symbols, rule.edges.name(), description)
+    Ok(line(name, &symbols, rule.edges.name(), &method(rule)?, description))
 }
 
-fn line(name: &str, symbols: &str, edges: &str, description: &str) -> String {
-    format!("{name:<19}{symbols:<9}{edges:<7}{description}\n")
+fn line(name: &str, symbols: &str, edges: &str, method: &str, description: &str) -> String {
+    format!("{name:<19}{symbols:<9}{edges:<7}{method:<20}  {description}\n")
+}
+
+/// How this CPU would step a large job under `rule`, as `-v` says it.
+fn method(rule: &Rule) -> Result<String> {
+    let isa = Isa::fastest();
+    let compiled = CompiledRule::new(&rule.transition, isa, Workload::LARGE, &Cancel::new())?;
+    Ok(Kernel::new(compiled, isa).map(|kernel| kernel.method()).unwrap_or_default())
 }

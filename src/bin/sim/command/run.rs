@@ -10,7 +10,7 @@ use sim_engine::Settings;
 use sim_engine::bands::ranks::{self, Rank, WorkerSupply};
 use sim_engine::bands::{Host, Launcher, LocalLauncher, LocalTransport};
 use sim_engine::snapshots::{self, SnapshotOptions};
-use sim_io::format::{Format, Separator, Source, Target, misnamed_data};
+use sim_io::format::{Format, Separator, Source, Target, USUAL_GENERATIONS, misnamed_data};
 use sim_io::output::Outputs;
 use sim_io::picture::PictureOptions;
 use sim_model::wording::path_name;
@@ -213,6 +213,7 @@ impl RunArguments {
                 schedule: self.schedule,
                 halo_depth: self.halo_depth,
                 isa: self.kernel.isa()?,
+                expected_generations: self.generations.unwrap_or(USUAL_GENERATIONS),
                 cancel: cancel.clone(),
             },
             console: self.console,

@@ -12,7 +12,7 @@ use crate::format::catalog::Format;
 use crate::rule::Rule;
 
 /// A run has this many generations, unless the user or the file asks for another number.
-const USUAL_GENERATIONS: u64 = 100;
+pub const USUAL_GENERATIONS: u64 = 100;
 
 /// What a run needs to know about its grid, and what its output keeps of the input.
 #[derive(Clone, Debug)]

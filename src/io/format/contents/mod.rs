@@ -17,6 +17,6 @@ pub use cells::{Cells, RegularRows};
 pub use comments::{About, MOST_COMMENT_BYTES};
 pub use document::{Document, RuleMention, StatedPosition};
 pub use input::{Input, Notices};
-pub use metadata::{Metadata, RowLayout, StatedSize};
+pub use metadata::{Metadata, RowLayout, StatedSize, USUAL_GENERATIONS};
 pub use separator::{Separator, is_separator};
 pub use symbols::Symbols;
