@@ -5,10 +5,13 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import files, golly_rules, module, one_core, parallel, plane, size, table
+from . import files, gains, golly_rules, module, one_core, parallel, plane, size, table
 from .lab import Lab, Tools
 
 SUITES: dict[str, Callable[[Lab], None]] = {
+    "gains": gains.gains,
+    "collection": gains.collection,
+    "ceiling": one_core.ceiling,
     "ox": one_core.ox,
     "life": one_core.life,
     "rules": one_core.rules,
@@ -46,10 +49,11 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--mpi-sim", type=Path, metavar="PATH", help="a sim built with MPI")
     parser.add_argument("--mpirun", default="mpirun", metavar="CMD", help="its launcher, with any flags")
     parser.add_argument("--workdir", type=Path, help="where about 6 GB of grids go")
-    # These three are hidden, because scripts/bench passes them itself.
+    # These four are hidden, because scripts/bench passes them itself.
     parser.add_argument("--sim", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--bgolly", help=argparse.SUPPRESS)
-    parser.add_argument("--ceiling", metavar="CMD", help=argparse.SUPPRESS)
+    parser.add_argument("--release", help=argparse.SUPPRESS)
+    parser.add_argument("--ceiling", help=argparse.SUPPRESS)
 
     arguments = parser.parse_args()
     for name in arguments.suites:
@@ -61,8 +65,9 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     arguments = parse_arguments()
     tools = Tools(
-        bgolly=arguments.bgolly,
-        ceiling=arguments.ceiling,
+        bgolly=arguments.bgolly or None,
+        ceiling=arguments.ceiling or None,
+        release=Path(arguments.release) if arguments.release else None,
         life_peers=dict(arguments.peer),
         mpi_sim=arguments.mpi_sim,
         mpirun=arguments.mpirun,

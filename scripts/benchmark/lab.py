@@ -77,8 +77,10 @@ class Tools:
     """The other programs that the suites use. One that isn't available is None or empty."""
 
     bgolly: str | None
-    # This command runs ceiling.c.
+    # The program that is built from ceiling.c.
     ceiling: str | None
+    # The sim of the release f843529.
+    release: Path | None
     # Each name of a `--peer` leads to its command.
     life_peers: dict[str, str]
     mpi_sim: Path | None

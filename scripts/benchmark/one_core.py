@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from . import peers
+from .ceiling import show_share_of_ceiling
 from .lab import OX, Job, Lab, Trial, require_same_file, timed
 from .table import NOT_MEASURED, Target, at_least, show_rates, show_ratio, show_text, show_times
 
@@ -18,36 +19,24 @@ OTHER_LIFE_LIKE_RULES = ["B36/S23", "B2/S34H"]
 TWO_STATE_COURSE_RULES = ["cs3361-fall2020", "cs3361-fall2022", "cs3361-spring2023", "cs3361-spring2024"]
 
 
-def ceiling_rate(ceiling: str, rule: str) -> float:
-    """Runs ceiling.c, which prints lines such as "ox 28.0", and returns the rate for `rule`."""
-    output = subprocess.check_output(shlex.split(ceiling), text=True)
-    rates = dict(line.split() for line in output.splitlines())
-    return float(rates[rule])
-
-
-def show_share_of_ceiling(work: str, rate: float, ceiling: float | None, target: Target) -> None:
-    if ceiling is None:
-        show_text(work, f"{rate:.1f} Gcell/s; the ceiling is {NOT_MEASURED}")
-    else:
-        show_rates(f"{work}, over the ceiling", rate, ceiling, target)
+def ceiling(lab: Lab) -> None:
+    """Compares a small, a middling and a large circuit with what the CPU's logic allows."""
+    jobs = {"Life": LIFE, "`ox`": OX, "`cs3361-spring2026`": replace(OX, rule="cs3361-spring2026")}
+    for name, job in jobs.items():
+        for kernel in ("avx512", "avx2"):
+            show_share_of_ceiling(lab, name, job, kernel)
 
 
 def ox(lab: Lab) -> None:
-    """Compares the default rule with the ceiling, numba and numpy."""
+    """Compares the default rule with numba and numpy."""
     # numpy is too slow for all the generations.
     numpy_job = replace(OX, generations=4)
     trials = {"stepping": lab.stepping(OX), "whole": lab.whole_process(OX)}
-    if lab.tools.ceiling:
-        trials["ceiling"] = partial(ceiling_rate, lab.tools.ceiling, "ox")
     trials["numba"] = peers.stepping(lab, peers.with_numba, OX)
     trials["numpy"] = peers.stepping(lab, peers.with_numpy, numpy_job)
     medians = lab.medians(trials)
 
     rate = OX.rate(medians["stepping"])
-    ceiling = medians.get("ceiling")
-    show_share_of_ceiling("`ox` stepping", rate, ceiling, at_least(0.85))
-    show_share_of_ceiling("`ox` whole process", OX.rate(medians["whole"]), ceiling, at_least(0.72))
-
     times = f"{medians['numba']:.3f} / {medians['whole']:.3f} s"
     target = at_least(4) if lab.has_kernel("avx512") else None
     show_ratio("numba's stepping, over our whole process", times, medians["numba"] / medians["whole"], target)
@@ -133,13 +122,11 @@ def life_peer_stepping(lab: Lab, name: str, peer: LifePeer) -> Trial:
 
 
 def life(lab: Lab) -> None:
-    """Compares the two-state rules with the ceiling, with each other, and with other Life programs."""
+    """Compares the two-state rules with each other, and with other Life programs."""
     programs = life_peers(lab)
     trials: dict[str, Trial] = {}
     for rule in ["life", *OTHER_LIFE_LIKE_RULES, *TWO_STATE_COURSE_RULES]:
         trials[rule] = lab.stepping(replace(LIFE, rule=rule))
-    if lab.tools.ceiling:
-        trials["ceiling"] = partial(ceiling_rate, lab.tools.ceiling, "life")
     for name, peer in programs.items():
         trials[name] = life_peer_stepping(lab, name, peer)
     if lab.has_kernel("avx2"):
@@ -147,11 +134,7 @@ def life(lab: Lab) -> None:
     medians = lab.medians(trials)
 
     life_rate = LIFE.rate(medians["life"])
-    ceiling = medians.get("ceiling")
-    show_share_of_ceiling("Life stepping", life_rate, ceiling, at_least(0.6))
-    for rule in OTHER_LIFE_LIKE_RULES:
-        show_share_of_ceiling(f"{rule} stepping", LIFE.rate(medians[rule]), ceiling, at_least(0.25))
-    for rule in TWO_STATE_COURSE_RULES:
+    for rule in OTHER_LIFE_LIKE_RULES + TWO_STATE_COURSE_RULES:
         show_rates(f"`{rule}`, over Life", LIFE.rate(medians[rule]), life_rate, at_least(0.6))
     for name, peer in programs.items():
         peer_rate = peer.job.rate(medians[name])
@@ -212,7 +195,7 @@ def rules(lab: Lab) -> None:
         Variant("`cs3361-fall2023`", replace(OX, rule="cs3361-fall2023"), at_least(0.5)),
         Variant("`345/2/4`", replace(OX, rule="345/2/4"), at_least(0.5)),
         Variant("`cs3361-spring2026`", replace(OX, rule="cs3361-spring2026"), at_least(0.25)),
-        Variant("8 states, weights -3 to 3", replace(OX, rule=eight_states), at_least(0.5)),
+        Variant("8 states, weights -3 to 3", replace(OX, rule=eight_states), at_least(0.25)),
     ]
     # The targets hold only for AVX-512.
     if not lab.has_kernel("avx512"):

@@ -11,7 +11,7 @@ from .table import at_most, show_ratio
 
 LARGE_SIDE = 32_000
 # A run may use this much memory for each cell under each rule, and this much more for each worker.
-BYTES_PER_CELL = {"ox": 1.25, "life": 0.2}
+BYTES_PER_CELL = {"ox": 0.5, "life": 0.2}
 BYTES_PER_WORKER = 8e6
 SECONDS_BETWEEN_LOOKS = 0.002
 
