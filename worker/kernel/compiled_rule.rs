@@ -4,10 +4,12 @@
 //! decision goes by the size of the job. It goes by no clock, and so is the same in every run.
 
 use serde::{Deserialize, Serialize};
+use sim_circuit::registers::allocate;
 use sim_circuit::{Circuit, CodeChoice, Effort, GateKind, Program, Search, TallyTable, stored};
 use sim_model::transition::Transition;
 use sim_model::{Cancel, Result};
 
+use crate::codegen::MachineCode;
 use crate::cost::{self, CircuitCost};
 use crate::rows::layout::{LINE, Packing};
 use crate::simd::Isa;
@@ -37,6 +39,8 @@ pub struct Workload {
 pub struct CompiledRule {
     transition: Transition,
     circuit: Option<Circuit>,
+    /// The circuit's instructions, if they have been generated.
+    machine_code: Option<MachineCode>,
     /// The estimated time of one cell of the workload.
     nanoseconds_a_cell: f64,
 }
@@ -49,27 +53,40 @@ impl CompiledRule {
         workload: Workload,
         cancel: &Cancel,
     ) -> Result<CompiledRule> {
-        let mut nanoseconds_a_row = cost::fallback_nanoseconds_a_row(transition, isa, workload.cols);
-        let mut circuit = None;
-        if workload.seconds_on_one_core(nanoseconds_a_row) >= LEAST_SECONDS_TO_COMPILE {
-            let circuit_cost = CircuitCost::on(isa, workload.cols);
-            if let Some(found) = find_circuit(transition, workload, nanoseconds_a_row, circuit_cost, cancel)?
-            {
-                let with_circuit = circuit_cost.nanoseconds_a_row(&Program::new(&found, circuit_cost.kind));
-                if with_circuit < nanoseconds_a_row {
-                    nanoseconds_a_row = with_circuit;
-                    circuit = Some(found);
-                    crate::methods::circuit::prepare_to_generate_code(isa);
-                }
-            }
+        let cols = workload.cols as f64;
+        let without_circuit = cost::fallback_nanoseconds_a_row(transition, isa, workload.cols);
+        let fallback = CompiledRule {
+            nanoseconds_a_cell: without_circuit / cols,
+            ..CompiledRule::without_circuit(transition)
+        };
+        if workload.seconds_on_one_core(without_circuit) < LEAST_SECONDS_TO_COMPILE {
+            return Ok(fallback);
         }
-        let nanoseconds_a_cell = nanoseconds_a_row / workload.cols as f64;
-        Ok(CompiledRule { transition: transition.clone(), circuit, nanoseconds_a_cell })
+        let circuit_cost = CircuitCost::on(isa, workload.cols);
+        let Some(circuit) = find_circuit(transition, workload, without_circuit, circuit_cost, cancel)? else {
+            return Ok(fallback);
+        };
+        let program = allocate(&Program::new(&circuit, circuit_cost.kind));
+        let with_circuit = circuit_cost.nanoseconds_a_row(&program);
+        if with_circuit >= without_circuit {
+            return Ok(fallback);
+        }
+        Ok(CompiledRule {
+            circuit: Some(circuit),
+            machine_code: if circuit_cost.is_interpreted { None } else { Some(MachineCode::new(&program)) },
+            nanoseconds_a_cell: with_circuit / cols,
+            ..fallback
+        })
     }
 
     /// The rule without a circuit, whatever that costs.
     pub fn without_circuit(transition: &Transition) -> CompiledRule {
-        CompiledRule { transition: transition.clone(), circuit: None, nanoseconds_a_cell: f64::INFINITY }
+        CompiledRule {
+            transition: transition.clone(),
+            circuit: None,
+            machine_code: None,
+            nanoseconds_a_cell: f64::INFINITY,
+        }
     }
 
     /// The rule with a `circuit` that was made for it, whatever that costs.
@@ -83,6 +100,10 @@ impl CompiledRule {
 
     pub fn circuit(&self) -> Option<&Circuit> {
         self.circuit.as_ref()
+    }
+
+    pub(crate) fn machine_code(&self) -> Option<&MachineCode> {
+        self.machine_code.as_ref()
     }
 
     #[inline]
@@ -164,7 +185,7 @@ fn find_circuit(
     else {
         return Ok(None);
     };
-    let draft_cost = circuit_cost.nanoseconds_a_row(&search.program());
+    let draft_cost = circuit_cost.nanoseconds_a_row(&allocate(&search.program()));
     let seconds_to_step = workload.seconds(draft_cost.min(fallback_nanoseconds_a_row));
     search.improve(Effort::from_seconds(seconds_to_improve(seconds_to_step)), cancel)?;
     search.finish().map(Some)

@@ -1,10 +1,12 @@
 //! Estimates how long each method takes. The figures are nanoseconds on a Xeon of 2023, and only their ratios matter.
 
-use sim_circuit::{GateKind, Program};
+use sim_circuit::GateKind;
+use sim_circuit::registers::Allocated;
 use sim_model::transition::{NeighbourClasses, Transition};
 
+use crate::codegen;
+use crate::methods::diagram;
 use crate::methods::table::TableForm;
-use crate::methods::{circuit, diagram};
 use crate::simd::Isa;
 
 /// The time of a row under the *fallback*: the method that steps this kind of transition without a circuit.
@@ -54,6 +56,7 @@ pub fn fallback_nanoseconds_a_row(transition: &Transition, isa: Isa, cols: usize
 #[derive(Clone, Copy)]
 pub struct CircuitCost {
     pub kind: GateKind,
+    pub is_interpreted: bool,
     /// What one gate adds to the time of a row.
     pub nanoseconds_a_gate: f64,
 }
@@ -69,16 +72,17 @@ impl CircuitCost {
 
         let vectors = (cols.div_ceil(8) + GHOST_BYTES).div_ceil(vector_bytes(isa));
         let nanoseconds_a_gate = vectors as f64 * nanoseconds_an_instruction(isa);
-        match circuit::gates_of_machine_code(isa).filter(|_| circuit::may_generate_code()) {
-            Some(kind) => CircuitCost { kind, nanoseconds_a_gate },
+        match codegen::gate_kind(isa).filter(|_| codegen::is_allowed()) {
+            Some(kind) => CircuitCost { kind, is_interpreted: false, nanoseconds_a_gate },
             None => CircuitCost {
                 kind: GateKind::ThreeInputs,
+                is_interpreted: true,
                 nanoseconds_a_gate: INTERPRETER_SLOWDOWN * nanoseconds_a_gate + NANOSECONDS_A_DISPATCH,
             },
         }
     }
 
-    pub fn nanoseconds_a_row(self, program: &Program) -> f64 {
+    pub fn nanoseconds_a_row(self, program: &Allocated) -> f64 {
         program.cost() * self.nanoseconds_a_gate
     }
 }

@@ -36,7 +36,7 @@ impl Kernel {
     pub fn new(rule: CompiledRule, isa: Isa) -> Option<Kernel> {
         let detected = isa.detect()?;
         let method = match (rule.circuit(), rule.transition()) {
-            (Some(circuit), _) => Method::Circuit(CircuitMethod::new(circuit, detected)),
+            (Some(circuit), _) => Method::Circuit(CircuitMethod::new(circuit, rule.machine_code(), detected)),
             (None, Transition::Sum(table)) => Method::Table(TableMethod::new(table, isa)),
             (None, Transition::Arrangement(diagram)) => Method::Diagram(DiagramMethod::new(diagram, isa)),
             (None, Transition::Cases(table)) => Method::Cases(CasesMethod::new(table)),

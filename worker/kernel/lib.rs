@@ -5,7 +5,7 @@
 //! | `compiled_rule.rs`, `cost.rs` | [`CompiledRule`] decides whether a job is stepped by a circuit |
 //! | `kernel.rs` | [`Kernel`] joins a compiled rule, its method and an instruction set |
 //! | `methods/` | the five ways of computing a cell's next state |
-//! | `codegen/`, `interpreter.rs` | the two ways of running a circuit |
+//! | `codegen/`, `interpreter/` | the two ways of running a circuit |
 //! | `sweep/` | the loops that take a method over a band |
 //! | `rows/` | rows in memory: their layout, their buffers, converting them and counting their cells |
 //! | `simd/` | the vector operations in which all of that is written once, and each instruction set's version of them |
@@ -13,7 +13,6 @@
 //! A rule's *radius* is how far a cell looks, which is 1 for a 3x3 rule.
 #![allow(unsafe_code)]
 
-#[cfg(target_arch = "x86_64")]
 mod codegen;
 mod compiled_rule;
 mod cost;

@@ -67,7 +67,7 @@ fn generated_code_is_not_writable() {
     let maps = || std::fs::read_to_string(format!("/proc/{worker}/maps")).unwrap();
     // The line of a mapping without a file has five fields.
     let is_generated = |line: &str| line.contains(" r-xp ") && line.split_whitespace().count() == 5;
-    wait_until("the worker has generated its code", || maps().lines().any(is_generated));
+    wait_until("the worker has its code", || maps().lines().any(is_generated));
     assert!(!maps().contains(" rwx"), "{}", maps());
 }
 

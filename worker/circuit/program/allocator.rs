@@ -50,7 +50,6 @@ impl<'a> Allocator<'a> {
         let place_in_memory = |value: &Value| match *value {
             Value::Ones => Some(Place::Spill(SLOT_OF_ONES)),
             Value::Cells { plane, row, east } => Some(Place::Cells { plane, row, east }),
-            Value::Mask => Some(Place::Mask),
             Value::Gate { .. } => None,
         };
         Allocator {

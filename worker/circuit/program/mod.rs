@@ -13,6 +13,7 @@
 mod allocator;
 mod ordering;
 pub mod registers;
+mod scheduling;
 
 use rustc_hash::FxHashMap;
 
@@ -27,8 +28,6 @@ pub type ValueId = usize;
 pub enum Value {
     /// Every bit is set.
     Ones,
-    /// The bits that may be alive. It is clear beyond a dead edge.
-    Mask,
     /// One plane of the cells so many columns `east`. The `row` counts from the top of the upper cell's window.
     Cells { plane: usize, row: usize, east: isize },
     /// A gate has two or three inputs, and gives 0 if they are all 0.
@@ -95,23 +94,6 @@ impl Program {
         program
     }
 
-    /// The same program for a column at a dead edge. It ANDs each output with [`Value::Mask`].
-    pub fn masked(&self) -> Program {
-        let mut masked = Program { rows: Default::default(), ..self.clone() };
-        let mask = masked.values.len();
-        masked.values.push(Value::Mask);
-        for (steps, masked_steps) in self.rows.iter().zip(&mut masked.rows) {
-            for step in steps {
-                masked_steps.push(Step { gate: step.gate, output: None });
-                if step.output.is_some() {
-                    masked_steps.push(Step { gate: masked.values.len(), output: step.output });
-                    masked.values.push(Value::Gate { truth: truth::AND, inputs: vec![step.gate, mask] });
-                }
-            }
-        }
-        masked
-    }
-
     /// The values that a gate reads. Other values read none.
     pub fn inputs(&self, value: ValueId) -> &[ValueId] {
         self.values[value].inputs()
@@ -120,15 +102,6 @@ impl Program {
     /// How many gates a cell takes, rounded up. One that both rows share counts half.
     pub fn gates(&self) -> usize {
         (self.rows[0].len() + self.rows[1].len()).div_ceil(2)
-    }
-
-    /// About how long a row takes, in gates. Loads, stores and copies mostly run beside the gates, and count less.
-    pub fn cost(&self) -> f64 {
-        const COST_OF_A_MOVE: f64 = 0.5;
-        let [upper, lower] = registers::allocate(self).rows;
-        let gates = (self.rows[0].len() + self.rows[1].len()) as f64 / 2.0;
-        let instructions = (upper.len() + lower.len()) as f64 / 2.0;
-        gates + COST_OF_A_MOVE * (instructions - gates)
     }
 }
 

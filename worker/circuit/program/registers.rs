@@ -23,7 +23,6 @@ pub enum Place {
         row: usize,
         east: isize,
     },
-    Mask,
     /// This is a plane of the row that is written.
     Output(usize),
 }
@@ -57,18 +56,40 @@ pub enum Operation {
 
 /// A program in terms of places.
 pub struct Allocated {
+    pub kind: GateKind,
+    pub radius: usize,
+    /// How many gates a cell takes.
+    pub gates: usize,
     pub warm_up: Vec<Operation>,
     /// The lower row's operations end with the moves that take the carried values home.
     pub rows: [Vec<Operation>; 2],
     pub spill_slots: usize,
 }
 
+impl Allocated {
+    /// About how long a row takes, in gates. Loads, stores and copies mostly run beside the gates, and count less.
+    pub fn cost(&self) -> f64 {
+        const COST_OF_A_MOVE: f64 = 0.5;
+        let mut cost_of_a_turn = 0.0;
+        for operation in self.rows.iter().flatten() {
+            cost_of_a_turn += match operation {
+                Operation::Load { .. } | Operation::Store { .. } => COST_OF_A_MOVE,
+                Operation::TwoInputs { .. } | Operation::ThreeInputs { .. } => 1.0,
+            };
+        }
+        cost_of_a_turn / 2.0
+    }
+}
+
 /// Allocates `program` to the registers of AVX-512 or of AVX2, whichever has its kind of gate.
 pub fn allocate(program: &Program) -> Allocated {
-    let registers = match program.kind {
-        GateKind::ThreeInputs => 32,
-        GateKind::TwoInputs => 16,
-    };
+    match program.kind {
+        GateKind::ThreeInputs => allocate_to(program, 32),
+        GateKind::TwoInputs => allocate_to(&program.with_rows_mixed(), 16),
+    }
+}
+
+fn allocate_to(program: &Program, registers: usize) -> Allocated {
     // More homes in registers save loads and stores, until the gates between have too few. So we try some numbers.
     const FEWER_EACH_TRY: usize = 3;
     let mut in_registers = program.carries.len().min(registers - 1);
@@ -113,6 +134,12 @@ fn allocate_with_homes(program: &Program, registers: usize, in_registers: usize)
     turn.compute(&program.rows[1]);
     turn.move_home();
 
-    let spill_slots = before.spill_slots().max(turn.spill_slots());
-    Allocated { warm_up: before.operations, rows: [upper_row, turn.operations], spill_slots }
+    Allocated {
+        kind: program.kind,
+        radius: program.radius,
+        gates: program.gates(),
+        spill_slots: before.spill_slots().max(turn.spill_slots()),
+        warm_up: before.operations,
+        rows: [upper_row, turn.operations],
+    }
 }

@@ -19,6 +19,7 @@ use crate::circuit::Circuit;
 use crate::design::{CodeChoice, Design, Questions};
 use crate::gates::GateKind;
 use crate::program::Program;
+use crate::program::registers::allocate;
 use crate::stored;
 use crate::tallies::TallyTable;
 
@@ -112,7 +113,7 @@ impl<'a> Search<'a> {
 
     fn keep_best(&mut self, count: usize) {
         // The order of positive floats is that of their bits.
-        self.drafts.sort_by_cached_key(|draft| draft.program(&self.problem).cost().to_bits());
+        self.drafts.sort_by_cached_key(|draft| allocate(&draft.program(&self.problem)).cost().to_bits());
         self.drafts.truncate(count);
     }
 

@@ -13,6 +13,7 @@ use iced_x86::{
     BlockEncoder, BlockEncoderOptions, Code, IcedError, Instruction, InstructionBlock, MemoryOperand,
     Register,
 };
+use sim_circuit::GateKind;
 use sim_circuit::registers::{Allocated, Operation, Place, SLOT_OF_ONES};
 use sim_circuit::truth::{A, B};
 
@@ -51,7 +52,7 @@ enum Label {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum VectorSet {
+enum VectorSet {
     Avx2,
     Avx512,
 }
@@ -70,11 +71,17 @@ impl VectorSet {
     }
 }
 
-/// The machine code of a program with this `radius`. It may be copied to any address.
-pub fn assemble(program: &Allocated, radius: usize, vectors: VectorSet) -> Result<Vec<u8>, IcedError> {
+/// The machine code of `program`, which may be copied to any address. It is AVX-512 for gates of three inputs, and
+/// AVX2 for gates of two.
+pub fn assemble(program: &Allocated, is_masked: bool) -> Result<Vec<u8>, IcedError> {
+    let vectors = match program.kind {
+        GateKind::ThreeInputs => VectorSet::Avx512,
+        GateKind::TwoInputs => VectorSet::Avx2,
+    };
     let mut writer = Writer {
         vectors,
-        leading_rows: 2 * radius,
+        is_masked,
+        leading_rows: 2 * program.radius,
         leading_row: None,
         label: None,
         instructions: Vec::new(),
@@ -86,6 +93,8 @@ pub fn assemble(program: &Allocated, radius: usize, vectors: VectorSet) -> Resul
 
 struct Writer {
     vectors: VectorSet,
+    /// Whether the code is for columns at a dead edge, and so keeps the cells beyond that dead.
+    is_masked: bool,
     /// How many rows the warm-up may read.
     leading_rows: usize,
     /// Which of them the first of [`INPUT_ROWS`] points at.
@@ -148,19 +157,28 @@ impl Writer {
         self.point_at_column(OUTPUT_ROW, offset_of!(RowRun, to))?;
         self.push(Instruction::with2(Code::Mov_r64_rm64, ROWS_LEFT, field_of_run(offset_of!(RowRun, rows)))?);
 
+        let [first_row, second_row] = INPUT_ROWS;
         self.label = Some(Label::NextRows);
-        for (row, operations) in program.rows.iter().enumerate() {
-            self.operations(operations)?;
-            self.point_a_row_down(INPUT_ROWS[(row + 1) % 2], INPUT_ROWS[row % 2])?;
-            self.point_a_row_down(OUTPUT_ROW, OUTPUT_ROW)?;
-            self.push(Instruction::with1(Code::Dec_rm64, ROWS_LEFT)?);
-            if row == 0 {
-                self.jump(Code::Je_rel32_64, Label::ColumnDone)?;
-            }
+        self.point_a_row_down(second_row, first_row)?;
+        if self.vectors == VectorSet::Avx2 {
+            // The lower row's gates start early. If there is no lower row, they read the first new row again.
+            self.push(Instruction::with2(Code::Cmp_rm64_imm8, ROWS_LEFT, 1)?);
+            self.push(Instruction::with2(Code::Cmove_r64_rm64, second_row, first_row)?);
         }
-        self.jump(Code::Jne_rel32_64, Label::NextRows)?;
+        self.operations(&program.rows[0])?;
+        self.finish_row(Code::Je_rel32_64, Label::ColumnDone)?;
+        self.operations(&program.rows[1])?;
+        self.point_a_row_down(first_row, second_row)?;
+        self.finish_row(Code::Jne_rel32_64, Label::NextRows)?;
         self.label = Some(Label::ColumnDone);
         Ok(())
+    }
+
+    /// Counts a row as written. The `jump` tests whether that leaves none.
+    fn finish_row(&mut self, jump: Code, target: Label) -> Result<(), IcedError> {
+        self.point_a_row_down(OUTPUT_ROW, OUTPUT_ROW)?;
+        self.push(Instruction::with1(Code::Dec_rm64, ROWS_LEFT)?);
+        self.jump(jump, target)
     }
 
     /// Points `register` at the current column of the row whose address is in this `field` of the run.
@@ -186,9 +204,22 @@ impl Writer {
 
     fn operations(&mut self, operations: &[Operation]) -> Result<(), IcedError> {
         for &operation in operations {
+            if self.is_masked
+                && let Operation::Store { to: Place::Output(_), from } = operation
+            {
+                self.apply_mask(from)?;
+            }
             let instruction = self.instruction_for(operation)?;
             self.push(instruction);
         }
+        Ok(())
+    }
+
+    /// Later gates may still read the register. That does no harm, as they too are masked in the bits that it loses.
+    fn apply_mask(&mut self, register: usize) -> Result<(), IcedError> {
+        let vector = self.vectors.register(register);
+        let mask = MemoryOperand::with_base_index(MASK, COLUMN);
+        self.push(Instruction::with3(two_input_code(A & B, self.vectors), vector, vector, mask)?);
         Ok(())
     }
 
@@ -235,7 +266,6 @@ impl Writer {
         Ok(match place {
             Place::Register(_) => unreachable!("a register has no address"),
             Place::Spill(slot) => MemoryOperand::with_base_displ(SPILLS, (slot * LINE) as i64),
-            Place::Mask => MemoryOperand::with_base_index(MASK, COLUMN),
             Place::Output(plane) => in_plane(OUTPUT_ROW, plane, 0),
             Place::Cells { plane, row, east } if row >= self.leading_rows => {
                 in_plane(INPUT_ROWS[row - self.leading_rows], plane, east)

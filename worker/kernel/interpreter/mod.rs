@@ -16,13 +16,13 @@ use self::plan::{CellsInRow, Part, Plan, Target};
 use crate::rows::buffer::CacheLine;
 use crate::rows::layout::{LINE, Layout};
 use crate::simd::{Bits128, Bitwise, Bytewise, DetectedIsa, Routine};
-use crate::sweep::block::RowRun;
+use crate::sweep::block::{RowBlock, RowRun};
 
 /// A stretch has at most this many cache lines. With an odd number, the buffers spread over the sets of the cache.
 const LINES_A_STRETCH: usize = 21;
 
 /// Cuts a `tile` into stretches of about one length.
-pub fn stretches(tile: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+fn stretches(tile: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let lines = tile.len() / LINE;
     let len = LINE * lines.div_ceil(lines.div_ceil(LINES_A_STRETCH));
     tile.clone().step_by(len).map(move |start| start..tile.end.min(start + len))
@@ -69,21 +69,28 @@ impl Interpreter {
         Interpreter { plan, idle_memories }
     }
 
-    /// Steps a stretch of each plane of a run.
-    ///
     /// # Safety
-    /// The run must be one of a sound block with this `layout` and the program's planes. `stretch` must be one of the
-    /// [`stretches`] of one of its tiles.
-    pub unsafe fn step(&self, isa: DetectedIsa, run: &RowRun, stretch: Range<usize>, layout: &Layout) {
+    /// The block must be sound, and have the program's planes.
+    pub unsafe fn step_block(&self, isa: DetectedIsa, block: &RowBlock) {
         let idle_memories = || self.idle_memories.lock().unwrap_or_else(PoisonError::into_inner);
         let idle = idle_memories().pop();
         let mut memory = idle.unwrap_or_else(|| WorkingMemory::new(&self.plan));
-        isa.run(WalkDown { plan: &self.plan, memory: &mut memory, run, stretch, layout });
+        for (run, tile) in block.tiles() {
+            for stretch in stretches(tile) {
+                isa.run(WalkDown {
+                    plan: &self.plan,
+                    memory: &mut memory,
+                    run,
+                    stretch,
+                    layout: block.layout,
+                });
+            }
+        }
         idle_memories().push(memory);
     }
 }
 
-/// The work of [`Interpreter::step`], whose caller vouches for it.
+/// Steps a stretch of each plane of a run. The caller of [`Interpreter::step_block`] vouches for those.
 struct WalkDown<'a> {
     plan: &'a Plan,
     memory: &'a mut WorkingMemory,
@@ -109,15 +116,15 @@ impl WalkDown<'_> {
     #[inline(always)]
     fn walk_down<L: Bitwise>(mut self, lanes: L) {
         let plan = self.plan;
-        if let Some(mask) = plan.mask {
-            self.memory.addresses[mask] = self.layout.mask()[self.stretch.clone()].as_ptr().cast_mut();
-        }
         // The warm-up counts as a row before the first, so that the loops over gates are compiled only once.
         for rows_begun in 0..=self.run.rows {
             let row = rows_begun.saturating_sub(1);
             let part = if rows_begun == 0 { &plan.warm_up } else { &plan.rows[row % 2] };
             self.find_cells(part, row);
             self.apply_gates(lanes, part, row);
+            if rows_begun > 0 {
+                self.apply_mask(lanes, row);
+            }
             if row % 2 == 1 {
                 for &(from, to) in &plan.swaps {
                     self.memory.addresses.swap(from, to);
@@ -151,8 +158,30 @@ impl WalkDown<'_> {
             let addresses = &mut self.memory.addresses;
             let inputs = [addresses[gate.inputs[0]], addresses[gate.inputs[1]], addresses[gate.inputs[2]]];
             addresses[gate.value] = result;
-            // SAFETY: each address is that of a buffer or of the mask, or lies in a row of the run.
+            // SAFETY: each address is that of a buffer, or lies in a row of the run.
             unsafe { apply_gate(lanes, gate.truth, result, inputs, self.stretch.len()) };
+        }
+    }
+
+    /// Clears what the gates have written beyond a dead edge.
+    #[inline(always)]
+    fn apply_mask<L: Bitwise>(&self, lanes: L, row_in_run: usize) {
+        let size = self.layout.size();
+        for (bytes, is_masked) in self.layout.split_by_mask(self.stretch.clone()) {
+            if !is_masked {
+                continue;
+            }
+            for plane in 0..size.planes() {
+                let output =
+                    self.run.to.wrapping_add(row_in_run * size.stride() + plane * size.plane_stride());
+                for x in bytes.clone().step_by(L::BYTES) {
+                    // SAFETY: the vector lies in the stretch, which the run may write and the mask covers.
+                    unsafe {
+                        let mask = lanes.load(self.layout.mask().as_ptr().add(x));
+                        lanes.store(output.add(x), lanes.and(lanes.load(output.add(x)), mask));
+                    }
+                }
+            }
         }
     }
 }

@@ -15,7 +15,6 @@ pub struct Plan {
     pub swaps: Vec<(ValueId, ValueId)>,
     /// The values that keep a buffer from turn to turn, with the one that they start in.
     pub first_buffers: Vec<(ValueId, usize)>,
-    pub mask: Option<ValueId>,
     pub value_count: usize,
     pub buffer_count: usize,
     /// How many rows of the window the warm-up reads.
@@ -83,7 +82,6 @@ impl Plan {
             buffer_count: planner.buffer_count,
             first_buffers,
             leading_rows,
-            mask: program.values.iter().position(|value| matches!(value, Value::Mask)),
         }
     }
 }

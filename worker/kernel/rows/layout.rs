@@ -169,6 +169,7 @@ pub struct Layout {
     packing: Packing,
     size: RowSize,
     mask: Vec<u8>,
+    /// Whole cache lines whose mask has all bits set, so that kernels may skip it.
     unmasked: Range<usize>,
     cell_mask: Vec<u8>,
     ghost_copies: Vec<GhostCopy>,
@@ -237,9 +238,14 @@ impl Layout {
         &self.mask
     }
 
-    /// Whole cache lines whose mask has all bits set, so that kernels may skip it.
-    pub(crate) fn unmasked(&self) -> Range<usize> {
-        self.unmasked.clone()
+    /// Cuts `bytes` between cache lines into a west, a middle and an east piece, and says which need the mask. Any
+    /// may be empty.
+    #[inline(always)]
+    pub(crate) fn split_by_mask(&self, bytes: Range<usize>) -> [(Range<usize>, bool); 3] {
+        let west = bytes.start..bytes.end.min(self.unmasked.start);
+        let middle = bytes.start.max(self.unmasked.start)..bytes.end.min(self.unmasked.end);
+        let east = bytes.start.max(self.unmasked.end)..bytes.end;
+        [(west, true), (middle, false), (east, true)]
     }
 
     /// For each stepped byte, this has the bits that are cells themselves, and neither ghosts nor padding.

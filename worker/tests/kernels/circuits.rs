@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use sim_circuit::{CodeChoice, Effort, GateKind, Program, Search, TallyTable, registers, stored};
-use sim_kernel::{CompiledRule, Isa, Workload};
+use sim_kernel::{CompiledRule, Isa, Kernel, Workload};
 use sim_model::transition::Transition;
 use sim_model::{Cancel, ErrorKind, Topology};
 use sim_test_support::Rng;
@@ -72,6 +72,18 @@ fn a_longer_search_finds_fewer_gates_and_the_same_ones_every_time() {
         let gates = |seconds| Program::new(&search(seconds), kind).gates();
         assert!(gates(0.05) < gates(0.0), "{kind:?}");
         assert_eq!(search(0.01), search(0.01));
+    }
+}
+
+/// On a cluster, a worker's CPU may differ from that of the coordinator, which generates the code.
+#[test]
+fn a_rule_that_was_compiled_for_one_instruction_set_runs_on_every_other() {
+    let transition = Life.example();
+    for coordinators_isa in [Isa::Avx512, Isa::Avx2, Isa::Neon, Isa::Scalar] {
+        let rule = CompiledRule::new(&transition, coordinators_isa, Workload::LARGE, &Cancel::new()).unwrap();
+        assert!(rule.circuit().is_some());
+        let kernels: Vec<_> = Isa::available().map(|isa| Kernel::new(rule.clone(), isa).unwrap()).collect();
+        BandedGrid::in_one_band(21, 1500, Topology::Dead).check_kernels(&kernels, &[3], &mut Rng::new(1));
     }
 }
 
