@@ -63,6 +63,8 @@ pub struct Allocated {
     pub warm_up: Vec<Operation>,
     /// The lower row's operations end with the moves that take the carried values home.
     pub rows: [Vec<Operation>; 2],
+    /// Whether the upper row's operations may read the second new row already.
+    pub has_mixed_rows: bool,
     pub spill_slots: usize,
 }
 
@@ -83,9 +85,14 @@ impl Allocated {
 
 /// Allocates `program` to the registers of AVX-512 or of AVX2, whichever has its kind of gate.
 pub fn allocate(program: &Program) -> Allocated {
+    const AVX512_REGISTERS: usize = 32;
+    const AVX2_REGISTERS: usize = 16;
     match program.kind {
-        GateKind::ThreeInputs => allocate_to(program, 32),
-        GateKind::TwoInputs => allocate_to(&program.with_rows_mixed(), 16),
+        GateKind::ThreeInputs => allocate_to(program, AVX512_REGISTERS),
+        GateKind::TwoInputs if program.gains_from_mixing(AVX2_REGISTERS) => {
+            Allocated { has_mixed_rows: true, ..allocate_to(&program.with_rows_mixed(), AVX2_REGISTERS) }
+        }
+        GateKind::TwoInputs => allocate_to(program, AVX2_REGISTERS),
     }
 }
 
@@ -141,5 +148,6 @@ fn allocate_with_homes(program: &Program, registers: usize, in_registers: usize)
         spill_slots: before.spill_slots().max(turn.spill_slots()),
         warm_up: before.operations,
         rows: [upper_row, turn.operations],
+        has_mixed_rows: false,
     }
 }

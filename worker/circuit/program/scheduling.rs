@@ -1,7 +1,7 @@
 //! *List scheduling*: mixes the gates of a turn's two rows, so that gates which follow each other can run together.
 //!
 //! A core starts up to four gates in a cycle, but only gates whose inputs are ready, and it looks just some dozens
-//! of instructions ahead. Gates of two inputs form longer chains than that, so one row alone leaves the core half idle.
+//! of instructions ahead. Gates of two inputs can form longer chains than that, and leave the core half idle.
 
 use std::cmp::Reverse;
 
@@ -12,6 +12,13 @@ const GATES_A_CYCLE: usize = 4;
 const LOOK_AHEAD: usize = 48;
 
 impl Program {
+    /// Mixing spills more values. That pays only if the chains are long, and the carried values leave some of
+    /// the `registers` free.
+    pub(super) fn gains_from_mixing(&self, registers: usize) -> bool {
+        const LONG_CHAIN: usize = 25;
+        self.carries.len() < registers && self.chain_lengths().iter().any(|&length| length >= LONG_CHAIN)
+    }
+
     /// The same program, with its rows mixed. The first part still writes the upper row alone, but it may read the
     /// second new row, and do some of the lower row's work.
     pub(super) fn with_rows_mixed(&self) -> Program {

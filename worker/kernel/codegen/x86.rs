@@ -160,7 +160,7 @@ impl Writer {
         let [first_row, second_row] = INPUT_ROWS;
         self.label = Some(Label::NextRows);
         self.point_a_row_down(second_row, first_row)?;
-        if self.vectors == VectorSet::Avx2 {
+        if program.has_mixed_rows {
             // The lower row's gates start early. If there is no lower row, they read the first new row again.
             self.push(Instruction::with2(Code::Cmp_rm64_imm8, ROWS_LEFT, 1)?);
             self.push(Instruction::with2(Code::Cmove_r64_rm64, second_row, first_row)?);

@@ -65,6 +65,21 @@ fn the_random_rules_reach_circuits_of_every_width_and_circuits_that_spill() {
 }
 
 #[test]
+fn mixed_rows_equal_the_reference_on_odd_and_even_heights() {
+    let transition = LikeOx.example();
+    let circuit = small_circuit(&transition, GateKind::TwoInputs, CodeChoice::Any, 0.0).unwrap();
+    assert!(registers::allocate(&Program::new(&circuit, GateKind::TwoInputs)).has_mixed_rows);
+    let kernels: Vec<_> =
+        Isa::available().flat_map(|isa| circuit_kernels(&transition, &circuit, isa)).collect();
+    let mut rng = Rng::new(1);
+    for rows in 1..=4 {
+        for edges in [Topology::Dead, Topology::Wrap] {
+            BandedGrid::in_one_band(rows, 1500, edges).check_kernels(&kernels, &[1, 2], &mut rng);
+        }
+    }
+}
+
+#[test]
 fn a_longer_search_finds_fewer_gates_and_the_same_ones_every_time() {
     let transition = LikeOx.example();
     for kind in KINDS {
