@@ -195,7 +195,7 @@ def rules(lab: Lab) -> None:
         Variant("`cs3361-fall2023`", replace(OX, rule="cs3361-fall2023"), at_least(0.5)),
         Variant("`345/2/4`", replace(OX, rule="345/2/4"), at_least(0.5)),
         Variant("`cs3361-spring2026`", replace(OX, rule="cs3361-spring2026"), at_least(0.25)),
-        Variant("8 states, weights -3 to 3", replace(OX, rule=eight_states), at_least(0.25)),
+        Variant("8 states, weights -3 to 3", replace(OX, rule=eight_states), at_least(0.5)),
     ]
     # The targets hold only for AVX-512.
     if not lab.has_kernel("avx512"):

@@ -1,11 +1,14 @@
 //! Every method, on every instruction set of this CPU and on both schedules, gives what the reference gives.
 
+use std::collections::BTreeSet;
+
 use proptest::prelude::*;
 use proptest::sample::select;
 use sim_model::{EdgePair, Topology};
 use sim_test_support::Rng;
+use strum::VariantArray;
 
-use crate::harness::{BandedGrid, same_cases_each_time};
+use crate::harness::{BandedGrid, every_kernel, same_cases_each_time};
 use crate::rules::Family::{self, *};
 
 const PLAIN_EDGES: [Topology; 2] = [Topology::Dead, Topology::Wrap];
@@ -143,4 +146,16 @@ fn strips_that_nearly_meet_equal_the_reference() {
             }
         }
     }
+}
+
+#[test]
+fn the_random_rules_reach_every_method() {
+    let mut rng = Rng::new(3);
+    let mut methods = BTreeSet::new();
+    for family in Family::VARIANTS {
+        for kernel in every_kernel(&family.random_rule(&mut rng)) {
+            methods.insert(if kernel.gates().is_some() { "circuit".into() } else { kernel.method() });
+        }
+    }
+    assert_eq!(Vec::from_iter(methods), ["circuit", "diagram", "list of cases", "running sums", "table"]);
 }
