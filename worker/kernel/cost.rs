@@ -5,8 +5,8 @@ use sim_circuit::registers::Allocated;
 use sim_model::transition::{NeighbourClasses, Transition};
 
 use crate::codegen;
-use crate::methods::diagram;
 use crate::methods::table::TableForm;
+use crate::methods::{diagram, running_sums};
 use crate::simd::Isa;
 
 /// The time of a row under the *fallback*: the method that steps this kind of transition without a circuit.
@@ -45,7 +45,7 @@ pub fn fallback_nanoseconds_a_row(transition: &Transition, isa: Isa, cols: usize
             }
         }
         Transition::Range(rule) => {
-            let rectangles = rule.shape().half_widths().chunk_by(PartialEq::eq).count();
+            let rectangles = running_sums::rectangles(rule.shape().half_widths()).len();
             by_vector(FOR_RUNNING_SUMS + FOR_EACH_RECTANGLE * rectangles)
         }
         Transition::Cases(_) => by_cell(A_LIST_OF_CASES),

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use num_integer::gcd;
 use serde::Serialize;
 use sim_model::wording::count;
 
@@ -102,11 +103,6 @@ fn speed(dx: i64, dy: i64, period: u64) -> String {
     } else {
         format!("({longer},{shorter})c{denominator} oblique")
     }
-}
-
-/// The greatest common divisor, by Euclid's algorithm.
-fn gcd(one: u64, other: u64) -> u64 {
-    if other == 0 { one } else { gcd(other, one % other) }
 }
 
 impl Display for Fate {

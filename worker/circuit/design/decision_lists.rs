@@ -8,11 +8,12 @@
 //! value can decide them, and they are taken away. That repeats until the entries that are left all agree.
 
 use itertools::Itertools;
+use num_integer::gcd;
 
 use super::bits_for;
 use super::number::for_each_combination;
 use super::questions::{Question, Questions};
-use crate::tallies::{Entries, Entry, TallyTable, greatest_common_divisor};
+use crate::tallies::{Entries, Entry, TallyTable};
 
 /// A factor for the 3x3 square's total, and one for the 5x5 square's.
 type Blend = [i32; 2];
@@ -45,7 +46,7 @@ pub fn find_questions(table: &TallyTable) -> Option<Questions> {
 /// The sets of blends to try, the simplest first.
 fn sets_of_blends() -> Vec<Vec<Blend>> {
     let factors = itertools::iproduct!(1..=LARGEST_FACTOR, (-LARGEST_FACTOR..=LARGEST_FACTOR).rev());
-    let factors = factors.filter(|&(sum, outer)| outer != 0 && greatest_common_divisor(sum, outer) == 1);
+    let factors = factors.filter(|&(sum, outer)| outer != 0 && gcd(sum, outer) == 1);
     let mut sets = vec![vec![SUM, OUTER]];
     for (sum, outer) in factors.sorted_by_key(|&(sum, outer)| (outer < 0, sum + outer.abs(), -sum)) {
         sets.push(vec![SUM, OUTER, [sum - outer, outer]]);

@@ -13,8 +13,6 @@ pub const XOR: u8 = A ^ B;
 pub const PARITY: u8 = A ^ B ^ C;
 /// The high bit of `a + b + c`.
 pub const MAJORITY: u8 = (A & B) | (A & C) | (B & C);
-/// This is `b` where `a` is set, and `c` elsewhere.
-pub const SELECT: u8 = (A & B) | (!A & C);
 
 /// Applies a gate to 64 sets of inputs at once.
 #[inline(always)]

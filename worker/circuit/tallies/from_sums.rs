@@ -1,5 +1,6 @@
 //! The tallies of rules that add their neighbours up.
 
+use num_integer::gcd;
 use sim_model::transition::{Cell, Neighborhood, RangeRule, SumTable, possible_totals};
 
 use super::{LARGEST_RADIUS, Offset, Tally, TallyTable, cells_to_tally, cells_where};
@@ -8,7 +9,7 @@ pub fn of_sum_table(table: &SumTable, most_entries: usize) -> Option<TallyTable>
     let neighborhood = table.neighborhood();
     // Weights of 0, 5 and 10 need no more bits than 0, 1 and 2.
     let weights = table.weights().iter().map(|&weight| i32::from(weight));
-    let unit = weights.clone().fold(0, greatest_common_divisor).max(1);
+    let unit = weights.clone().fold(0, gcd).max(1);
     let weights: Vec<i32> = weights.map(|weight| weight / unit).collect();
 
     let sums = possible_totals(&weights, neighborhood.inner_cells() as usize);
@@ -55,8 +56,4 @@ pub fn of_range_rule(rule: &RangeRule, most_entries: usize) -> Option<TallyTable
         range,
         next,
     ))
-}
-
-pub fn greatest_common_divisor(a: i32, b: i32) -> i32 {
-    if b == 0 { a.abs() } else { greatest_common_divisor(b, a % b) }
 }

@@ -6,8 +6,6 @@
 mod from_diagram;
 mod from_sums;
 
-pub use from_sums::greatest_common_divisor;
-
 use sim_model::transition::Transition;
 use xxhash_rust::xxh3::Xxh3Default;
 

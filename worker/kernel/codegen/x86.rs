@@ -15,7 +15,7 @@ use iced_x86::{
 };
 use sim_circuit::GateKind;
 use sim_circuit::registers::{Allocated, Operation, Place, SLOT_OF_ONES};
-use sim_circuit::truth::{A, B};
+use sim_circuit::truth::{A, AND, B, XOR};
 
 use crate::rows::layout::LINE;
 use crate::sweep::block::RowRun;
@@ -219,7 +219,7 @@ impl Writer {
     fn apply_mask(&mut self, register: usize) -> Result<(), IcedError> {
         let vector = self.vectors.register(register);
         let mask = MemoryOperand::with_base_index(MASK, COLUMN);
-        self.push(Instruction::with3(two_input_code(A & B, self.vectors), vector, vector, mask)?);
+        self.push(Instruction::with3(two_input_code(AND, self.vectors), vector, vector, mask)?);
         Ok(())
     }
 
@@ -304,9 +304,7 @@ fn in_plane(row: Register, plane: usize, east: isize) -> MemoryOperand {
 }
 
 fn two_input_code(truth: u8, vectors: VectorSet) -> Code {
-    const AND: u8 = A & B;
     const OR: u8 = A | B;
-    const XOR: u8 = A ^ B;
     const AND_NOT: u8 = !A & B;
     match truth {
         AND => vectors.either(Code::VEX_Vpand_ymm_ymm_ymmm256, Code::EVEX_Vpandq_zmm_k1z_zmm_zmmm512b64),

@@ -71,13 +71,13 @@ macro_rules! count {
 
 count!(u8, u16, u32);
 
-struct ShapeRectangle {
+pub struct ShapeRectangle {
     /// These count from the shape's first row.
     rows: Range<usize>,
     half_width: usize,
 }
 
-fn rectangles(half_widths: &[usize]) -> Vec<ShapeRectangle> {
+pub fn rectangles(half_widths: &[usize]) -> Vec<ShapeRectangle> {
     let mut rectangles = Vec::new();
     let mut top = 0;
     for rows in half_widths.chunk_by(PartialEq::eq) {
