@@ -130,6 +130,7 @@ pub struct Statistics {
 
 /// One worker's band, and what the worker has done.
 pub struct WorkerStatistics {
+    /// Its rows before any boundary moved.
     pub rows: Range<usize>,
     pub totals: Totals,
 }

@@ -65,6 +65,7 @@ pub struct Phases {
 /// One worker's band, times and halo traffic.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WorkerReport {
+    /// This and `rows` are the band that it was given at the start.
     pub first_row: usize,
     pub rows: usize,
     pub compute_seconds: f64,
@@ -75,6 +76,14 @@ pub struct WorkerReport {
     pub bytes_sent: u64,
     /// The CPU that `--pin` gave it.
     pub cpu: Option<usize>,
+    /// How often a boundary of its band moved. Older reports lack this and the next two.
+    #[serde(default)]
+    pub moves: u64,
+    /// The rows that it gave to its neighbours, and that it took from them, in all those moves.
+    #[serde(default)]
+    pub rows_given: usize,
+    #[serde(default)]
+    pub rows_taken: usize,
 }
 
 /// What the coordinator and each worker did and when, for a trace.
@@ -141,6 +150,9 @@ impl WorkerReport {
             messages: worker.totals.messages_sent,
             bytes_sent: worker.totals.bytes_sent,
             cpu: worker.totals.cpu,
+            moves: worker.totals.moves,
+            rows_given: worker.totals.rows_moved.given,
+            rows_taken: worker.totals.rows_moved.taken,
         }
     }
 }

@@ -79,6 +79,9 @@ fn span_event(span: &Span, thread_id: usize) -> Value {
     if !span.waited.is_zero() {
         event["args"] = json!({ "halo_wait_us": microseconds(span.waited) });
     }
+    if span.activity == Activity::Move {
+        event["args"] = json!({ "rows_given": span.rows_moved.given, "rows_taken": span.rows_moved.taken });
+    }
     event
 }
 

@@ -4,7 +4,7 @@ use std::io;
 use std::time::Duration;
 
 use crate::protocol::Totals;
-use crate::trace::{self, Activity, Recorder};
+use crate::trace::{self, Activity, Recorder, RowsMoved};
 
 const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -12,7 +12,7 @@ const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(100);
 /// returning an error, which is how a run is cancelled.
 pub type Heartbeat<'a> = dyn FnMut(u64) -> io::Result<()> + 'a;
 
-/// A stopwatch with two dials: at any moment of a step, the worker is either computing or waiting for halos.
+/// A stopwatch for a step. At any moment, the worker is computing, waiting for its neighbours, or moving rows.
 pub struct Meter<'a> {
     totals: &'a mut Totals,
     recorder: &'a mut Recorder,
@@ -45,6 +45,25 @@ impl<'a> Meter<'a> {
         self.beat_if_due(self.last_change)
     }
 
+    /// Goes back to computing, after a wait in which these `rows` have changed hands.
+    pub(crate) fn stop_moving(&mut self, rows: RowsMoved) {
+        let start = self.last_change;
+        self.last_change = trace::now();
+        self.recorder.record_move(rows, start, self.last_change);
+        self.totals.moves += 1;
+        self.totals.rows_moved += rows;
+    }
+
+    /// How long the worker has computed in all. It must be computing now.
+    pub(crate) fn time_computed(&self) -> Duration {
+        self.totals.compute + (trace::now() - self.last_change)
+    }
+
+    /// Lets the heartbeat go on during a long wait. It fails if the heartbeat does.
+    pub(crate) fn keep_beating(&mut self) -> io::Result<()> {
+        self.beat_if_due(trace::now())
+    }
+
     pub(crate) fn count_message(&mut self, bytes: usize) {
         self.totals.messages_sent += 1;
         self.totals.bytes_sent += bytes as u64;
@@ -53,7 +72,7 @@ impl<'a> Meter<'a> {
     /// Notes that so many more `generations` are done. It fails if the heartbeat does.
     pub(crate) fn count_generations(&mut self, generations: u64) -> io::Result<()> {
         self.generations_done += generations;
-        self.beat_if_due(trace::now())
+        self.keep_beating()
     }
 
     /// Stops the stopwatch at the end of the step.

@@ -22,7 +22,7 @@ use sim_kernel::{CompiledRule, Isa};
 use crate::band::{BandShape, FileRows, LineFormat};
 use crate::halo::WaitPolicy;
 use crate::halo::shm::ShmPlace;
-use crate::trace::{Activity, Span};
+use crate::trace::{Activity, RowsMoved, Span};
 
 /// A message has room for the largest rule table.
 const LARGEST_MESSAGE: usize = 256 << 20;
@@ -109,8 +109,13 @@ pub enum Reply {
     Declined,
     /// So many generations of this `Step` are done.
     Progress(u64),
-    /// The step is done. These are the band's cells in each state, for each generation that was counted.
-    Stepped(Vec<u64>),
+    /// The step is done.
+    Stepped {
+        /// The band's cells in each state, for each generation that was counted.
+        counts: Vec<u64>,
+        /// The rows of the grid that the band has now.
+        rows: Range<usize>,
+    },
     /// The gzip member is ready, and has this length.
     Gzipped(usize),
     Statistics(Totals),
@@ -128,6 +133,9 @@ pub struct Totals {
     pub wait: Duration,
     pub messages_sent: u64,
     pub bytes_sent: u64,
+    /// How often its band has changed.
+    pub moves: u64,
+    pub rows_moved: RowsMoved,
     /// The CPU that it is pinned to.
     pub cpu: Option<usize>,
     pub spans: Vec<Span>,

@@ -237,7 +237,7 @@ impl Worker {
         let (Some(kernel), Some(band)) = (&self.kernel, &mut self.band) else { return Err(no_band()) };
         let meter = Meter::start(&mut self.totals, &mut self.recorder, heartbeat);
         let counts = band.step(kernel, generations, counting, &mut *self.transport, meter)?;
-        Ok(Reply::Stepped(counts))
+        Ok(Reply::Stepped { counts, rows: band.rows_of_grid() })
     }
 
     fn write(

@@ -1,5 +1,6 @@
 //! A record of what a process did, and when. `--trace` draws its timeline from these.
 
+use std::ops::AddAssign;
 use std::time::Duration;
 
 use nix::time::{ClockId, clock_gettime};
@@ -15,6 +16,9 @@ pub enum Activity {
     Compute,
     #[strum(serialize = "halo wait")]
     HaloWait,
+    /// A boundary of its band moves.
+    #[strum(serialize = "move rows")]
+    Move,
     Snapshot,
     Write,
 }
@@ -33,6 +37,22 @@ pub struct Span {
     pub end: Duration,
     /// If it stands for many short spans of computing, this is the sum of the halo waits between them.
     pub waited: Duration,
+    /// Only a move has any.
+    pub rows_moved: RowsMoved,
+}
+
+/// How many rows a worker has given to its neighbours, and how many it has taken from them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RowsMoved {
+    pub given: usize,
+    pub taken: usize,
+}
+
+impl AddAssign for RowsMoved {
+    fn add_assign(&mut self, more: RowsMoved) {
+        self.given += more.given;
+        self.taken += more.taken;
+    }
 }
 
 /// The time on a clock that all processes of one machine share.
@@ -57,13 +77,21 @@ impl Recorder {
     }
 
     pub fn record(&mut self, activity: Activity, start: Duration, end: Duration) {
+        self.push(Span { activity, start, end, waited: Duration::ZERO, rows_moved: RowsMoved::default() });
+    }
+
+    pub fn record_move(&mut self, rows_moved: RowsMoved, start: Duration, end: Duration) {
+        self.push(Span { activity: Activity::Move, start, end, waited: Duration::ZERO, rows_moved });
+    }
+
+    fn push(&mut self, span: Span) {
         if self.limit == 0 {
             return;
         }
         if self.spans.len() == self.limit {
             self.coarsen();
         }
-        self.spans.push(Span { activity, start, end, waited: Duration::ZERO });
+        self.spans.push(span);
     }
 
     /// Makes room: it cuts the time so far into equal slices, and leaves one span for each activity in a slice.
@@ -89,14 +117,15 @@ struct ActivityTotal {
     activity: Activity,
     time: Duration,
     waited: Duration,
+    rows_moved: RowsMoved,
 }
 
 /// Replaces `spans` by one for each activity, laid end to end. Halo waits become a part of the computing.
 fn merge_by_activity(spans: &[Span]) -> Vec<Span> {
     let mut totals: Vec<ActivityTotal> = Vec::new();
     for span in spans {
-        let mut part =
-            ActivityTotal { activity: span.activity, time: span.end - span.start, waited: span.waited };
+        let Span { activity, start, end, waited, rows_moved } = *span;
+        let mut part = ActivityTotal { activity, time: end - start, waited, rows_moved };
         if span.activity == Activity::HaloWait {
             part.activity = Activity::Compute;
             part.waited = part.time;
@@ -104,6 +133,7 @@ fn merge_by_activity(spans: &[Span]) -> Vec<Span> {
         if let Some(total) = totals.iter_mut().find(|total| total.activity == part.activity) {
             total.time += part.time;
             total.waited += part.waited;
+            total.rows_moved += part.rows_moved;
         } else {
             totals.push(part);
         }
@@ -111,8 +141,8 @@ fn merge_by_activity(spans: &[Span]) -> Vec<Span> {
 
     let mut merged = Vec::new();
     let mut start = spans[0].start;
-    for ActivityTotal { activity, time, waited } in totals {
-        merged.push(Span { activity, start, end: start + time, waited });
+    for ActivityTotal { activity, time, waited, rows_moved } in totals {
+        merged.push(Span { activity, start, end: start + time, waited, rows_moved });
         start += time;
     }
     merged

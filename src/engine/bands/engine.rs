@@ -11,7 +11,7 @@ use sim_io::output::{Output, confirm_writes};
 use sim_kernel::{CodeChoice, CompiledRule, Workload};
 use sim_model::grid::{Grid, Rect};
 use sim_model::{Error, ErrorKind, Result, refuse};
-use sim_worker::band::{FileName, FileRows, FileStamp, LineFormat};
+use sim_worker::band::{FileName, FileRows, FileStamp, LineFormat, TimeBlocking};
 use sim_worker::protocol::{CountSchedule, Reply, Request};
 use sim_worker::trace::Activity;
 
@@ -32,6 +32,8 @@ pub struct Bands {
     workers: Workers,
     rule: CompiledRule,
     compilation: Compilation,
+    /// How many rows the kernels step in a generation. A narrow grid is folded, and then has fewer and longer ones.
+    stepped_rows: f64,
     settings: Settings,
     area: Rect,
     states: usize,
@@ -74,10 +76,13 @@ impl Bands {
     /// Starts the workers on a grid of dead cells that fills `area`.
     pub fn start(metadata: &Metadata, area: Rect, settings: &Settings) -> Result<Bands> {
         let transition = &metadata.rule.transition;
+        let band_size = (area.rows / settings.workers, area.cols);
+        let slices = TimeBlocking::likely_slices(settings.schedule, band_size, metadata.topology);
+        let stepped_rows = area.rows as f64 / slices as f64;
         let workload = Workload {
-            cols: area.cols,
+            cols: area.cols * slices,
             // Even a grid that is only converted takes less memory in bit planes.
-            row_updates: area.rows as f64 * settings.expected_generations.max(1) as f64,
+            row_updates: stepped_rows * settings.expected_generations.max(1) as f64,
             cores: settings.cores(),
             codes: CodeChoice::Any,
         };
@@ -88,6 +93,7 @@ impl Bands {
             workers: Workers::start(&rule, partition, settings)?,
             rule,
             compilation,
+            stepped_rows,
             settings: settings.clone(),
             area,
             states: transition.states(),
@@ -101,11 +107,10 @@ impl Bands {
 
     /// Changes to a faster form of the rule, if so many more `generations` make that worth it.
     fn prepare_for(&mut self, generations: u64) -> Result<()> {
-        let Partition { rows, cols, topology, .. } = *self.workers.partition();
-        let row_updates = rows as f64 * generations as f64;
+        let row_updates = self.stepped_rows * generations as f64;
         // If the new bands wouldn't fit in memory, the old ones will do.
         if let Some(rule) = self.compilation.add_work(row_updates, &self.rule, &self.settings)?
-            && let Ok(partition) = Partition::new(&rule, rows, cols, topology, &self.settings)
+            && let Ok(partition) = self.workers.partition().for_rule(&rule, &self.settings)
         {
             self.workers.recompile(&rule, partition, &self.settings)?;
             self.rule = rule;

@@ -5,9 +5,12 @@ use std::ops::Range;
 use sim_kernel::CompiledRule;
 use sim_model::wording::count;
 use sim_model::{Result, Topology, memory};
-use sim_worker::band::{Band, BandShape, TimeBlocking};
+use sim_worker::band::{Band, BandShape, Schedule, TimeBlocking};
 
 use crate::settings::Settings;
+
+/// A band whose boundaries move may grow to this many times its share of the rows.
+const MOST_GROWTH: usize = 2;
 
 /// The rows of each band. The first bands take the spare rows, so 100 rows make bands of 34, 33 and 33.
 pub fn even_bands(rows: usize, workers: usize) -> impl Iterator<Item = Range<usize>> {
@@ -23,9 +26,11 @@ pub struct Partition {
     pub rows: usize,
     pub cols: usize,
     pub topology: Topology,
-    /// The rows of each worker, from north to south.
+    /// The rows of each worker, from north to south. They are those of the last step's end.
     pub bands: Vec<Range<usize>>,
     pub blocking: TimeBlocking,
+    /// Whether workers may hand rows to their neighbours.
+    pub boundaries_move: bool,
     /// How many bytes one halo message has.
     pub message_len: usize,
     /// Tells the user where the settings could not be met, and why.
@@ -42,35 +47,62 @@ impl Partition {
         settings: &Settings,
     ) -> Result<Partition> {
         // A band must hold all the rows that its neighbour looks at.
-        let radius = rule.radius();
-        let most_workers = if topology.joins_distant_rows() { 1 } else { rows / radius };
+        let most_workers = if topology.joins_distant_rows() { 1 } else { rows / rule.radius() };
         let workers = settings.workers.min(most_workers).max(1);
+        let bands = even_bands(rows, workers).collect();
+        let mut partition = Partition::with_bands(rule, bands, cols, topology, settings)?;
+        partition.explain_unmet_settings(rule.radius(), settings);
+        Ok(partition)
+    }
 
-        let thinnest_band = rows / workers;
+    /// The same bands, for another form of the rule.
+    pub fn for_rule(&self, rule: &CompiledRule, settings: &Settings) -> Result<Partition> {
+        Partition::with_bands(rule, self.bands.clone(), self.cols, self.topology, settings)
+    }
+
+    fn with_bands(
+        rule: &CompiledRule,
+        bands: Vec<Range<usize>>,
+        cols: usize,
+        topology: Topology,
+        settings: &Settings,
+    ) -> Result<Partition> {
+        let workers = bands.len();
+        let rows = bands[workers - 1].end;
+        let thinnest_band = bands.iter().map(Range::len).min().unwrap_or(rows);
         let has_neighbours = workers > 1 || topology.makes_a_ring();
         let blocking = TimeBlocking::choose(
             rule,
             settings.schedule,
-            thinnest_band,
-            cols,
+            (thinnest_band, cols),
+            topology,
             has_neighbours,
             settings.halo_depth,
-        )
-        .for_edges(topology);
-        let halo_rows = blocking.halo_depth.min(rows) * radius;
+        );
+        // Workers that take turns on too few CPUs can't tell their speed. The system evens their load out.
+        let boundaries_move =
+            workers > 1 && blocking.schedule == Schedule::Blocked && workers <= settings.cores();
 
         let mut partition = Partition {
             rows,
             cols,
             topology,
-            bands: even_bands(rows, workers).collect(),
+            bands,
             blocking,
+            boundaries_move,
             message_len: 0,
             notes: Vec::new(),
         };
-        partition.check_memory(rule, has_neighbours, settings)?;
+        if let Err(error) = partition.check_memory(rule, has_neighbours, settings) {
+            if !boundaries_move {
+                return Err(error);
+            }
+            // Bands without room to grow may still fit.
+            partition.boundaries_move = false;
+            partition.check_memory(rule, has_neighbours, settings)?;
+        }
+        let halo_rows = blocking.halo_depth.min(rows) * rule.radius();
         partition.message_len = blocking.row_size(rule, cols, topology).span(halo_rows);
-        partition.explain_unmet_settings(radius, settings);
         Ok(partition)
     }
 
@@ -82,21 +114,34 @@ impl Partition {
     /// All that `worker` needs to know of its band.
     pub fn shape(&self, worker: usize) -> BandShape {
         let is_ring = self.topology.makes_a_ring();
-        let has_north = is_ring || worker > 0;
-        let has_south = is_ring || worker + 1 < self.bands.len();
+        let is_first = worker == 0;
+        let is_last = worker + 1 == self.bands.len();
         // The first band does all the twisting, so to the others the grid is a plain torus.
-        let edges = if worker > 0 && self.topology.is_twisted() { Topology::Wrap } else { self.topology };
+        let edges = if !is_first && self.topology.is_twisted() { Topology::Wrap } else { self.topology };
+        let band = &self.bands[worker];
+        let share = self.rows.div_ceil(self.bands.len());
         BandShape {
-            rows: self.bands[worker].len(),
+            first_row: band.start,
+            rows: band.len(),
             cols: self.cols,
             edges,
-            neighbours: [has_north, has_south],
+            neighbours: [is_ring || !is_first, is_ring || !is_last],
             blocking: self.blocking,
+            // The seam of a torus stays, so that each band is one stretch of a file.
+            movable: [self.boundaries_move && !is_first, self.boundaries_move && !is_last],
+            most_rows: if self.boundaries_move { MOST_GROWTH * share } else { band.len() },
         }
     }
 
     fn check_memory(&self, rule: &CompiledRule, has_neighbours: bool, settings: &Settings) -> Result<()> {
-        let largest_band = BandShape { neighbours: [has_neighbours; 2], ..self.shape(0) };
+        let tallest = self.bands.iter().map(Range::len).max().unwrap_or(self.rows);
+        let first_band = self.shape(0);
+        let largest_band = BandShape {
+            rows: tallest,
+            most_rows: first_band.most_rows.max(tallest),
+            neighbours: [has_neighbours; 2],
+            ..first_band
+        };
         let bytes_each = Band::memory(rule, largest_band);
         // We don't know how much memory other machines have.
         let workers_here = if settings.launcher.is_local() { self.bands.len() } else { 1 };

@@ -6,6 +6,7 @@ use sim_model::Result;
 use sim_worker::protocol::{Reply, Request};
 use sim_worker::trace::{self, Activity, Span};
 
+use super::partition::even_bands;
 use super::workers::Workers;
 use crate::engine::{Statistics, WorkerStatistics};
 
@@ -32,12 +33,13 @@ impl Workers {
     pub fn statistics(&mut self) -> Result<Statistics> {
         let parallel_time = self.parallel_time;
         let mut workers = Vec::new();
+        let first_bands: Vec<_> = even_bands(self.partition().rows, self.partition().bands.len()).collect();
         for (worker, reply) in self.ask_all("report", &|_| Request::Statistics)?.into_iter().enumerate() {
             let Reply::Statistics(mut totals) = reply else { continue };
             if self.traces && !self.is_local {
                 self.move_to_our_clock(worker, &mut totals.spans)?;
             }
-            workers.push(WorkerStatistics { rows: self.partition().bands[worker].clone(), totals });
+            workers.push(WorkerStatistics { rows: first_bands[worker].clone(), totals });
         }
         let partition = self.partition();
         Ok(Statistics {

@@ -115,8 +115,9 @@ impl Workers {
             Ok((request, Vec::new()))
         })?;
         let mut sums = Vec::new();
-        for reply in self.receive_from_all("step", progress)? {
-            if let Reply::Stepped(counts) = reply {
+        for (worker, reply) in self.receive_from_all("step", progress)?.into_iter().enumerate() {
+            if let Reply::Stepped { counts, rows } = reply {
+                self.partition.bands[worker] = rows;
                 sums.resize(counts.len(), 0);
                 for (sum, count) in sums.iter_mut().zip(counts) {
                     *sum += count;

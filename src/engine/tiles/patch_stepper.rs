@@ -73,7 +73,9 @@ impl StackKind {
 impl PatchStepper {
     pub fn new(kernel: &Kernel, settings: &Settings, longest_batch: usize) -> PatchStepper {
         // Some rules can only run in lockstep, whatever the size of the grid.
-        let schedule = TimeBlocking::choose(kernel.rule(), settings.schedule, LINE, LINE, false, 1).schedule;
+        let schedule =
+            TimeBlocking::choose(kernel.rule(), settings.schedule, (LINE, LINE), Topology::Dead, false, 1)
+                .schedule;
         let most_threads = if settings.workers > 1 { settings.workers.min(sim_os::cpus()) } else { 1 };
         PatchStepper {
             patches: Vec::new(),

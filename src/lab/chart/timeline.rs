@@ -36,20 +36,25 @@ const MOST_COLUMNS: f64 = 5000.0;
 
 const HOW_TO_READ: &str = "A white line is a brief halo exchange. Stretches too short to draw share a lane's height by their times.";
 
+const HOW_TO_READ_MOVES: &str =
+    "At a black line a boundary moved. The number is the rows that the band gained or lost.";
+
 /// The activities in the order in which they are stacked in a column.
-const ACTIVITIES: [Activity; 6] = [
+const ACTIVITIES: [Activity; 7] = [
     Activity::Start,
     Activity::Read,
     Activity::Compute,
     Activity::HaloWait,
+    Activity::Move,
     Activity::Snapshot,
     Activity::Write,
 ];
 
 /// In a lane's totals, computing comes first, so that its bars can be compared from one edge.
-const ACTIVITIES_IN_TOTALS: [Activity; 6] = [
+const ACTIVITIES_IN_TOTALS: [Activity; 7] = [
     Activity::Compute,
     Activity::HaloWait,
+    Activity::Move,
     Activity::Snapshot,
     Activity::Write,
     Activity::Start,
@@ -63,6 +68,7 @@ pub const fn color(activity: Activity) -> Color {
         Activity::Read => [0x56, 0xb4, 0xe9],
         Activity::Compute => [0x00, 0x72, 0xb2],
         Activity::HaloWait => [0xe6, 0x9f, 0x00],
+        Activity::Move => [0x00, 0x00, 0x00],
         Activity::Snapshot => [0xcc, 0x79, 0xa7],
         Activity::Write => [0x00, 0x9e, 0x73],
     }
@@ -83,6 +89,9 @@ pub fn svg(title: &str, lanes: &[Lane]) -> String {
         notes.push(summary);
     }
     notes.push(HOW_TO_READ.to_owned());
+    if workers.iter().any(|worker| moves(&worker.spans).next().is_some()) {
+        notes.push(HOW_TO_READ_MOVES.to_owned());
+    }
 
     let (mut canvas, top) = Canvas::new(WIDTH, title, &notes);
     let top = canvas.legend(top, legend_entries(lanes)) + LINE;
@@ -233,7 +242,8 @@ impl Timeline {
         let area = self.lane_area(number);
         let column_seconds = self.column_seconds(number);
         self.draw_columns(canvas, area, &columns(&lane.spans, column_seconds));
-        self.draw_white_lines(canvas, area, &brief_exchanges(&lane.spans, column_seconds));
+        self.draw_lines(canvas, area, &brief_exchanges(&lane.spans, column_seconds), WHITE);
+        self.draw_moves(canvas, area, &lane.spans);
         self.draw_totals(canvas, area, lane);
         if !self.has_room_for_text(number) {
             return;
@@ -280,13 +290,35 @@ impl Timeline {
     }
 
     /// Draws a line, one pixel wide, across a lane at each of `times`.
-    fn draw_white_lines(&self, canvas: &mut Canvas, area: PixelRect, times: &[Duration]) {
+    fn draw_lines(&self, canvas: &mut Canvas, area: PixelRect, times: &[Duration], color: Color) {
         let lines = times.iter().map(|&time| PixelRect {
             left: self.x(time) - 0.5,
             right: self.x(time) + 0.5,
             ..area
         });
-        canvas.fill(lines, WHITE);
+        canvas.fill(lines, color);
+    }
+
+    /// Marks each move with a line, and writes its rows beside that where there is room.
+    fn draw_moves(&self, canvas: &mut Canvas, area: PixelRect, spans: &[Span]) {
+        const PADDING: f64 = 3.0;
+        let times: Vec<Duration> = moves(spans).map(|span| span.start).collect();
+        self.draw_lines(canvas, area, &times, color(Activity::Move));
+        if area.height() < LINE {
+            return;
+        }
+        let mut free_from = area.left;
+        for span in moves(spans) {
+            let text = format!("{:+}", span.rows_moved.taken as i64 - span.rows_moved.given as i64);
+            let left = self.x(span.end) + 1.0;
+            let right = left + Font::NOTE.width(&text) + 2.0 * PADDING;
+            if left >= free_from && right <= area.right {
+                let label = PixelRect { left, right, bottom: area.top + LINE, ..area };
+                canvas.fill([label], WHITE);
+                canvas.text((left + PADDING, label.middle_y()), Anchor::Start, Font::NOTE, &text);
+                free_from = right;
+            }
+        }
     }
 
     /// Draws the lane's time, sorted by activity, in a bar that stands for the whole run.
@@ -301,6 +333,10 @@ impl Timeline {
             left = right;
         }
     }
+}
+
+fn moves(spans: &[Span]) -> impl Iterator<Item = &Span> {
+    spans.iter().filter(|span| span.activity == Activity::Move)
 }
 
 /// The seconds that `spans` spent on `activity`.
@@ -363,7 +399,7 @@ mod tests {
     /// The times are in microseconds.
     fn span(activity: Activity, start: u64, end: u64, waited: u64) -> Span {
         let [start, end, waited] = [start, end, waited].map(Duration::from_micros);
-        Span { activity, start, end, waited }
+        Span { activity, start, end, waited, rows_moved: Default::default() }
     }
 
     #[test]

@@ -54,16 +54,25 @@ impl RowPool {
 
     /// Takes a buffer of so many `rows` out of the pool.
     pub fn take(&mut self, rows: usize) -> RowBuffer {
-        let len = rows.saturating_mul(self.size.stride()).saturating_add(SPARE_BYTES);
-        assert!(len <= self.free.len());
+        self.take_with_room(rows, rows)
+    }
+
+    /// Takes a buffer that may grow to `most_rows`. Until it does, that room takes addresses, but no memory.
+    pub fn take_with_room(&mut self, rows: usize, most_rows: usize) -> RowBuffer {
+        let len = most_rows.saturating_mul(self.size.stride()).saturating_add(SPARE_BYTES);
+        assert!(rows <= most_rows && len <= self.free.len());
         let offset = self.free.start;
         self.free.start += len;
         let memory = match &self.mapping {
             Some(mapping) => BufferMemory::Mapped { mapping: mapping.clone(), offset },
-            None => BufferMemory::Heap(vec![CacheLine([0; LINE]); len / LINE]),
+            None => BufferMemory::Heap(vec![CacheLine([0; LINE]); lines_of_buffer(rows, self.size)]),
         };
-        RowBuffer { memory, rows, size: self.size }
+        RowBuffer { memory, rows, most_rows, size: self.size }
     }
+}
+
+fn lines_of_buffer(rows: usize, size: RowSize) -> usize {
+    (rows * size.stride() + SPARE_BYTES) / LINE
 }
 
 /// The memory of a buffer's rows and spare lines, which no other buffer touches.
@@ -76,6 +85,7 @@ enum BufferMemory {
 pub struct RowBuffer {
     memory: BufferMemory,
     rows: usize,
+    most_rows: usize,
     size: RowSize,
 }
 
@@ -127,6 +137,13 @@ impl RowBuffer {
         unsafe { std::slice::from_raw_parts_mut(self.start_mut().add(bytes.start), bytes.len()) }
     }
 
+    /// Copies `rows` to the rows from `first` on. The two may overlap.
+    pub fn copy_rows(&mut self, rows: Range<usize>, first: usize) {
+        let stride = self.size.stride();
+        let all = self.padded_rows_mut(0..self.rows);
+        all.copy_within(rows.start * stride..rows.end * stride, first * stride);
+    }
+
     /// Splits the buffer around the `middle` rows, so that those can be sent while the rest are received into.
     #[inline]
     pub fn split(&mut self, middle: Range<usize>) -> SplitRows<'_> {
@@ -137,14 +154,33 @@ impl RowBuffer {
         SplitRows { above, middle, below }
     }
 
-    /// Gives up `row`, after all the rows before it. Their memory goes back to the system a huge page
-    /// at a time, if this is the first buffer of a large pool.
+    /// Adds rows at the end, or drops them there. Added rows are zeros, or else what was last dropped.
+    pub fn resize(&mut self, rows: usize) {
+        assert!(rows <= self.most_rows);
+        if let BufferMemory::Heap(lines) = &mut self.memory {
+            lines.resize(lines_of_buffer(rows, self.size), CacheLine([0; LINE]));
+        }
+        if rows < self.rows {
+            // The dropped rows' last page goes too, unless that reaches beyond the buffer's room.
+            let dropped = self.byte_range(rows..self.rows);
+            let end_of_room = LINE + self.most_rows * self.size.stride();
+            self.free_pages_within(dropped.start..end_of_room.min(dropped.end + HUGE_PAGE));
+        }
+        self.rows = rows;
+    }
+
+    /// Gives up `row`, after all the rows before it. Their memory goes back to the system a huge page at a time.
     pub fn release(&mut self, row: usize) {
-        let BufferMemory::Mapped { mapping, offset: 0 } = &self.memory else { return };
         let bytes = self.byte_range(row..row + 1);
         // These are the pages that end within the row.
-        let start = bytes.start - bytes.start % HUGE_PAGE;
-        let end = bytes.end - bytes.end % HUGE_PAGE;
+        self.free_pages_within((bytes.start + 1).saturating_sub(HUGE_PAGE)..bytes.end);
+    }
+
+    /// Frees the huge pages that lie wholly within these `bytes` of the buffer's room, which then read as zeros.
+    fn free_pages_within(&mut self, bytes: Range<usize>) {
+        let BufferMemory::Mapped { mapping, offset } = &self.memory else { return };
+        let start = (offset + bytes.start).next_multiple_of(HUGE_PAGE);
+        let end = (offset + bytes.end) / HUGE_PAGE * HUGE_PAGE;
         if start < end {
             // SAFETY: it zeroes only rows of this buffer, which nothing has borrowed. A refusal does no harm.
             let _ = unsafe { mapping.unchecked_advise_range(UncheckedAdvice::DontNeed, start, end - start) };

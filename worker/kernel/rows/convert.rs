@@ -16,9 +16,9 @@ const PARTS: usize = 8;
 
 /// A symbol for each state, with the tables that translate those to a kernel's codes and back.
 pub struct Alphabet {
-    symbol_to_code: ByteDictionary,
-    code_to_symbol: ByteDictionary,
-    background: u8,
+    pub(super) symbol_to_code: ByteDictionary,
+    pub(super) code_to_symbol: ByteDictionary,
+    pub(super) background: u8,
 }
 
 impl Kernel {
@@ -30,6 +30,12 @@ impl Kernel {
             code_to_symbol: ByteDictionary::new(&codes, symbols),
             background: symbols[0],
         }
+    }
+
+    /// The alphabet in which the symbol of each state is its number.
+    pub fn state_numbers(&self) -> Alphabet {
+        let states: Vec<u8> = self.transition().each_state().collect();
+        self.alphabet(&states)
     }
 
     /// Fills the body of `row` from `symbols`. If one of them is unknown, it returns false, and leaves valid codes.
@@ -58,15 +64,15 @@ impl Kernel {
 
 /// Where the vectors start that cover `len` bytes. The last is pulled back, so that it ends with them if it can.
 #[inline(always)]
-fn vector_starts<L: Bitwise>(len: usize) -> impl Iterator<Item = usize> {
+pub(super) fn vector_starts<L: Bitwise>(len: usize) -> impl Iterator<Item = usize> {
     (0..len).step_by(L::BYTES).map(move |start| start.min(len.saturating_sub(L::BYTES)))
 }
 
-struct ByteForByte<'a> {
-    from: &'a [u8],
-    to: &'a mut [u8],
+pub(super) struct ByteForByte<'a> {
+    pub from: &'a [u8],
+    pub to: &'a mut [u8],
     /// A key that fills up a short vector.
-    padding: u8,
+    pub padding: u8,
 }
 
 impl Translation for ByteForByte<'_> {

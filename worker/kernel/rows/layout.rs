@@ -28,6 +28,7 @@ use std::ops::Range;
 use sim_circuit::LARGEST_RADIUS;
 use sim_model::Topology;
 
+use super::fold::Fold;
 use super::ghosts::{GhostCopy, ghost_copies};
 
 /// The bytes in a cache line, and in the widest vector. Rows start on a line, and are stepped in whole lines.
@@ -63,7 +64,7 @@ impl Packing {
     }
 
     /// The bits of a byte that belong to one part of the row.
-    pub(super) fn bits_of(self, part: usize) -> u8 {
+    pub(crate) fn bits_of(self, part: usize) -> u8 {
         match self {
             Packing::Bytes => ALL_BITS,
             Packing::Planes(_) => 1 << part,
@@ -109,7 +110,7 @@ impl RowSize {
         RowSize::with_ghosts(cols.div_ceil(packing.cells_a_byte()), ghost, packing.planes())
     }
 
-    fn with_ghosts(body: usize, ghost: usize, planes: usize) -> RowSize {
+    pub(super) fn with_ghosts(body: usize, ghost: usize, planes: usize) -> RowSize {
         /// Without ghosts, a stencil finds the dead cells beyond the edge in at least so many zeros between rows.
         const LEAST_PADDING: usize = 2;
         assert!((1..=8).contains(&planes));
@@ -132,7 +133,7 @@ impl RowSize {
 
     /// One plane's body and ghosts.
     #[inline]
-    pub(crate) fn used_of_a_plane(&self) -> usize {
+    pub fn used_of_a_plane(&self) -> usize {
         self.body + 2 * self.ghost
     }
 
@@ -183,18 +184,34 @@ impl Layout {
             Topology::Dead => mask_for_dead_edges(cols, packing, size),
             _ => vec![ALL_BITS; size.stepped],
         };
-        let is_full = |line: &[u8]| line == [ALL_BITS; LINE];
-        let unmasked_start = LINE * mask.chunks(LINE).position(is_full).unwrap_or(0);
-        let unmasked_len =
-            LINE * mask[unmasked_start..].chunks(LINE).take_while(|line| is_full(line)).count();
         Layout {
             cols,
             packing,
             size,
+            unmasked: first_full_lines(&mask),
             mask,
-            unmasked: unmasked_start..unmasked_start + unmasked_len,
             cell_mask: cell_mask(cols, packing, size),
             ghost_copies: ghost_copies(cols, packing, edges, size),
+        }
+    }
+
+    /// The layout of the rows that run across the slices of a folded band. It leaves the slices' ghosts to its caller.
+    pub(crate) fn of_slices(fold: Fold) -> Layout {
+        let size = fold.row_size();
+        let mut cell_mask = vec![0; size.stepped];
+        for position in 0..fold.across {
+            cell_mask[fold.bytes_of_cells(position)].fill(ALL_BITS);
+        }
+        let mask =
+            if fold.edges == Topology::Dead { cell_mask.clone() } else { vec![ALL_BITS; size.stepped] };
+        Layout {
+            cols: size.body,
+            packing: fold.packing,
+            size,
+            unmasked: first_full_lines(&mask),
+            mask,
+            cell_mask,
+            ghost_copies: Vec::new(),
         }
     }
 
@@ -303,6 +320,14 @@ pub struct CellBits {
 /// How many cells `part` has. The last parts may have fewer than the body has bytes, or none.
 pub(super) fn cells_in_part(cols: usize, size: RowSize, part: usize) -> usize {
     cols.saturating_sub(part * size.body).min(size.body)
+}
+
+/// The first bytes of `mask` that are whole cache lines with all bits set. There may be none.
+fn first_full_lines(mask: &[u8]) -> Range<usize> {
+    let is_full = |line: &[u8]| line == [ALL_BITS; LINE];
+    let start = LINE * mask.chunks(LINE).position(is_full).unwrap_or(0);
+    let len = LINE * mask[start..].chunks(LINE).take_while(|line| is_full(line)).count();
+    start..start + len
 }
 
 /// Sets the bits of every cell and every ghost that stands for a column of the grid.

@@ -3,8 +3,10 @@
 pub mod bit_planes;
 pub mod buffer;
 pub mod convert;
+mod convert_slice;
 mod counting;
 mod dictionary;
+pub mod fold;
 mod ghosts;
 pub mod layout;
 pub mod populations;

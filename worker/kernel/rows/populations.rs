@@ -58,6 +58,11 @@ impl PopulationCounter {
         self.next_due().is_some_and(|ahead| ahead <= generations as u64)
     }
 
+    /// Notes that the band has so many `cells` from now on. That may change only between sweeps.
+    pub fn set_cells(&mut self, cells: u64) {
+        self.cells = cells;
+    }
+
     /// Notes that the band has been stepped by so many `generations`.
     pub fn move_on(&mut self, generations: usize) {
         self.generation += generations as u64;

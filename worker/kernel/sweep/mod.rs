@@ -2,6 +2,7 @@
 
 pub mod block;
 mod cache_tile;
+pub mod folded_rows;
 pub mod prefetch;
 pub mod sweeper;
 pub mod walk;

@@ -95,31 +95,34 @@ impl Blocked {
     pub fn new(shape: BandShape, size: RowSize, radius: usize) -> io::Result<Blocked> {
         /// The band has one buffer, each strip has one, and the sweeper has two.
         const BUFFERS: usize = 5;
-        let BandShape { rows, neighbours, blocking, .. } = shape;
+        let BandShape { rows, most_rows, neighbours, blocking, .. } = shape;
         let mut pool = RowPool::new(Blocked::rows_needed(shape, size, radius), BUFFERS, size)?;
         let has_strips = neighbours.contains(&true);
         assert!(!has_strips || blocking.sweep <= TimeBlocking::longest_sweep(rows, radius));
 
-        let halo_rows = |side: Side| if neighbours[side] { blocking.halo_depth * radius } else { 0 };
-        let band_rows = halo_rows(North)..halo_rows(North) + rows;
-        let cells = pool.take(band_rows.end + halo_rows(South));
         let mut strips = [None, None];
         for side in Side::BOTH {
             if neighbours[side] {
                 strips[side] = Some(EdgeStrip::new(&mut pool, side, blocking, radius));
             }
         }
-        let sweeper = Sweeper::new(&mut pool, rows, size, radius, blocking.sweep);
+        let sweeper = Sweeper::new(&mut pool, most_rows, size, radius, blocking.sweep);
+
+        // The cells come last, so that their room to grow is not on a page with the other buffers.
+        let halo_rows = |side: Side| if neighbours[side] { blocking.halo_depth * radius } else { 0 };
+        let both_halos = halo_rows(North) + halo_rows(South);
+        let cells = pool.take_with_room(rows + both_halos, most_rows + both_halos);
+        let band_rows = halo_rows(North)..halo_rows(North) + rows;
         Ok(Blocked { cells, band_rows, blocking, strips, sweeper })
     }
 
-    /// How many rows of memory it takes: the band, a halo and a strip for each neighbour, and the sweeper's rows.
+    /// How many rows of memory it may take: the band, a halo and a strip for each neighbour, and the sweeper's rows.
     pub fn rows_needed(shape: BandShape, size: RowSize, radius: usize) -> usize {
         let neighbours = shape.neighbours.into_iter().filter(|&is_present| is_present).count();
         let halo_rows = shape.blocking.halo_depth * radius;
         let strip_rows = EdgeStrip::working_rows(shape.blocking, radius);
-        let sweeper_rows = Sweeper::working_rows(shape.rows, size, radius, shape.blocking.sweep);
-        shape.rows + neighbours * (halo_rows + strip_rows) + sweeper_rows
+        let sweeper_rows = Sweeper::working_rows(shape.most_rows, size, radius, shape.blocking.sweep);
+        shape.most_rows + neighbours * (halo_rows + strip_rows) + sweeper_rows
     }
 }
 

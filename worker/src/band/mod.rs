@@ -1,11 +1,16 @@
 //! A horizontal band of the grid, the two schedules that step it, and its rows as text.
 //!
-//! Read `lockstep.rs` first. The default schedule is in `blocked.rs`.
+//! Read `lockstep.rs` first. The default schedule is in `blocked.rs`. On that schedule, a narrow band is
+//! `folded.rs`, and the boundaries between bands can be `moving.rs`.
 
+mod balance;
 mod blocked;
 mod cells;
+mod folded;
 mod gzip;
 mod lockstep;
+mod moving;
+mod plain;
 mod schedule;
 mod shape;
 mod text;

@@ -3,9 +3,12 @@
 //! A sweep's *reach* is how many cells a change can travel during it: its generations times the rule's radius.
 
 use serde::{Deserialize, Serialize};
-use sim_kernel::{CompiledRule, LINE, RowSize};
+use sim_kernel::{CompiledRule, Fold, LINE, RowSize};
 use sim_model::Topology;
 use strum::{IntoStaticStr, VariantArray};
+
+/// Wider rows fill their vectors well enough.
+const WIDEST_FOLDED_BAND: usize = 1024;
 
 /// The order in which a band's rows and generations are computed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray)]
@@ -34,9 +37,15 @@ pub struct TimeBlocking {
     pub halo_depth: usize,
     /// The most generations in a sweep, which is a multiple of the halo depth. In lockstep, it is the halo depth.
     pub sweep: usize,
+    /// Whether the bands are so tall and narrow that they are folded, as `folded.rs` explains.
+    pub is_folded: bool,
 }
 
 impl TimeBlocking {
+    pub fn lockstep(halo_depth: usize) -> TimeBlocking {
+        TimeBlocking { schedule: Schedule::Lockstep, halo_depth, sweep: halo_depth, is_folded: false }
+    }
+
     /// The choice for bands of at least `rows` rows. It lowers a `halo_depth` that they can't supply.
     ///
     /// Running sums always run in lockstep: they run down the whole band, and would have to start anew for
@@ -44,11 +53,14 @@ impl TimeBlocking {
     pub fn choose(
         rule: &CompiledRule,
         schedule: Schedule,
-        rows: usize,
-        cols: usize,
+        (rows, cols): (usize, usize),
+        edges: Topology,
         has_neighbours: bool,
         mut halo_depth: usize,
     ) -> TimeBlocking {
+        if edges.is_twisted() {
+            return TimeBlocking::lockstep(1);
+        }
         let radius = rule.radius();
         if has_neighbours {
             halo_depth = halo_depth.min(rows / radius).max(1);
@@ -57,19 +69,38 @@ impl TimeBlocking {
         let is_too_thin = has_neighbours && halo_depth > longest_sweep;
         if schedule == Schedule::Lockstep || is_too_thin || rule.needs_whole_bands() {
             let sweep = if has_neighbours { halo_depth } else { 1 };
-            return TimeBlocking { schedule: Schedule::Lockstep, halo_depth, sweep };
+            return TimeBlocking { sweep, ..TimeBlocking::lockstep(halo_depth) };
         }
 
+        let with_reach = |reach: usize, is_folded: bool| {
+            let sweep = if has_neighbours {
+                let generations = round_down_to_even(longest_sweep.min(reach / radius));
+                (generations / halo_depth).max(1) * halo_depth
+            } else {
+                round_down_to_even(reach / radius).max(2)
+            };
+            TimeBlocking { schedule, halo_depth, sweep, is_folded }
+        };
         let plane_bytes = cols.div_ceil(rule.packing().cells_a_byte());
-        let row_bytes = plane_bytes * rule.packing().planes();
-        let reach = best_reach(rule, plane_bytes);
-        if !has_neighbours {
-            return TimeBlocking { schedule, halo_depth, sweep: round_down_to_even(reach / radius).max(2) };
+        let mut reach = best_reach(rule, plane_bytes);
+        if has_neighbours {
+            reach = limit_for_strips(reach, rows, plane_bytes * rule.packing().planes());
         }
-        let reach = limit_for_strips(reach, rows, row_bytes);
-        let generations = round_down_to_even(longest_sweep.min(reach / radius));
-        let exchanges = (generations / halo_depth).max(1);
-        TimeBlocking { schedule, halo_depth, sweep: exchanges * halo_depth }
+        let plain = with_reach(reach, false);
+        let folded = with_reach(best_reach_when_folded(cols), true);
+        if folding_pays(rule, (rows, cols), edges, plain, folded) { folded } else { plain }
+    }
+
+    /// About how many rows of a band will lie side by side. The rule is compiled for rows of that length, before
+    /// [`TimeBlocking::choose`] can tell for sure.
+    pub fn likely_slices(schedule: Schedule, (rows, cols): (usize, usize), edges: Topology) -> usize {
+        /// The cells in the rows of a folded band, at most.
+        const FOLDED_COLS: usize = 4096;
+        if schedule == Schedule::Lockstep || edges.is_twisted() || cols > WIDEST_FOLDED_BAND {
+            return 1;
+        }
+        let tall_enough = rows / Fold::fewest_rows(best_reach_when_folded(cols));
+        tall_enough.clamp(1, FOLDED_COLS / cols.max(1))
     }
 
     /// The most generations for which the strips at the two ends of a band stay apart.
@@ -78,14 +109,15 @@ impl TimeBlocking {
         radii.min(radii / 2 + 1)
     }
 
+    /// A band on this schedule hands no rows to a neighbour that would leave it with fewer than these.
+    pub fn fewest_rows(self, rule: &CompiledRule) -> usize {
+        if self.is_folded { Fold::fewest_rows(self.reach(rule)) } else { 2 * self.reach(rule) }
+    }
+
     /// This choice, if `edges` allow it. Twisted ones are joined anew in each generation: a halo that was
     /// stepped in a mirror would follow the mirror image of the rule.
     pub fn for_edges(self, edges: Topology) -> TimeBlocking {
-        if edges.is_twisted() {
-            TimeBlocking { schedule: Schedule::Lockstep, halo_depth: 1, sweep: 1 }
-        } else {
-            self
-        }
+        if edges.is_twisted() { TimeBlocking::lockstep(1) } else { self }
     }
 
     /// How many cells a change can travel before a row's ghosts are refreshed.
@@ -135,6 +167,39 @@ fn best_reach(rule: &CompiledRule, plane_bytes: usize) -> usize {
         vectors as f64 * (1.0 + rule.radius() as f64 / reach as f64)
     };
     (LEAST_REACH..=longest_reach).min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(longest_reach)
+}
+
+/// On a torus, each slice of a folded band has `reach` ghosts on both sides. So narrow slices want short sweeps.
+fn best_reach_when_folded(cols: usize) -> usize {
+    (2 * cols).isqrt().clamp(4, 16)
+}
+
+/// Compares how many vectors a generation takes, on a `plain` band and on a `folded` one.
+fn folding_pays(
+    rule: &CompiledRule,
+    (rows, cols): (usize, usize),
+    edges: Topology,
+    plain: TimeBlocking,
+    folded: TimeBlocking,
+) -> bool {
+    /// Folded rows take longer to read and to write, so their stepping must be this many times as fast.
+    const LEAST_GAIN: f64 = 1.25;
+    /// Each row adds about the time of so many vectors, mostly for refreshing its ghosts.
+    const VECTORS_A_ROW: f64 = 0.5;
+    /// The rows at a folded band's ends are stepped and also copied, which makes them this many times as slow.
+    const SLOWDOWN_OF_ENDS: f64 = 3.0;
+
+    let reach = folded.reach(rule);
+    if rows < Fold::fewest_rows(reach) || cols > WIDEST_FOLDED_BAND {
+        return false;
+    }
+    let vectors = |rows: usize, size: RowSize| {
+        rows as f64 * (size.used_of_a_plane().div_ceil(rule.vector_bytes()) as f64 + VECTORS_A_ROW)
+    };
+    let fold = Fold::new((rows, cols), rule.packing(), edges, rule.radius(), reach);
+    let in_slices = vectors(fold.rows_with_ghosts(), fold.row_size());
+    let in_ends = SLOWDOWN_OF_ENDS * vectors(4 * reach, folded.row_size(rule, cols, edges));
+    LEAST_GAIN * (in_slices + in_ends) < vectors(rows, plain.row_size(rule, cols, edges))
 }
 
 /// Shortens `reach` for a thin band. Strips take `reach` rows a generation, and step them more slowly than the sweep.

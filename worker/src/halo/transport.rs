@@ -22,7 +22,7 @@ pub struct BytesMoved {
     pub(super) received: usize,
 }
 
-/// The rows for one neighbour, and room for as many of theirs.
+/// The rows for one neighbour, and room for theirs.
 pub struct HaloMessage<'a> {
     pub outgoing: &'a [u8],
     pub incoming: &'a mut [u8],
@@ -102,16 +102,16 @@ impl Transport for Alone {
 }
 
 /// A band's two neighbours, for the length of one step.
-pub struct Neighbours<'a> {
+pub struct Neighbours<'a, 'm> {
     /// Beyond a dead edge there is no neighbour.
     is_present: BySide<bool>,
     transport: &'a mut dyn Transport,
-    pub meter: Meter<'a>,
+    pub meter: Meter<'m>,
     buffers: BySide<MessageBuffer>,
 }
 
-impl<'a> Neighbours<'a> {
-    pub fn new(is_present: BySide<bool>, transport: &'a mut dyn Transport, meter: Meter<'a>) -> Self {
+impl<'a, 'm> Neighbours<'a, 'm> {
+    pub fn new(is_present: BySide<bool>, transport: &'a mut dyn Transport, meter: Meter<'m>) -> Self {
         Neighbours { is_present, transport, meter, buffers: Default::default() }
     }
 
@@ -156,6 +156,28 @@ impl<'a> Neighbours<'a> {
     /// that has work to do as soon as either side has arrived, like one of `MPI_Waitany`. It needs no buffers.
     pub fn exchange(&mut self, messages: &mut HaloMessages) -> io::Result<()> {
         exchange_and_measure(self.transport, &mut self.meter, messages)
+    }
+
+    /// Sends all of `outgoing` to each side, and fills `incoming` from there. Any of the four may be empty. These
+    /// bytes are no halos, so the meter doesn't count them.
+    pub fn transfer(&mut self, outgoing: BySide<&[u8]>, incoming: BySide<&mut [u8]>) -> io::Result<()> {
+        let [to_north, to_south] = outgoing;
+        let [from_north, from_south] = incoming;
+        let [north_moved, south_moved] = &mut BySide::<BytesMoved>::default();
+        let mut messages = [
+            Some(HaloMessage { outgoing: to_north, incoming: from_north, moved: north_moved }),
+            Some(HaloMessage { outgoing: to_south, incoming: from_south, moved: south_moved }),
+        ];
+        loop {
+            for message in &mut messages {
+                message.take_if(|message| message.is_complete());
+            }
+            if messages.iter().all(Option::is_none) {
+                return Ok(());
+            }
+            self.transport.exchange(&mut messages)?;
+            self.meter.keep_beating()?;
+        }
     }
 }
 

@@ -81,14 +81,17 @@ pub fn step_and_count(
     generations: u64,
     counting: Option<CountSchedule>,
 ) -> Vec<u64> {
+    with_meter(|meter| band.step(kernel, generations, counting, transport, meter).unwrap())
+}
+
+pub fn with_meter<T>(work: impl FnOnce(Meter) -> T) -> T {
     // A deadlock fails the test in the end, rather than hanging it.
     let deadline = Instant::now() + Duration::from_secs(300);
     let mut heartbeat =
         |_| if Instant::now() < deadline { Ok(()) } else { Err(io::Error::other("deadlock")) };
     let mut totals = Totals::default();
     let mut recorder = Recorder::default();
-    let meter = Meter::start(&mut totals, &mut recorder, &mut heartbeat);
-    band.step(kernel, generations, counting, transport, meter).unwrap()
+    work(Meter::start(&mut totals, &mut recorder, &mut heartbeat))
 }
 
 pub fn step(band: &mut Band, kernel: &Kernel, transport: &mut dyn Transport, generations: u64) {
@@ -236,15 +239,25 @@ impl BandedGrid {
         let is_ring = edges.makes_a_ring();
         let has_neighbours = bands > 1 || is_ring;
         let thinnest = self.rows / bands;
-        let blocking =
-            TimeBlocking::choose(kernel.rule(), schedule, thinnest, cols, has_neighbours, halo_depth);
+        let blocking = TimeBlocking::choose(
+            kernel.rule(),
+            schedule,
+            (thinnest, cols),
+            edges,
+            has_neighbours,
+            halo_depth,
+        );
+        let cells = self.cells_of_band(kernel, index);
         BandShape {
-            rows: self.cells_of_band(kernel, index).len() / cols,
+            first_row: cells.start / cols,
+            rows: cells.len() / cols,
+            most_rows: cells.len() / cols,
+            movable: [false, false],
             cols,
             // The first band does all the twisting.
             edges: if index > 0 && edges.is_twisted() { Topology::Wrap } else { edges },
             neighbours: [is_ring || index > 0, is_ring || index + 1 < bands],
-            blocking: blocking.for_edges(edges),
+            blocking,
         }
     }
 
@@ -280,7 +293,7 @@ pub fn on_threads<T: Send>(
 }
 
 /// Random cells that bring out the rare cases of a rule as well as the common ones.
-fn random_cells(transition: &Transition, rows: usize, cols: usize, rng: &mut Rng) -> Vec<u8> {
+pub fn random_cells(transition: &Transition, rows: usize, cols: usize, rng: &mut Rng) -> Vec<u8> {
     let mut cells = rng.states(transition.states(), rows * cols);
     if transition.states() > 16 {
         // Two thirds become dead or alive. Otherwise a Generations rule would have next to no live cells.

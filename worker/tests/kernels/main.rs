@@ -1,14 +1,17 @@
 //! Tests of the kernels and the bands that they step, and of the model that they are held to.
 
-// These two are what the tests share.
+// These three are what the tests share.
 mod harness;
 mod rules;
+mod scripted_run;
 
 mod bit_planes;
 mod circuits;
 mod exchange;
+mod folding;
 mod misuse;
 mod model;
+mod moving_boundaries;
 mod populations;
 mod ranges;
 mod schedules;

@@ -6,7 +6,7 @@ use sim_model::EdgePair::{LeftAndRight, TopAndBottom};
 use sim_model::transition::{Cell, Diagram, DiagramTooLarge, RangeRule, RangeShape, Transition};
 use sim_model::{Reference, Topology};
 use sim_test_support::Rng;
-use sim_worker::band::{BandShape, Schedule, TimeBlocking};
+use sim_worker::band::{BandShape, TimeBlocking};
 use sim_worker::protocol::{receive, send};
 use strum::VariantArray;
 
@@ -46,8 +46,17 @@ fn each_surface_shows_the_right_cells_around_the_grid() {
 #[test]
 fn every_surface_reaches_a_worker() {
     for (edges, _) in SURFACES {
-        let blocking = TimeBlocking { schedule: Schedule::Lockstep, halo_depth: 1, sweep: 1 };
-        let shape = BandShape { rows: 3, cols: 3, edges, neighbours: [true, true], blocking };
+        let blocking = TimeBlocking::lockstep(1);
+        let shape = BandShape {
+            first_row: 0,
+            rows: 3,
+            most_rows: 3,
+            cols: 3,
+            edges,
+            neighbours: [true, true],
+            movable: [false, false],
+            blocking,
+        };
         let mut frame = Vec::new();
         send(&mut frame, &shape, &[]).unwrap();
         let received: BandShape = receive(&mut &frame[..], &mut Vec::new()).unwrap();

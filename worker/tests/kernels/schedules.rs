@@ -14,6 +14,10 @@ use crate::rules::Family;
 
 const HAS_NEIGHBOURS: bool = true;
 
+fn blocked(halo_depth: usize, sweep: usize) -> TimeBlocking {
+    TimeBlocking { schedule: Schedule::Blocked, halo_depth, sweep, is_folded: false }
+}
+
 fn rules_of_each_packing() -> Vec<CompiledRule> {
     let mut rules = Vec::new();
     for family in [Family::Life, Family::LikeOx, Family::Layered, Family::Range] {
@@ -35,8 +39,8 @@ proptest! {
         wanted_depth in prop_oneof![Just(1_usize), 1..200_usize],
     ) {
         let radius = rule.radius();
-        let TimeBlocking { schedule, halo_depth, sweep } =
-            TimeBlocking::choose(&rule, wanted_schedule, rows, cols, HAS_NEIGHBOURS, wanted_depth);
+        let TimeBlocking { schedule, halo_depth, sweep, .. } =
+            TimeBlocking::choose(&rule, wanted_schedule, (rows, cols), Topology::Wrap, HAS_NEIGHBOURS, wanted_depth);
         prop_assert_eq!(halo_depth, wanted_depth.min(rows / radius));
         prop_assert!(sweep >= halo_depth && sweep.is_multiple_of(halo_depth));
         prop_assert!(sweep * radius <= rows);
@@ -52,7 +56,7 @@ proptest! {
         exchanges in 1..33_usize,
         generations in 1..2_000_u64,
     ) {
-        let blocking = TimeBlocking { schedule: Schedule::Blocked, halo_depth, sweep: halo_depth * exchanges };
+        let blocking = blocked(halo_depth, halo_depth * exchanges);
         let mut remaining = generations;
         let mut sweeps = 0;
         while remaining > 0 {
@@ -68,7 +72,7 @@ proptest! {
 
 #[test]
 fn sweeps_are_of_about_one_even_length() {
-    let blocking = TimeBlocking { schedule: Schedule::Blocked, halo_depth: 1, sweep: 32 };
+    let blocking = blocked(1, 32);
     for (remaining, expected) in [(1, 1), (32, 32), (33, 18), (100, 26), (u64::MAX, 32)] {
         assert_eq!(blocking.next_sweep(remaining), expected);
     }
@@ -76,20 +80,13 @@ fn sweeps_are_of_about_one_even_length() {
 
 #[test]
 fn running_sums_and_twisted_edges_fall_back_to_lockstep() {
-    let choose = |family: Family| {
-        TimeBlocking::choose(
-            &CompiledRule::without_circuit(&family.example()),
-            Schedule::Blocked,
-            999,
-            999,
-            HAS_NEIGHBOURS,
-            2,
-        )
+    let choose = |family: Family, edges: Topology| {
+        let rule = CompiledRule::without_circuit(&family.example());
+        TimeBlocking::choose(&rule, Schedule::Blocked, (999, 999), edges, HAS_NEIGHBOURS, 2)
     };
-    let lockstep = |depth| TimeBlocking { schedule: Schedule::Lockstep, halo_depth: depth, sweep: depth };
-    assert_eq!(choose(Family::Life).for_edges(Topology::Wrap).schedule, Schedule::Blocked);
-    assert_eq!(choose(Family::Life).for_edges(Topology::Sphere), lockstep(1));
-    assert_eq!(choose(Family::Range), lockstep(2));
+    assert_eq!(choose(Family::Life, Topology::Wrap).schedule, Schedule::Blocked);
+    assert_eq!(choose(Family::Life, Topology::Sphere), TimeBlocking::lockstep(1));
+    assert_eq!(choose(Family::Range, Topology::Wrap), TimeBlocking::lockstep(2));
 }
 
 /// The transport of a lone band, which also keeps the length of each message that goes north.

@@ -35,6 +35,10 @@ fn describe_worker(worker: &WorkerReport) -> String {
         worker.wait_seconds,
         count(worker.messages, "message"),
     );
+    if worker.moves > 0 {
+        let given = count(worker.rows_given, "row");
+        text += &format!(", gave {given} and took {} in {}", worker.rows_taken, count(worker.moves, "move"));
+    }
     if let Some(cpu) = worker.cpu {
         text += &format!(", on CPU {cpu}");
     }
