@@ -25,4 +25,6 @@ pub mod system;
 pub use machine::cpus;
 pub use ready::{TICK, is_ready};
 pub use socket::Socket;
-pub use system::{HUGE_PAGE, SharedFile, Wakeups, halo_pipe, pin, private_memory, shared_memory};
+pub use system::{
+    HUGE_PAGE, SharedFile, Wakeups, halo_pipe, leave_this_cpu, pin, private_memory, shared_memory, this_cpu,
+};

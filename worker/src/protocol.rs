@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use sim_kernel::{CompiledRule, Isa};
 
 use crate::band::{BandShape, FileRows, LineFormat};
-use crate::halo::WaitPolicy;
+use crate::halo::CpuShare;
 use crate::halo::shm::ShmPlace;
 use crate::trace::{Activity, RowsMoved, Span};
 
@@ -88,9 +88,9 @@ pub enum Connection {
     /// There are no other workers.
     Alone,
     /// The shared memory's descriptor comes with the request, and then the pipes if the system needs them for wake-ups.
-    Shm { place: ShmPlace, policy: WaitPolicy },
+    Shm { place: ShmPlace, cpu_share: CpuShare },
     /// Four descriptors come with the request: from and to the north, then from and to the south.
-    Pipes { policy: WaitPolicy },
+    Pipes { cpu_share: CpuShare },
     /// The workers are the first so many ranks of an MPI job.
     #[cfg(feature = "mpi")]
     Mpi { workers: usize },

@@ -305,15 +305,15 @@ fn connect(connection: Connection, descriptors: Vec<OwnedFd>) -> io::Result<Box<
         || descriptors.next().ok_or_else(|| io::Error::other("a descriptor is missing"));
     match connection {
         Connection::Alone => Ok(Box::new(Alone)),
-        Connection::Shm { place, policy } => {
+        Connection::Shm { place, cpu_share } => {
             let memory = next_descriptor()?;
             let wakeups = Wakeups::new(descriptors.collect())?;
-            Ok(Box::new(Shm::join(&memory, place, wakeups, policy)?))
+            Ok(Box::new(Shm::join(&memory, place, wakeups, cpu_share)?))
         }
-        Connection::Pipes { policy } => {
+        Connection::Pipes { cpu_share } => {
             let north = PipeLink { incoming: next_descriptor()?, outgoing: next_descriptor()? };
             let south = PipeLink { incoming: next_descriptor()?, outgoing: next_descriptor()? };
-            Ok(Box::new(Pipes::new([north, south], policy)))
+            Ok(Box::new(Pipes::new([north, south], cpu_share)))
         }
         #[cfg(feature = "mpi")]
         Connection::Mpi { workers } => Ok(Box::new(crate::halo::mpi::Mpi::new(workers))),

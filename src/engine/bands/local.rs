@@ -12,7 +12,7 @@ use sim_io::output::{Check, Supervised};
 use sim_model::{Cancel, CleanUp, Error, ErrorKind, Result};
 use sim_os::process::Spawner;
 use sim_os::{Socket, Wakeups, system};
-use sim_worker::halo::WaitPolicy;
+use sim_worker::halo::CpuShare;
 use sim_worker::halo::pipe::PipeRing;
 use sim_worker::halo::shm::{self, ShmPlace};
 use sim_worker::protocol::{self, Connection, Reply, Request};
@@ -68,7 +68,7 @@ impl Launcher for LocalLauncher {
         if self.host == Host::Threads && workers == 1 {
             return Ok(Box::new(InProcess::new(cancel)));
         }
-        let mut local = LocalWorkers::new(workers, message_len, cancel);
+        let mut local = LocalWorkers::new(message_len, cancel);
         let started = match self.host {
             Host::Processes => local.start_processes(workers),
             Host::Threads => local.start_threads(workers),
@@ -100,7 +100,7 @@ struct LocalWorkers {
     /// The pipes between neighbours, if halo rows or wake-ups travel through pipes.
     pipes: Option<PipeRing>,
     message_len: usize,
-    policy: WaitPolicy,
+    cpus: usize,
     /// We share them with `check`, which an output may call too.
     children: Arc<Mutex<Children>>,
     check: Check,
@@ -113,7 +113,7 @@ fn lock(children: &Mutex<Children>) -> MutexGuard<'_, Children> {
 }
 
 impl LocalWorkers {
-    fn new(workers: usize, message_len: usize, cancel: &Cancel) -> LocalWorkers {
+    fn new(message_len: usize, cancel: &Cancel) -> LocalWorkers {
         let children = Arc::new(Mutex::new(Children::new()));
         let check: Check = {
             let children = children.clone();
@@ -123,14 +123,12 @@ impl LocalWorkers {
                 lock(&children).check()
             })
         };
-        // Spinning pays only if the neighbour has a CPU of its own to finish on.
-        let policy = if workers <= sim_os::cpus() { WaitPolicy::Spin } else { WaitPolicy::Yield };
         LocalWorkers {
             sockets: Vec::new(),
             shared_memory: None,
             pipes: None,
             message_len,
-            policy,
+            cpus: sim_os::cpus(),
             children,
             check,
             _clean_up: cancel.clean_up(),
@@ -236,11 +234,12 @@ fn cant_start(started: usize, workers: usize, error: io::Error) -> Error {
 impl ControlChannel for LocalWorkers {
     fn connection(&mut self, worker: usize) -> Result<(Connection, Vec<OwnedFd>)> {
         let workers = self.sockets.len();
+        let cpu_share = CpuShare::of(worker, workers, self.cpus);
         let connection = if self.shared_memory.is_some() {
             let place = ShmPlace { index: worker, workers, message_len: self.message_len };
-            Connection::Shm { place, policy: self.policy }
+            Connection::Shm { place, cpu_share }
         } else if self.pipes.is_some() {
-            Connection::Pipes { policy: self.policy }
+            Connection::Pipes { cpu_share }
         } else {
             Connection::Alone
         };

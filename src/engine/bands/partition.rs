@@ -71,7 +71,7 @@ impl Partition {
         let rows = bands[workers - 1].end;
         let thinnest_band = bands.iter().map(Range::len).min().unwrap_or(rows);
         let has_neighbours = workers > 1 || topology.makes_a_ring();
-        let blocking = TimeBlocking::choose(
+        let mut blocking = TimeBlocking::choose(
             rule,
             settings.schedule,
             (thinnest_band, cols),
@@ -82,6 +82,9 @@ impl Partition {
         // Workers that take turns on too few CPUs can't tell their speed. The system evens their load out.
         let boundaries_move =
             workers > 1 && blocking.schedule == Schedule::Blocked && workers <= settings.cores();
+        if boundaries_move {
+            blocking = blocking.with_long_lead(rule, (thinnest_band, cols));
+        }
 
         let mut partition = Partition {
             rows,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 use std::{fs, io};
 
-use nix::sched::{CpuSet, sched_getaffinity, sched_setaffinity};
+use nix::sched::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 use nix::unistd::Pid;
 use procfs_core::{CpuInfo, FromRead};
 
@@ -31,6 +31,21 @@ pub fn pin(cpu: usize) -> io::Result<()> {
     cpus.set(cpu)?;
     sched_setaffinity(THIS_THREAD, &cpus)?;
     Ok(())
+}
+
+/// The number of the CPU that runs this thread just now.
+pub fn this_cpu() -> Option<usize> {
+    sched_getcpu().ok()
+}
+
+/// Moves this thread to another CPU, if it may run on any. The system stays free to move it again.
+pub fn leave_this_cpu() {
+    let (Ok(allowed), Some(this_cpu)) = (sched_getaffinity(THIS_THREAD), this_cpu()) else { return };
+    let mut others = allowed;
+    // The system refuses an empty set, and then nothing has changed.
+    if others.unset(this_cpu).is_ok() && sched_setaffinity(THIS_THREAD, &others).is_ok() {
+        let _ = sched_setaffinity(THIS_THREAD, &allowed);
+    }
 }
 
 /// The hardware threads that this process may run on, in the order of their numbers.
@@ -74,4 +89,23 @@ fn parse_busy_ticks(line: &str) -> Option<(usize, u64)> {
     let ticks: Vec<u64> = columns.split_whitespace().map_while(|word| word.parse().ok()).collect();
     let [user, nice, system, _idle, _iowait, irq, softirq, steal] = *ticks.first_chunk()?;
     Some((cpu, user + nice + system + irq + softirq + steal))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn leaving_a_cpu_keeps_the_set_of_allowed_ones() {
+        let allowed = sched_getaffinity(THIS_THREAD).unwrap();
+        leave_this_cpu();
+        assert_eq!(sched_getaffinity(THIS_THREAD).unwrap(), allowed);
+
+        let cpu = this_cpu().unwrap();
+        pin(cpu).unwrap();
+        leave_this_cpu();
+        assert_eq!(allowed_cpus().unwrap().len(), 1);
+        assert_eq!(this_cpu(), Some(cpu));
+        sched_setaffinity(THIS_THREAD, &allowed).unwrap();
+    }
 }

@@ -36,6 +36,8 @@ pub enum Border<'a> {
         odd_cells: &'a mut RowBuffer,
         /// Both the band's buffer and `odd_cells` have this many rows of halo at this end.
         halo_rows: usize,
+        /// How many generations the strip has gone beyond the end of this sweep. The sweep must then be even.
+        generations_beyond: usize,
     },
 }
 
@@ -182,6 +184,8 @@ struct RowFinder {
     /// A row of the band that belongs at the start of the ring. The current block lies within two laps from it.
     lap_start: usize,
     dead_rows: RowPointers,
+    /// How many generations each strip has gone from the start of this sweep, or 0 where there is none.
+    strip_generations: [usize; 2],
     north_strip: Option<RowPointers>,
     south_strip: Option<RowPointers>,
 }
@@ -214,6 +218,14 @@ impl Border<'_> {
         }
     }
 
+    /// How far its strip has gone from the start of a sweep of so many `generations`.
+    fn strip_generations(&self, generations: usize) -> usize {
+        match self {
+            Border::Dead => 0,
+            Border::EdgeStrip { generations_beyond, .. } => generations + generations_beyond,
+        }
+    }
+
     fn strip_pointers(self, size: RowSize) -> Option<RowPointers> {
         match self {
             Border::Dead => None,
@@ -242,6 +254,7 @@ impl RowFinder {
             ring: sweeper.ring.pointers(size),
             lap_start: 0,
             dead_rows: sweeper.dead_rows.pointers(size),
+            strip_generations: [north.strip_generations(generations), south.strip_generations(generations)],
             north_strip: north.strip_pointers(size),
             south_strip: south.strip_pointers(size),
         }
@@ -290,9 +303,7 @@ impl RowFinder {
     /// The rows of `generation` that are left to the sweep, as no strip has computed them.
     #[inline(always)]
     fn swept_rows(&self, generation: usize) -> Range<usize> {
-        let strip_depth = (self.generations - generation) * self.radius;
-        let north = if self.north_strip.is_some() { strip_depth } else { 0 };
-        let south = if self.south_strip.is_some() { strip_depth } else { 0 };
+        let [north, south] = self.strip_generations.map(|last| last.saturating_sub(generation) * self.radius);
         north..self.rows - south
     }
 

@@ -4,7 +4,7 @@
 //! The band's edge rows still need the neighbour's rows in every generation. So the outermost rows at each end,
 //! an *edge strip*, go first, one generation at a time, exchanging halo rows with the neighbour's strip. A cell
 //! looks as far as the rule's *radius*, which is 1 for a 3x3 rule. So a strip loses one radius of rows a
-//! generation at its inner end, where the band is still behind, and it starts as deep as the sweep is long. The
+//! generation at its inner end, where the band is still behind, and it starts as deep as it will go ahead. The
 //! sweep then computes the rest:
 //!
 //! ```text
@@ -17,6 +17,9 @@
 //!
 //! A strip's even generations live in the band, and its odd ones in a buffer of its own. Each is shorter than
 //! the last that was there, so the innermost rows of all generations remain for the sweep to start from.
+//!
+//! The strips may go through the generations of several sweeps at once, which is their *lead*. A worker then needs
+//! no neighbour until those sweeps are done, and doesn't notice if one loses its CPU for a moment.
 //!
 //! With a halo depth of `d`, `d` generations' worth of rows travel at once, and the halo shrinks
 //! too until the next exchange.
@@ -44,7 +47,8 @@ pub struct Blocked {
 }
 
 impl Blocked {
-    /// Runs one sweep of the `remaining` generations, and returns how many generations it took.
+    /// Takes the strips through their lead, and then lets the band catch up. Returns how many of the `remaining`
+    /// generations that was.
     pub fn advance(
         &mut self,
         kernel: &Kernel,
@@ -53,9 +57,10 @@ impl Blocked {
         remaining: u64,
         mut counter: Option<&mut PopulationCounter>,
     ) -> io::Result<u64> {
-        let generations = self.blocking.next_sweep(remaining);
+        let sweep = self.blocking.next_sweep(remaining);
+        let lead = remaining.min((self.blocking.sweeps_ahead * sweep) as u64) as usize;
         for strip in self.strips.iter_mut().flatten() {
-            strip.begin(generations);
+            strip.begin(lead, sweep);
         }
 
         // Neither strip waits for the other, or a slow worker would hold up more than its neighbours.
@@ -68,12 +73,21 @@ impl Blocked {
             }
         }
 
-        let borders = self.strips.each_mut().map(|strip| match strip {
-            Some(strip) => strip.border(),
-            None => Border::Dead,
-        });
-        self.sweeper.sweep_counting(kernel, layout, &mut self.cells, borders, generations, counter);
-        Ok(generations as u64)
+        let mut behind = lead;
+        while behind > 0 {
+            let generations = sweep.min(behind);
+            behind -= generations;
+            let borders = self.strips.each_mut().map(|strip| match strip {
+                Some(strip) => strip.border(behind),
+                None => Border::Dead,
+            });
+            let cells = &mut self.cells;
+            self.sweeper.sweep_counting(kernel, layout, cells, borders, generations, counter.as_deref_mut());
+            if let Some(counter) = &mut counter {
+                counter.move_on(generations);
+            }
+        }
+        Ok(lead as u64)
     }
 
     /// Moves the strips' messages on, and says for each side whether its message is now complete.
@@ -98,7 +112,8 @@ impl Blocked {
         let BandShape { rows, most_rows, neighbours, blocking, .. } = shape;
         let mut pool = RowPool::new(Blocked::rows_needed(shape, size, radius), BUFFERS, size)?;
         let has_strips = neighbours.contains(&true);
-        assert!(!has_strips || blocking.sweep <= TimeBlocking::longest_sweep(rows, radius));
+        assert!(!has_strips || blocking.lead() <= TimeBlocking::longest_lead(rows, radius));
+        assert!(blocking.sweeps_ahead == 1 || blocking.sweep.is_multiple_of(2));
 
         let mut strips = [None, None];
         for side in Side::BOTH {
@@ -131,10 +146,12 @@ struct EdgeStrip {
     place: StripPlace,
     /// The odd generations. Like the band's buffer, it has the halo at its outer end.
     odd_cells: RowBuffer,
-    /// The generation that the strip is in, counted from the start of the sweep.
+    /// The generation that the strip is in, counted from the start of its lead.
     generation: usize,
-    /// How many more generations the sweep has.
+    /// How many more generations the lead has.
     generations_left: usize,
+    /// Its rows' ghosts last for a sweep of so many generations.
+    sweep: usize,
     /// How many bytes of the current message have been sent and received.
     moved: BytesMoved,
 }
@@ -142,7 +159,7 @@ struct EdgeStrip {
 impl EdgeStrip {
     /// How many rows its own buffer has.
     fn working_rows(blocking: TimeBlocking, radius: usize) -> usize {
-        (blocking.sweep + blocking.halo_depth) * radius
+        (blocking.lead() + blocking.halo_depth) * radius
     }
 
     fn new(pool: &mut RowPool, side: Side, blocking: TimeBlocking, radius: usize) -> EdgeStrip {
@@ -151,14 +168,16 @@ impl EdgeStrip {
             odd_cells: pool.take(EdgeStrip::working_rows(blocking, radius)),
             generation: 0,
             generations_left: 0,
+            sweep: blocking.sweep,
             moved: BytesMoved::default(),
         }
     }
 
-    /// Starts on a sweep of so many `generations`.
-    fn begin(&mut self, generations: usize) {
+    /// Starts on a `lead` of so many generations, which the band will follow in sweeps of this length.
+    fn begin(&mut self, lead: usize, sweep: usize) {
         self.generation = 0;
-        self.generations_left = generations;
+        self.generations_left = lead;
+        self.sweep = sweep;
     }
 
     fn is_done(&self) -> bool {
@@ -219,6 +238,11 @@ impl EdgeStrip {
             let from_rows = self.place.rows_near_edge(from, self.generations_left, halo_left);
             let to_rows = self.place.rows_near_edge(to, self.generations_left, halo_left);
             kernel.step_rows_to(layout, from, from_rows, to, to_rows.start);
+            if self.generation.is_multiple_of(self.sweep) {
+                for row in to_rows {
+                    layout.refresh_ghosts(to.row_mut(row));
+                }
+            }
             if let Some(counter) = &mut counter {
                 let without_halo = self.place.rows_near_edge(to, self.generations_left, 0);
                 counter.count_rows(kernel, layout, self.generation, to, without_halo);
@@ -226,9 +250,10 @@ impl EdgeStrip {
         }
     }
 
-    /// What the sweep must know of a strip that is done.
-    fn border(&mut self) -> Border<'_> {
-        Border::EdgeStrip { odd_cells: &mut self.odd_cells, halo_rows: self.place.halo_rows() }
+    /// What a sweep must know of a strip that is done, and has gone so many generations beyond that sweep.
+    fn border(&mut self, generations_beyond: usize) -> Border<'_> {
+        let halo_rows = self.place.halo_rows();
+        Border::EdgeStrip { odd_cells: &mut self.odd_cells, halo_rows, generations_beyond }
     }
 }
 

@@ -84,12 +84,13 @@ impl PlainBand {
         kernel: &Kernel,
         neighbours: &mut Neighbours,
         remaining: u64,
-        mut counter: Option<&mut PopulationCounter>,
+        counter: Option<&mut PopulationCounter>,
     ) -> io::Result<u64> {
         assert_eq!(kernel.packing(), self.layout.packing(), "the band was made for another kernel");
         let generations = match &mut self.storage {
+            // Sweeps count on their way.
             BandStorage::Blocked(band) => {
-                band.advance(kernel, &self.layout, neighbours, remaining, counter.as_deref_mut())?
+                return band.advance(kernel, &self.layout, neighbours, remaining, counter);
             }
             BandStorage::Lockstep(band) => {
                 // Lockstep counts only between exchanges, so it stops at the next generation to count.
@@ -104,10 +105,7 @@ impl PlainBand {
         };
         if let Some(counter) = counter {
             counter.move_on(generations as usize);
-            let sweep_has_counted = matches!(self.storage, BandStorage::Blocked(_));
-            if !sweep_has_counted {
-                self.count_if_due(kernel, counter);
-            }
+            self.count_if_due(kernel, counter);
         }
         Ok(generations)
     }

@@ -7,6 +7,8 @@ use sim_kernel::{CompiledRule, Fold, LINE, RowSize};
 use sim_model::Topology;
 use strum::{IntoStaticStr, VariantArray};
 
+/// A band should have this many rows for each that a strip takes, which keeps the strips' share small.
+const ROWS_PER_STRIP_ROW: usize = 12;
 /// Wider rows fill their vectors well enough.
 const WIDEST_FOLDED_BAND: usize = 1024;
 
@@ -37,13 +39,21 @@ pub struct TimeBlocking {
     pub halo_depth: usize,
     /// The most generations in a sweep, which is a multiple of the halo depth. In lockstep, it is the halo depth.
     pub sweep: usize,
+    /// The edge strips go through the generations of so many sweeps at once. If that is more than one, sweeps are even.
+    pub sweeps_ahead: usize,
     /// Whether the bands are so tall and narrow that they are folded, as `folded.rs` explains.
     pub is_folded: bool,
 }
 
 impl TimeBlocking {
     pub fn lockstep(halo_depth: usize) -> TimeBlocking {
-        TimeBlocking { schedule: Schedule::Lockstep, halo_depth, sweep: halo_depth, is_folded: false }
+        TimeBlocking {
+            schedule: Schedule::Lockstep,
+            halo_depth,
+            sweep: halo_depth,
+            sweeps_ahead: 1,
+            is_folded: false,
+        }
     }
 
     /// The choice for bands of at least `rows` rows. It lowers a `halo_depth` that they can't supply.
@@ -65,8 +75,8 @@ impl TimeBlocking {
         if has_neighbours {
             halo_depth = halo_depth.min(rows / radius).max(1);
         }
-        let longest_sweep = TimeBlocking::longest_sweep(rows, radius);
-        let is_too_thin = has_neighbours && halo_depth > longest_sweep;
+        let longest_lead = TimeBlocking::longest_lead(rows, radius);
+        let is_too_thin = has_neighbours && halo_depth > longest_lead;
         if schedule == Schedule::Lockstep || is_too_thin || rule.needs_whole_bands() {
             let sweep = if has_neighbours { halo_depth } else { 1 };
             return TimeBlocking { sweep, ..TimeBlocking::lockstep(halo_depth) };
@@ -74,12 +84,12 @@ impl TimeBlocking {
 
         let with_reach = |reach: usize, is_folded: bool| {
             let sweep = if has_neighbours {
-                let generations = round_down_to_even(longest_sweep.min(reach / radius));
+                let generations = round_down_to_even(longest_lead.min(reach / radius));
                 (generations / halo_depth).max(1) * halo_depth
             } else {
                 round_down_to_even(reach / radius).max(2)
             };
-            TimeBlocking { schedule, halo_depth, sweep, is_folded }
+            TimeBlocking { schedule, halo_depth, sweep, sweeps_ahead: 1, is_folded }
         };
         let plane_bytes = cols.div_ceil(rule.packing().cells_a_byte());
         let mut reach = best_reach(rule, plane_bytes);
@@ -89,6 +99,26 @@ impl TimeBlocking {
         let plain = with_reach(reach, false);
         let folded = with_reach(best_reach_when_folded(cols), true);
         if folding_pays(rule, (rows, cols), edges, plain, folded) { folded } else { plain }
+    }
+
+    /// This choice with a longer lead, for bands of at least `rows` rows that have other workers as neighbours.
+    ///
+    /// A worker that shares its CPU is away for a time slice of about 4 ms, again and again. Its neighbours carry on
+    /// only if they have more work than that between two rounds of exchanges.
+    pub fn with_long_lead(self, rule: &CompiledRule, (rows, cols): (usize, usize)) -> TimeBlocking {
+        const WANTED_NANOSECONDS: f64 = 12e6;
+        if self.schedule == Schedule::Lockstep || self.is_folded || !self.sweep.is_multiple_of(2) {
+            return self;
+        }
+        let nanoseconds_a_sweep = rows as f64 * cols as f64 * self.sweep as f64 * rule.nanoseconds_a_cell();
+        let wanted = (WANTED_NANOSECONDS / nanoseconds_a_sweep).round() as usize;
+        let affordable = rows / (ROWS_PER_STRIP_ROW * self.reach(rule));
+        TimeBlocking { sweeps_ahead: wanted.min(affordable).max(1), ..self }
+    }
+
+    /// The most generations by which the strips go ahead of the band.
+    pub fn lead(self) -> usize {
+        self.sweeps_ahead * self.sweep
     }
 
     /// About how many rows of a band will lie side by side. The rule is compiled for rows of that length, before
@@ -104,14 +134,14 @@ impl TimeBlocking {
     }
 
     /// The most generations for which the strips at the two ends of a band stay apart.
-    pub(super) fn longest_sweep(rows: usize, radius: usize) -> usize {
+    pub(super) fn longest_lead(rows: usize, radius: usize) -> usize {
         let radii = rows / radius;
         radii.min(radii / 2 + 1)
     }
 
     /// A band on this schedule hands no rows to a neighbour that would leave it with fewer than these.
     pub fn fewest_rows(self, rule: &CompiledRule) -> usize {
-        if self.is_folded { Fold::fewest_rows(self.reach(rule)) } else { 2 * self.reach(rule) }
+        if self.is_folded { Fold::fewest_rows(self.reach(rule)) } else { 2 * self.lead() * rule.radius() }
     }
 
     /// This choice, if `edges` allow it. Twisted ones are joined anew in each generation: a halo that was
@@ -204,8 +234,6 @@ fn folding_pays(
 
 /// Shortens `reach` for a thin band. Strips take `reach` rows a generation, and step them more slowly than the sweep.
 fn limit_for_strips(reach: usize, rows: usize, row_bytes: usize) -> usize {
-    /// A band should have this many rows for each that the strips take, which keeps their share small.
-    const ROWS_PER_STRIP_ROW: usize = 12;
     /// A strip this small stays in the first-level cache, and is as fast as the sweep.
     const CACHED_STRIP_BYTES: usize = 16 << 10;
     /// A shorter sweep runs at the speed of memory.

@@ -13,4 +13,4 @@ mod wait;
 pub use side::{BySide, Side};
 pub(crate) use transport::Neighbours;
 pub use transport::{Alone, BytesMoved, HaloMessage, HaloMessages, Transport};
-pub use wait::WaitPolicy;
+pub use wait::CpuShare;

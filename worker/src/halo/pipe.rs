@@ -11,11 +11,7 @@ use nix::unistd::{read, write};
 
 use super::side::{BySide, Side};
 use super::transport::{HaloMessage, HaloMessages, Transport, is_any_complete};
-use super::wait::{LONGEST_SLEEP, WaitPolicy, Waiter};
-
-/// How often a spinning worker tries before it sleeps. A try is a system call or two, so this is about 50
-/// microseconds.
-const SPINS: u32 = 200;
+use super::wait::{CpuShare, LONGEST_SLEEP, Waiter};
 
 /// The pipe transport.
 pub struct Pipes {
@@ -24,8 +20,8 @@ pub struct Pipes {
 }
 
 impl Pipes {
-    pub fn new(links: BySide<PipeLink>, policy: WaitPolicy) -> Pipes {
-        Pipes { links, waiter: Waiter::new(policy, SPINS) }
+    pub fn new(links: BySide<PipeLink>, cpu_share: CpuShare) -> Pipes {
+        Pipes { links, waiter: Waiter::new(cpu_share) }
     }
 
     /// Moves what can move now, and says whether anything did.

@@ -28,11 +28,7 @@ use sim_os::Wakeups;
 
 use super::side::{BySide, Side};
 use super::transport::{HaloMessage, HaloMessages, Transport, is_any_complete};
-use super::wait::{LONGEST_SLEEP, WaitPolicy, Waiter};
-
-/// How often a spinning worker looks before it sleeps. This is about 50 microseconds, which is what going
-/// to sleep and being woken can cost.
-const SPINS: u32 = 2000;
+use super::wait::{CpuShare, LONGEST_SLEEP, Waiter};
 
 /// Creates the memory for the mailboxes of so many `workers`, with rings that suit messages of `message_len` bytes.
 pub fn create(workers: usize, message_len: usize) -> io::Result<OwnedFd> {
@@ -60,10 +56,10 @@ pub struct Shm {
 
 impl Shm {
     /// Maps the `memory` that [`create`] made into this worker.
-    pub fn join(memory: &OwnedFd, place: ShmPlace, wakeups: Wakeups, policy: WaitPolicy) -> io::Result<Shm> {
+    pub fn join(memory: &OwnedFd, place: ShmPlace, wakeups: Wakeups, cpu_share: CpuShare) -> io::Result<Shm> {
         let ring_capacity = ring_capacity(place.message_len);
         let memory = MmapOptions::new().len(place.workers * mailbox_bytes(ring_capacity)).map_raw(memory)?;
-        let waiter = Waiter::new(policy, SPINS);
+        let waiter = Waiter::new(cpu_share);
         Ok(Shm { memory, place, ring_capacity, wakeups, waiter, last_seen_taken: [0, 0] })
     }
 }

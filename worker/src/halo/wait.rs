@@ -1,4 +1,12 @@
-//! How a worker waits for its neighbours: it spins or yields for a moment, and then it sleeps.
+//! How a worker waits for its neighbours, on either transport. It goes through three stages:
+//!
+//! | stage | suits | would waste |
+//! | --- | --- | --- |
+//! | *spin*: look again at once | a neighbour that is nearly ready, on another CPU | the time of a neighbour on this CPU |
+//! | *yield*: offer the CPU, and look again | a neighbour on this CPU; a CPU that nobody else wants | a whole time slice, beside a busy program |
+//! | *sleep* until woken | a long wait; a CPU that another program wants | the time of waking, in which the system may also move us |
+//!
+//! No worker knows what else the machine runs. So it watches how its waits end, and cuts short a stage that doesn't pay.
 
 use std::time::{Duration, Instant};
 
@@ -7,8 +15,17 @@ use serde::{Deserialize, Serialize};
 /// A worker whose neighbour has gone wakes after this long, and finds that the run is over.
 pub const LONGEST_SLEEP: Duration = Duration::from_millis(250);
 
-/// How often a worker yields before it sleeps.
-const YIELDS: u32 = 4;
+/// This is about what going to sleep and being woken can cost.
+const LONGEST_SPIN: Duration = Duration::from_micros(64);
+const SHORTEST_SPIN: Duration = Duration::from_micros(2);
+/// With a CPU of its own, a worker stays awake this long. That outlasts the time slices that a neighbour may lose.
+const LONGEST_AWAKE: Duration = Duration::from_millis(20);
+/// Without one, it yields this often before it sleeps.
+const YIELDS_IN_A_CROWD: u32 = 4;
+/// After so many waits in a row that only a yield could end, the neighbour must be on this CPU.
+const SIGNS_OF_SHARING: u32 = 4;
+
+const ACCOUNTS: usize = 16;
 /// A yield that takes longer than this has given the CPU to some other program.
 const SLOW_YIELD: Duration = Duration::from_micros(700);
 /// What a quick yield saves, as we needn't sleep and the neighbours needn't wake us.
@@ -21,63 +38,120 @@ const LONGEST_BACK_OFF: u32 = 1024;
 /// Each pause is this many times as long as the one before.
 const BACK_OFF_GROWTH: u32 = 8;
 
-/// What a worker does between finding nothing to do and going to sleep.
+/// What the coordinator can tell a worker about its CPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum WaitPolicy {
-    /// The worker has a CPU to itself, and a neighbour is seldom far behind, so it looks again for a moment.
-    Spin,
-    /// Workers outnumber CPUs, so it offers its CPU to the others a few times, which costs less than sleeping.
-    Yield,
+pub enum CpuShare {
+    /// There is a CPU for each worker, though other programs may want it too.
+    Own {
+        /// If two neighbours land on one CPU, this says which of them leaves it. Both would only meet again.
+        gives_way: bool,
+    },
+    /// Workers outnumber CPUs. Spinning, or staying awake for long, would only hold the others up.
+    Crowded,
 }
 
-/// Follows a policy, and keeps an account of whether yielding pays.
+impl CpuShare {
+    /// The share of `worker`, who is one of so many `workers` on so many `cpus`.
+    pub fn of(worker: usize, workers: usize, cpus: usize) -> CpuShare {
+        if workers <= cpus { CpuShare::Own { gives_way: worker % 2 == 1 } } else { CpuShare::Crowded }
+    }
+}
+
+/// Passes the time of one wait after another, and learns from each.
 pub struct Waiter {
-    policy: WaitPolicy,
-    /// How many turns of spinning take about as long as going to sleep and being woken.
-    spins: u32,
-    /// What quick yields have saved, less what slow ones have cost.
-    saved: Duration,
-    no_yields_until: Instant,
-    /// The next pause in yielding will be this many times as long as the slow yield that causes it.
-    back_off: u32,
+    share: CpuShare,
+    wait_started: Instant,
+    /// How often it has yielded in this wait, and whether the last time was quick.
+    yields: u32,
+    was_yield_quick: bool,
+    /// How many waits in a row have ended just after their first yield. The neighbour then ran in our place.
+    signs_of_sharing: u32,
+    /// Yields may pay on one CPU and not on another, so each has an account. CPUs with high numbers share them.
+    accounts: [YieldAccount; ACCOUNTS],
 }
 
 impl Waiter {
-    pub fn new(policy: WaitPolicy, spins: u32) -> Waiter {
+    pub fn new(share: CpuShare) -> Waiter {
+        let now = Instant::now();
         Waiter {
-            policy,
-            spins,
-            saved: MOST_SAVED / 4,
-            no_yields_until: Instant::now(),
-            back_off: SHORTEST_BACK_OFF,
+            share,
+            wait_started: now,
+            yields: 0,
+            was_yield_quick: false,
+            signs_of_sharing: 0,
+            accounts: [YieldAccount { saved: MOST_SAVED / 4, paused_until: now, back_off: SHORTEST_BACK_OFF };
+                ACCOUNTS],
         }
     }
 
     /// Passes a little time and returns true, or returns false when it is time to sleep.
     /// `idle_turns` counts the calls since any bytes moved.
     pub fn linger(&mut self, idle_turns: u32) -> bool {
-        match self.policy {
-            WaitPolicy::Spin if idle_turns < self.spins => {
-                std::hint::spin_loop();
-                true
-            }
-            WaitPolicy::Yield if idle_turns < YIELDS => self.try_to_yield(),
-            _ => false,
+        let CpuShare::Own { gives_way } = self.share else {
+            return idle_turns < YIELDS_IN_A_CROWD && self.try_to_yield();
+        };
+        if idle_turns == 0 {
+            self.start_wait(gives_way);
         }
+        let waited = self.wait_started.elapsed();
+        if waited < self.spin_time() {
+            std::hint::spin_loop();
+            return true;
+        }
+        waited < LONGEST_AWAKE && self.try_to_yield()
+    }
+
+    /// Judges the wait before. The system sees nothing wrong with two workers on one CPU while every other CPU is
+    /// busy too, but half of another CPU would be more for them.
+    fn start_wait(&mut self, gives_way: bool) {
+        let neighbour_ran_here = self.yields == 1 && self.was_yield_quick;
+        self.signs_of_sharing = if neighbour_ran_here { self.signs_of_sharing.saturating_add(1) } else { 0 };
+        if gives_way && self.signs_of_sharing == SIGNS_OF_SHARING {
+            sim_os::leave_this_cpu();
+        }
+        self.yields = 0;
+        self.wait_started = Instant::now();
+    }
+
+    /// Each sign that the neighbour needs this CPU halves the spinning.
+    fn spin_time(&self) -> Duration {
+        SHORTEST_SPIN.max(LONGEST_SPIN / 2_u32.saturating_pow(self.signs_of_sharing))
     }
 
     /// Yields the CPU and returns true, unless yielding is paused.
-    ///
-    /// A yield to another worker returns as soon as that one has to wait. A yield to a busy program gives it a
-    /// whole time slice, while our neighbours wait for us. So once the slow ones have cost more than the quick
-    /// ones saved, we only sleep for a while.
     fn try_to_yield(&mut self) -> bool {
         let start = Instant::now();
-        if start < self.no_yields_until {
+        // In a crowd, workers change CPUs too often to learn about each.
+        let cpu = if self.share == CpuShare::Crowded { 0 } else { sim_os::this_cpu().unwrap_or(0) };
+        let account = &mut self.accounts[cpu % ACCOUNTS];
+        if start < account.paused_until {
             return false;
         }
         std::thread::yield_now();
         let took = start.elapsed();
+        account.add_yield(start, took);
+        self.yields = self.yields.saturating_add(1);
+        self.was_yield_quick = took <= SLOW_YIELD;
+        true
+    }
+}
+
+/// Keeps track of whether yielding pays.
+///
+/// A yield to another worker returns as soon as that one has to wait. A yield to a busy program gives it a whole time
+/// slice, while our neighbours wait for us. So once the slow ones have cost more than the quick ones saved, yielding
+/// is paused.
+#[derive(Clone, Copy)]
+struct YieldAccount {
+    /// What quick yields have saved, less what slow ones have cost.
+    saved: Duration,
+    paused_until: Instant,
+    /// The next pause will be this many times as long as the slow yield that causes it.
+    back_off: u32,
+}
+
+impl YieldAccount {
+    fn add_yield(&mut self, start: Instant, took: Duration) {
         if took <= SLOW_YIELD {
             self.saved = MOST_SAVED.min(self.saved + SAVED_BY_QUICK_YIELD);
             if self.saved == MOST_SAVED {
@@ -87,9 +161,8 @@ impl Waiter {
             self.saved -= took;
         } else {
             self.saved = Duration::ZERO;
-            self.no_yields_until = start + took.min(10 * SLOW_YIELD) * self.back_off;
+            self.paused_until = start + took.min(10 * SLOW_YIELD) * self.back_off;
             self.back_off = LONGEST_BACK_OFF.min(BACK_OFF_GROWTH * self.back_off);
         }
-        true
     }
 }

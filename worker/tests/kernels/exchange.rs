@@ -8,7 +8,7 @@ use sim_kernel::{Isa, Kernel};
 use sim_model::{EdgePair, Topology};
 use sim_test_support::Rng;
 use sim_worker::band::{Band, Schedule};
-use sim_worker::halo::{Transport, WaitPolicy};
+use sim_worker::halo::{CpuShare, Transport};
 
 use crate::harness::{BandedGrid, Medium, fastest_kernel, on_threads, step};
 use crate::rules::Family;
@@ -67,8 +67,8 @@ fn lockstep_allocates_nothing_per_generation() {
     let kernel = fastest_kernel(Family::LikeOx.example());
     for grid in [grids(1, SHORT_ROW), grids(3, SHORT_ROW), grids(2, LONG_ROW)].concat() {
         for medium in MEDIA {
-            for policy in [WaitPolicy::Spin, WaitPolicy::Yield] {
-                on_threads(medium.connect(grid.bands, policy), |index, transport| {
+            for cpu_share in [CpuShare::Own { gives_way: true }, CpuShare::Crowded] {
+                on_threads(medium.connect(grid.bands, cpu_share), |index, transport| {
                     // Each worker has a kernel of its own, and with that the interpreter's buffers.
                     let kernel = Kernel::new(kernel.rule().clone(), Isa::fastest()).unwrap();
                     assert_no_allocations_per_generation(&kernel, grid, index, transport);

@@ -30,7 +30,7 @@ proptest! {
         let sweep = halo_depth * exchanges;
         let rows = bands * 8 * sweep * transition.radius() + spare_rows;
         let grid = BandedGrid { rows, cols, edges, bands, halo_depth };
-        ScriptedRun { grid, sweep, is_folded: true, moves_boundaries: false }.check(&transition, &mut rng);
+        ScriptedRun { grid, sweep, sweeps_ahead: 1, is_folded: true, moves_boundaries: false }.check(&transition, &mut rng);
     }
 }
 

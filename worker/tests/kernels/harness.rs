@@ -14,7 +14,7 @@ use sim_test_support::Rng;
 use sim_worker::band::{Band, BandShape, Schedule, TimeBlocking};
 use sim_worker::halo::pipe::{PipeRing, Pipes};
 use sim_worker::halo::shm::{self, Shm, ShmPlace};
-use sim_worker::halo::{Alone, Transport, WaitPolicy};
+use sim_worker::halo::{Alone, CpuShare, Transport};
 use sim_worker::meter::Meter;
 use sim_worker::protocol::{CountSchedule, Totals};
 use sim_worker::trace::Recorder;
@@ -107,7 +107,7 @@ pub enum Medium {
 
 impl Medium {
     /// The transports of so many `bands` in a ring.
-    pub fn connect(self, bands: usize, policy: WaitPolicy) -> Vec<Box<dyn Transport>> {
+    pub fn connect(self, bands: usize, cpu_share: CpuShare) -> Vec<Box<dyn Transport>> {
         const MESSAGE_LEN: usize = 0;
         if bands == 1 {
             return vec![Box::new(Alone)];
@@ -117,13 +117,13 @@ impl Medium {
         for (index, links) in PipeRing::new(bands, MESSAGE_LEN).unwrap().enumerate() {
             let [north, south] = links.unwrap();
             match self {
-                Medium::Pipes => transports.push(Box::new(Pipes::new([north, south], policy))),
+                Medium::Pipes => transports.push(Box::new(Pipes::new([north, south], cpu_share))),
                 Medium::SharedMemory => {
                     // Some systems wake a sleeper through pipes, and the others ignore these.
                     let pipes = vec![north.incoming, north.outgoing, south.incoming, south.outgoing];
                     let place = ShmPlace { index, workers: bands, message_len: MESSAGE_LEN };
                     let wakeups = Wakeups::new(pipes).unwrap();
-                    transports.push(Box::new(Shm::join(&memory, place, wakeups, policy).unwrap()));
+                    transports.push(Box::new(Shm::join(&memory, place, wakeups, cpu_share).unwrap()));
                 }
             }
         }
@@ -208,7 +208,7 @@ impl BandedGrid {
         let step_band = |index: usize, transport: &mut dyn Transport| {
             self.step_band(kernel, schedule, index, transport, start, steps)
         };
-        let transports = medium.connect(self.allowed_bands(kernel), WaitPolicy::Yield);
+        let transports = medium.connect(self.allowed_bands(kernel), CpuShare::Crowded);
         on_threads(transports, step_band).concat()
     }
 

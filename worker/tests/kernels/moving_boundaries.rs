@@ -28,8 +28,9 @@ proptest! {
         let mut rng = Rng::new(seed);
         let transition = family.random_rule(&mut rng);
         let sweep = halo_depth * exchanges;
-        let fewest_rows = if is_folded { 8 } else { 2 } * sweep * transition.radius();
+        let sweeps_ahead = if is_folded || sweep % 2 == 1 { 1 } else { 1 + rng.below(4) };
+        let fewest_rows = if is_folded { 8 } else { 2 } * sweeps_ahead * sweep * transition.radius();
         let grid = BandedGrid { rows: bands * fewest_rows + spare_rows, cols, edges, bands, halo_depth };
-        ScriptedRun { grid, sweep, is_folded, moves_boundaries: true }.check(&transition, &mut rng);
+        ScriptedRun { grid, sweep, sweeps_ahead, is_folded, moves_boundaries: true }.check(&transition, &mut rng);
     }
 }

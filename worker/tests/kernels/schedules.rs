@@ -15,7 +15,7 @@ use crate::rules::Family;
 const HAS_NEIGHBOURS: bool = true;
 
 fn blocked(halo_depth: usize, sweep: usize) -> TimeBlocking {
-    TimeBlocking { schedule: Schedule::Blocked, halo_depth, sweep, is_folded: false }
+    TimeBlocking { schedule: Schedule::Blocked, halo_depth, sweep, sweeps_ahead: 1, is_folded: false }
 }
 
 fn rules_of_each_packing() -> Vec<CompiledRule> {

@@ -5,7 +5,7 @@ use sim_model::Reference;
 use sim_model::transition::Transition;
 use sim_test_support::Rng;
 use sim_worker::band::{Band, BandShape, Schedule, TimeBlocking};
-use sim_worker::halo::{Transport, WaitPolicy};
+use sim_worker::halo::{CpuShare, Transport};
 use sim_worker::protocol::CountSchedule;
 
 use crate::harness::{
@@ -17,6 +17,7 @@ use crate::harness::{
 pub struct ScriptedRun {
     pub grid: BandedGrid,
     pub sweep: usize,
+    pub sweeps_ahead: usize,
     pub is_folded: bool,
     pub moves_boundaries: bool,
 }
@@ -49,7 +50,7 @@ impl ScriptedRun {
 
         for kernel in &kernels {
             let medium = rng.pick(&[Medium::Pipes, Medium::SharedMemory]);
-            let transports = medium.connect(self.grid.bands, WaitPolicy::Yield);
+            let transports = medium.connect(self.grid.bands, CpuShare::Crowded);
             let run_band = |index, transport: &mut dyn Transport| {
                 self.run_band(kernel, index, transport, &start, &script)
             };
@@ -71,9 +72,14 @@ impl ScriptedRun {
     }
 
     fn shape(self, kernel: &Kernel, index: usize) -> BandShape {
-        let ScriptedRun { grid, sweep, is_folded, .. } = self;
-        let blocking =
-            TimeBlocking { schedule: Schedule::Blocked, halo_depth: grid.halo_depth, sweep, is_folded };
+        let ScriptedRun { grid, sweep, sweeps_ahead, is_folded, .. } = self;
+        let blocking = TimeBlocking {
+            schedule: Schedule::Blocked,
+            halo_depth: grid.halo_depth,
+            sweep,
+            sweeps_ahead,
+            is_folded,
+        };
         // No boundary is movable, so none moves but by the script.
         BandShape { blocking, most_rows: grid.rows, ..grid.shape(kernel, Schedule::Blocked, index) }
     }
@@ -99,7 +105,7 @@ impl ScriptedRun {
             let counting = CountSchedule { first: rng.below(3) as u64, every: 1 + rng.below(4) as u64 };
             script.push(Step {
                 boundaries: boundaries.clone(),
-                generations: rng.below(self.sweep + 3) as u64,
+                generations: rng.below(self.sweeps_ahead * self.sweep + 3) as u64,
                 counting: rng.pick(&[None, Some(counting)]),
             });
         }
