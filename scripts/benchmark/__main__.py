@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import files, gains, golly_rules, module, one_core, parallel, plane, size, table
+from . import balance, files, gains, golly_rules, module, one_core, parallel, plane, projection, size, table
 from .lab import Lab, Tools
 
 SUITES: dict[str, Callable[[Lab], None]] = {
@@ -18,15 +18,18 @@ SUITES: dict[str, Callable[[Lab], None]] = {
     "shapes": one_core.shapes,
     "avx2": one_core.avx2,
     "workers": parallel.workers,
-    "crowded": parallel.crowded,
+    "quiet": balance.quiet,
+    "shared": balance.shared,
+    "crowded": balance.crowded,
     "thin": parallel.thin,
-    "projection": parallel.projection,
+    "projection": projection.projection,
     "observers": parallel.observers,
     "files": files.files,
     "pipes": files.pipes,
     "gzip": files.gzip,
     "startup": parallel.startup,
     "size": size.size,
+    "narrow": size.narrow,
     "mpi": parallel.mpi,
     "plane": plane.plane,
     "golly_rules": golly_rules.golly_rules,

@@ -1,22 +1,15 @@
 """The suites that measure what several workers gain, and what they cost."""
 
-import math
 import os
 import shlex
 import shutil
-import subprocess
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 
-from .lab import OX, OX_COPY, Job, Lab, Trial
-from .table import NOT_MEASURED, Target, at_least, at_most, show_rates, show_ratio, show_text, show_times
-
-TRANSPORTS = ["shm", "pipe"]
+from .balance import TRANSPORTS
+from .lab import OX, Job, Lab, Trial
+from .table import NOT_MEASURED, Target, at_least, at_most, show_rates, show_text, show_times
 
 
 def workers(lab: Lab) -> None:
@@ -32,38 +25,6 @@ def workers(lab: Lab) -> None:
     show_times("`ox` whole process, `-p 1` over `-p 2`", medians["one"], medians["two"], at_least(1.7))
     for transport in TRANSPORTS:
         show_times(f"`-p 16` by {transport}, over `-p 2`", medians[transport], medians["two"], at_most(1.2))
-
-
-@contextmanager
-def busy_loops() -> Iterator[None]:
-    """Keeps every CPU busy with another program, as on a shared server."""
-    cpus = os.sched_getaffinity(0)
-    loops = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in cpus]
-    try:
-        yield
-    finally:
-        for loop in loops:
-            loop.kill()
-            loop.wait()
-
-
-def crowded(lab: Lab) -> None:
-    """Compares 16 workers with 2, on a quiet machine and on a busy one."""
-    job = Job("ox", rows=2000, cols=2000, generations=1500)
-    trials: dict[str, Trial] = {}
-    for transport in TRANSPORTS:
-        for count in (2, 16):
-            trials[f"{transport} {count}"] = lab.whole_process(job, f"-p {count} --transport {transport}")
-    quiet = lab.medians(trials)
-    with busy_loops():
-        busy = lab.medians(trials)
-
-    for transport in TRANSPORTS:
-        work = f"2,000 square by {transport}, `-p 16` over `-p 2`"
-        many = f"{transport} 16"
-        few = f"{transport} 2"
-        show_times(f"{work}, quiet", quiet[many], quiet[few])
-        show_times(f"{work}, beside a busy loop a CPU", busy[many], busy[few], at_most(2.5))
 
 
 def thin(lab: Lab) -> None:
@@ -84,43 +45,6 @@ def thin(lab: Lab) -> None:
     show_rates(work, thin_job.rate(medians["thin"]), thick_job.rate(medians["thick"]), at_least(0.95))
     work = "125 x 1,000 on a torus, 20,000 generations, `-p 1` over `-p 2`"
     show_times(work, medians["one"], medians["two"], at_least(1.4))
-
-
-def coordinator_seconds(lab: Lab, worker_count: int) -> float:
-    """The CPU time of the coordinator alone, all of which is serial."""
-    process = subprocess.Popen(lab.command(OX_COPY, lab.fresh_path(), f"-p {worker_count}"))
-    # WNOWAIT leaves the ended process in /proc, where its time can still be read.
-    os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
-    nanoseconds = int(Path(f"/proc/{process.pid}/schedstat").read_text().split()[0])
-    process.wait()
-    return nanoseconds / 1e9
-
-
-def project_to(lab: Lab, cores: int, target: Target | None) -> None:
-    """Estimates the speed-up on more `cores` than this machine has.
-
-    Each phase is timed on two bands of the height that so many workers would have.
-    The grid is a torus, so that both bands have two neighbours.
-    """
-    phases = ["start", "read", "step", "write"]
-    band_rows = math.ceil(OX.rows / cores)
-    two_bands = replace(OX, rows=2 * band_rows, edges="wrap")
-    trials = {phase: lab.phase(two_bands, phase, "-p 2") for phase in phases}
-    trials["coordinator"] = partial(coordinator_seconds, lab, cores)
-    trials["one"] = lab.whole_process(OX)
-    medians = lab.with_more_rounds(3).medians(trials)
-
-    parts = ["coordinator", *phases]
-    projected_seconds = sum(medians[part] for part in parts)
-    terms = " + ".join(f"{1000 * medians[part]:.1f} {part}" for part in parts)
-    work = f"projected: `-p 1` over `-p {cores}` on {cores} cores"
-    figures = f"{1000 * medians['one']:.1f} / ({terms}) ms"
-    show_ratio(work, figures, medians["one"] / projected_seconds, target)
-
-
-def projection(lab: Lab) -> None:
-    project_to(lab, cores=16, target=at_least(11))
-    project_to(lab, cores=64, target=None)
 
 
 @dataclass(frozen=True)
@@ -168,6 +92,18 @@ def startup(lab: Lab) -> None:
     }
     medians = lab.with_more_rounds(10).medians(trials)
     show_times("100 x 100 at `-p 16`, over 16 empty processes", medians["sim"], medians["empty"], at_most(3))
+
+    work = "f843529 over now: `ox` 999 x 100 at `-p 16`"
+    if lab.tools.release is None:
+        show_text(work, NOT_MEASURED)
+        return
+    course_job = replace(job, rows=999)
+    trials = {
+        "release": replace(lab, sim=lab.tools.release).whole_process(course_job, "-p 16"),
+        "now": lab.whole_process(course_job, "-p 16"),
+    }
+    medians = lab.with_more_rounds(20).medians(trials)
+    show_times(work, medians["release"], medians["now"], at_least(1.6))
 
 
 def mpi(lab: Lab) -> None:

@@ -1,4 +1,4 @@
-"""The suite that measures how memory and time grow with the grid."""
+"""The suites that measure how memory and time depend on the grid's size and shape."""
 
 import subprocess
 import time
@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from .lab import OX, Job, Lab, Trial, peak_resident_bytes
-from .table import at_most, show_ratio
+from .table import at_least, at_most, show_rates, show_ratio
 
 LARGE_SIDE = 32_000
 # A run may use this much memory for each cell under each rule, and this much more for each worker.
@@ -63,3 +63,19 @@ def size(lab: Lab) -> None:
                 show_memory(lab, job, worker_count)
         show_slowdown(lab, small, large, "whole process", lab.whole_process)
         show_slowdown(lab, small, large, "stepping by `--report`", lab.reported_stepping)
+
+
+def narrow(lab: Lab) -> None:
+    """Compares tall, narrow grids with a square of as many cells."""
+    square = Job("life", rows=4000, cols=4000, generations=400)
+    for edges, target in (("dead", at_least(0.5)), ("wrap", None)):
+        wide_job = replace(square, edges=edges)
+        narrow_job = replace(wide_job, rows=160_000, cols=100)
+        medians = lab.medians({"narrow": lab.whole_process(narrow_job), "wide": lab.whole_process(wide_job)})
+        work = f"Life on 160,000 x 100 over the square, {edges} edges, whole process"
+        show_rates(work, narrow_job.rate(medians["narrow"]), wide_job.rate(medians["wide"]), target)
+
+    allowed = 100e6
+    used = peak_memory(lab, Job("life", rows=10_000_000, cols=1, generations=100), worker_count=1)
+    work = "Life on 10,000,000 x 1, memory over its bound"
+    show_ratio(work, f"{used / 1e6:.0f} / {allowed / 1e6:.0f} MB", used / allowed, at_most(1))
