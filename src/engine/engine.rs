@@ -84,6 +84,18 @@ pub trait Engine: Send {
     /// Writes all cells to `output`.
     fn write(&mut self, output: &mut Output, request: &WriteRequest) -> Result<()>;
 
+    /// Does an `advance` and the last `write` in one go, so that no worker waits for the others in between. Returns
+    /// the time on the trace's clock at which the stepping ended. If the engine can't, it does nothing and returns `None`.
+    fn advance_and_write(
+        &mut self,
+        _generations: u64,
+        _progress: &mut dyn FnMut(u64),
+        _output: &mut Output,
+        _request: &WriteRequest,
+    ) -> Result<Option<Duration>> {
+        Ok(None)
+    }
+
     /// Makes `output` stop waiting for a slow reader if a worker dies meanwhile.
     fn supervise(&mut self, _output: &mut Output) -> Result<()> {
         Ok(())

@@ -41,7 +41,7 @@ impl Settings {
     pub fn in_process(cancel: &Cancel) -> Settings {
         Settings {
             workers: 1,
-            launcher: Arc::new(LocalLauncher { host: Host::Threads, transport: LocalTransport::Shm }),
+            launcher: Arc::new(LocalLauncher::new(Host::Threads, LocalTransport::Shm)),
             schedule: Schedule::default(),
             halo_depth: 1,
             isa: None,
@@ -67,8 +67,7 @@ impl Settings {
 
     /// How many cores the workers have between them.
     pub(crate) fn cores(&self) -> usize {
-        let may_share_cores = self.workers > 1 && self.launcher.is_local();
-        if may_share_cores { self.workers.min(sim_os::cpus()) } else { self.workers }
+        self.launcher.cores(self.workers)
     }
 
     /// How many spans of time each process keeps for the trace.

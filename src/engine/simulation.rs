@@ -290,6 +290,37 @@ impl Simulation {
         self.write_text(output, format, separator, true)
     }
 
+    /// Steps by so many `generations`, and then does the same as `write_result`. That is quicker than the two calls,
+    /// as each worker writes as soon as it is done.
+    pub fn advance_and_write_result(
+        &mut self,
+        generations: u64,
+        progress: &mut dyn FnMut(u64),
+        output: &mut Output,
+        format: Format,
+        separator: Option<Separator>,
+    ) -> Result<()> {
+        let start = self.generation;
+        self.metadata.check_generations(start, generations)?;
+        self.reserve(output, Target::Grid(format, separator))?;
+        let metadata = self.metadata.separated_by(separator);
+        let request =
+            WriteRequest { format, metadata: &metadata, elapsed: start + generations, is_last: true };
+        let stepping_ended = self.engine.advance_and_write(
+            generations,
+            &mut |done| progress(start + done),
+            output,
+            &request,
+        )?;
+        let Some(stepping_ended) = stepping_ended else {
+            self.advance(generations, progress)?;
+            return self.write_result(output, format, separator);
+        };
+        self.generation += generations;
+        self.stopwatch.charge_until(Phase::Step, stepping_ended);
+        Ok(())
+    }
+
     fn write_text(
         &mut self,
         output: &mut Output,

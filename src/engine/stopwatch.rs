@@ -40,6 +40,11 @@ impl Stopwatch {
 
     /// Ends the current lap, and adds its time to `phase`.
     pub fn charge(&mut self, phase: Phase) {
+        self.charge_until(phase, trace::now());
+    }
+
+    /// Does the same for a lap that has ended earlier, at the time `end`.
+    pub fn charge_until(&mut self, phase: Phase, end: Duration) {
         let (seconds, activity) = match phase {
             Phase::Start => (&mut self.seconds.start, Activity::Start),
             Phase::Read => (&mut self.seconds.read, Activity::Read),
@@ -47,10 +52,10 @@ impl Stopwatch {
             Phase::Snapshots => (&mut self.seconds.snapshots, Activity::Snapshot),
             Phase::Write => (&mut self.seconds.write, Activity::Write),
         };
-        let now = trace::now();
-        *seconds += (now - self.lap_started).as_secs_f64();
-        self.recorder.record(activity, self.lap_started, now);
-        self.lap_started = now;
+        let end = end.clamp(self.lap_started, trace::now());
+        *seconds += (end - self.lap_started).as_secs_f64();
+        self.recorder.record(activity, self.lap_started, end);
+        self.lap_started = end;
     }
 
     pub fn started(&self) -> Duration {

@@ -15,6 +15,7 @@ use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::sys::signal::{SigSet, Signal};
 use nix::unistd::{ForkResult, Pid, fork};
 
+use crate::socket::Socket;
 use crate::system::processes;
 
 /// The signals by which a user ends a run.
@@ -51,6 +52,7 @@ impl Spawner {
         inputs: impl Iterator<Item = io::Result<F>>,
         mut started: impl FnMut(Pid),
     ) -> io::Result<()> {
+        tidy_heap();
         let parent = Pid::this();
         let usual_mask = SigSet::thread_get_mask()?;
         for input in inputs {
@@ -103,6 +105,20 @@ impl Spawner {
             libc::_exit(CANT_START)
         }
     }
+}
+
+/// A large request makes the allocator merge and sort its free blocks. Otherwise each child would do that, and would
+/// have to copy every page that they lie on.
+fn tidy_heap() {
+    const LARGE_REQUEST: usize = 64 << 10;
+    std::hint::black_box(Vec::<u8>::with_capacity(LARGE_REQUEST));
+}
+
+/// The socket of a child that a [`Spawner`] has started. Unlike `io::stdin`, this sets up no buffer.
+pub fn socket_to_parent() -> io::Result<Socket> {
+    // SAFETY: standard input is open, and stays so while it is duplicated.
+    let input = unsafe { BorrowedFd::borrow_raw(libc::STDIN_FILENO) };
+    Ok(Socket::new(input.try_clone_to_owned()?.into()))
 }
 
 /// Tells how `child` ended, if it has. With `wait`, it first waits for the end.

@@ -15,8 +15,8 @@ use nix::sys::socket::{ControlMessage, ControlMessageOwned, MsgFlags, recvmsg, s
 
 use crate::system::pipes::SEND_FLAGS;
 
-/// The most descriptors that travel at once are a worker's shared memory and four pipe ends.
-const MOST_DESCRIPTORS: usize = 5;
+/// The most descriptors that travel at once are a worker's shared memory, four pipe ends and the input file.
+const MOST_DESCRIPTORS: usize = 6;
 
 /// One end of a Unix socket.
 pub struct Socket {

@@ -59,7 +59,11 @@ impl CompiledRule {
             nanoseconds_a_cell: without_circuit / cols,
             ..CompiledRule::without_circuit(transition)
         };
-        if workload.seconds_on_one_core(without_circuit) < LEAST_SECONDS_TO_COMPILE {
+        // Compiling is serial, and saves about half of the stepping. But a large grid is worth it for its memory alone,
+        // however many cores share it.
+        let seconds_saved =
+            workload.seconds_on_one_core(without_circuit) / 2.0 / workload.cores.min(2) as f64;
+        if seconds_saved < LEAST_SECONDS_TO_COMPILE {
             return Ok(fallback);
         }
         let circuit_cost = CircuitCost::on(isa, workload.cols);

@@ -36,6 +36,8 @@ const HEADER_BYTES: usize = 2 * LENGTH_BYTES;
 /// What the coordinator tells a worker to do.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
+    /// Do these one after another, and answer them all at once. The descriptors come in the same order.
+    Several(Vec<Request>),
     /// Take this rule, and make a band of dead cells.
     Prepare {
         rule: CompiledRule,
@@ -74,6 +76,17 @@ pub enum Request {
     Label(Activity),
 }
 
+impl Request {
+    /// Whether the coordinator wants [`Reply::Progress`] during it.
+    pub(crate) fn wants_progress(&self) -> bool {
+        match self {
+            Request::Step { report_progress, .. } => *report_progress,
+            Request::Several(requests) => requests.iter().any(Request::wants_progress),
+            _ => false,
+        }
+    }
+}
+
 /// The generations of a step in which the cells in each state are counted: `first`, `first + every`, and so on.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct CountSchedule {
@@ -100,6 +113,8 @@ pub enum Connection {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
     Done,
+    /// One reply for each of several requests.
+    Several(Vec<Reply>),
     /// The worker is ready, and will step with this instruction set and method.
     Prepared {
         isa: Isa,
@@ -115,6 +130,8 @@ pub enum Reply {
         counts: Vec<u64>,
         /// The rows of the grid that the band has now.
         rows: Range<usize>,
+        /// The time on the worker's clock.
+        ended: Duration,
     },
     /// The gzip member is ready, and has this length.
     Gzipped(usize),

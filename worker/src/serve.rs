@@ -1,5 +1,6 @@
 //! A worker: it handles the coordinator's requests, one at a time.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::OwnedFd;
@@ -16,6 +17,9 @@ use crate::halo::{Alone, Transport};
 use crate::meter::{Heartbeat, Meter};
 use crate::protocol::{self, Connection, CountSchedule, Reply, Request, Totals};
 use crate::trace::{self, Activity, Recorder};
+
+/// The open files that came with a request. Whatever needs one takes it from the front.
+pub type Descriptors = VecDeque<OwnedFd>;
 
 /// A worker's end of its channel to the coordinator.
 pub trait Control: Read + Write {
@@ -52,8 +56,8 @@ pub fn serve(mut control: impl Control) -> io::Result<()> {
             continue;
         }
 
-        let descriptors = control.descriptors();
-        let reports_progress = matches!(request, Request::Step { report_progress: true, .. });
+        let mut descriptors = VecDeque::from(control.descriptors());
+        let reports_progress = request.wants_progress();
         let mut heartbeat = |generations_done| {
             if control.is_closed() {
                 return Err(io::ErrorKind::BrokenPipe.into());
@@ -63,7 +67,7 @@ pub fn serve(mut control: impl Control) -> io::Result<()> {
             }
             Ok(())
         };
-        match worker.handle(request, descriptors, &mut payload, &mut heartbeat) {
+        match worker.handle(request, &mut descriptors, &mut payload, &mut heartbeat) {
             Ok(reply) => protocol::send(&mut control, &reply, &payload)?,
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
                 // A worker whose neighbour has gone waits to be ended, so that it isn't blamed.
@@ -123,11 +127,11 @@ impl Worker {
     pub fn handle(
         &mut self,
         request: Request,
-        descriptors: Vec<OwnedFd>,
+        descriptors: &mut Descriptors,
         payload: &mut Vec<u8>,
         heartbeat: &mut Heartbeat,
     ) -> io::Result<Reply> {
-        let is_step = matches!(request, Request::Step { .. });
+        let may_step = matches!(request, Request::Step { .. } | Request::Several(_));
         let reply_has_payload = matches!(request, Request::Get { .. } | Request::GetGzip(_));
         let activity = self.activity_of(&request);
         let start = if activity == Some(Activity::Start) { self.started } else { trace::now() };
@@ -141,7 +145,7 @@ impl Worker {
             payload.clear();
         }
         match result {
-            Err(error) if !is_step => Ok(Reply::Failed(error.to_string())),
+            Err(error) if !may_step => Ok(Reply::Failed(error.to_string())),
             result => result,
         }
     }
@@ -159,11 +163,18 @@ impl Worker {
     fn carry_out(
         &mut self,
         request: Request,
-        descriptors: Vec<OwnedFd>,
+        descriptors: &mut Descriptors,
         payload: &mut Vec<u8>,
         heartbeat: &mut Heartbeat,
     ) -> io::Result<Reply> {
         match request {
+            Request::Several(requests) => {
+                let mut replies = Vec::new();
+                for request in requests {
+                    replies.push(self.handle(request, descriptors, payload, heartbeat)?);
+                }
+                Ok(Reply::Several(replies))
+            }
             Request::Prepare { rule, isa, shape, connection, cpu, most_spans } => {
                 // Pinning comes first, so that the band's memory is near its CPU.
                 if let Some(cpu) = cpu {
@@ -221,9 +232,14 @@ impl Worker {
         Ok(Reply::Done)
     }
 
-    fn read(&mut self, rows: &FileRows, descriptors: Vec<OwnedFd>, text: &mut Vec<u8>) -> io::Result<Reply> {
+    fn read(
+        &mut self,
+        rows: &FileRows,
+        descriptors: &mut Descriptors,
+        text: &mut Vec<u8>,
+    ) -> io::Result<Reply> {
         let (Some(kernel), Some(band)) = (&self.kernel, &mut self.band) else { return Err(no_band()) };
-        let Some(file) = open(rows, descriptors, FileAccess::Read) else { return Ok(Reply::Declined) };
+        let Some(file) = open(rows, descriptors, FileAccess::Read)? else { return Ok(Reply::Declined) };
         let is_as_described = rows.read(&file, kernel, band, text)?;
         Ok(if is_as_described { Reply::Done } else { Reply::Declined })
     }
@@ -237,18 +253,18 @@ impl Worker {
         let (Some(kernel), Some(band)) = (&self.kernel, &mut self.band) else { return Err(no_band()) };
         let meter = Meter::start(&mut self.totals, &mut self.recorder, heartbeat);
         let counts = band.step(kernel, generations, counting, &mut *self.transport, meter)?;
-        Ok(Reply::Stepped { counts, rows: band.rows_of_grid() })
+        Ok(Reply::Stepped { counts, rows: band.rows_of_grid(), ended: trace::now() })
     }
 
     fn write(
         &mut self,
         rows: &FileRows,
-        descriptors: Vec<OwnedFd>,
+        descriptors: &mut Descriptors,
         text: &mut Vec<u8>,
         afterwards: AfterWriting,
     ) -> io::Result<Reply> {
         let (Some(kernel), Some(band)) = (&self.kernel, &mut self.band) else { return Err(no_band()) };
-        let Some(file) = open(rows, descriptors, FileAccess::Write) else { return Ok(Reply::Declined) };
+        let Some(file) = open(rows, descriptors, FileAccess::Write)? else { return Ok(Reply::Declined) };
         rows.write(file, kernel, band, text, afterwards)?;
         if afterwards == AfterWriting::FreeRows {
             self.band = None;
@@ -299,15 +315,14 @@ fn after_writing(is_last_write: bool) -> AfterWriting {
 }
 
 /// Makes the transport that `connection` describes, out of the descriptors that came with it.
-fn connect(connection: Connection, descriptors: Vec<OwnedFd>) -> io::Result<Box<dyn Transport>> {
-    let mut descriptors = descriptors.into_iter();
-    let mut next_descriptor =
-        || descriptors.next().ok_or_else(|| io::Error::other("a descriptor is missing"));
+fn connect(connection: Connection, descriptors: &mut Descriptors) -> io::Result<Box<dyn Transport>> {
+    let mut next_descriptor = || take_descriptor(descriptors);
     match connection {
         Connection::Alone => Ok(Box::new(Alone)),
         Connection::Shm { place, cpu_share } => {
             let memory = next_descriptor()?;
-            let wakeups = Wakeups::new(descriptors.collect())?;
+            let pipes = (0..Wakeups::PIPE_ENDS).map(|_| next_descriptor()).collect::<io::Result<_>>()?;
+            let wakeups = Wakeups::new(pipes)?;
             Ok(Box::new(Shm::join(&memory, place, wakeups, cpu_share)?))
         }
         Connection::Pipes { cpu_share } => {
@@ -321,9 +336,14 @@ fn connect(connection: Connection, descriptors: Vec<OwnedFd>) -> io::Result<Box<
 }
 
 /// The file that holds `rows`: the one that they name, or else the one that came with the request.
-fn open(rows: &FileRows, mut descriptors: Vec<OwnedFd>, access: FileAccess) -> Option<File> {
+/// Only a named file can be out of reach.
+fn open(rows: &FileRows, descriptors: &mut Descriptors, access: FileAccess) -> io::Result<Option<File>> {
     match &rows.name {
-        Some(name) => name.open(access),
-        None => descriptors.pop().map(File::from),
+        Some(name) => Ok(name.open(access)),
+        None => Ok(Some(take_descriptor(descriptors)?.into())),
     }
+}
+
+fn take_descriptor(descriptors: &mut Descriptors) -> io::Result<OwnedFd> {
+    descriptors.pop_front().ok_or_else(|| io::Error::other("a descriptor is missing"))
 }

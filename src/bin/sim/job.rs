@@ -206,6 +206,13 @@ impl Job {
         populations: Option<&mut PopulationWriter>,
     ) -> Result<()> {
         match self.target(simulation.metadata()) {
+            // If nothing else wants the last generation, writing needn't wait for all the stepping to end.
+            Target::Grid(format, separator) if observers.list().is_empty() && populations.is_none() => {
+                let generations = self.generations(simulation.metadata());
+                let mut bar = self.console.progress(0, generations, "generations");
+                let mut progress = |generation| bar.set(generation);
+                simulation.advance_and_write_result(generations, &mut progress, output, format, separator)
+            }
             Target::Grid(format, separator) => {
                 self.step(simulation, observers, populations, None)?;
                 simulation.write_result(output, format, separator)

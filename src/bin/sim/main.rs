@@ -20,6 +20,7 @@ use crate::status::Status;
 fn main() -> ExitCode {
     signals::survive_file_size_limit();
     if is_started_as_worker() {
+        sim_os::system::set_process_name(c"sim");
         return worker_main().into();
     }
     match run_command() {

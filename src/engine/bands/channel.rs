@@ -8,11 +8,13 @@ use sim_worker::protocol::{Connection, Reply, Request};
 
 /// Something that can start workers.
 pub trait Launcher: Send + Sync {
-    /// Starts so many `workers`, whose halo messages will have about `message_len` bytes.
-    fn launch(&self, workers: usize, message_len: usize, cancel: &Cancel) -> Result<Box<dyn ControlChannel>>;
+    fn launch(&self, workers: usize, cancel: &Cancel) -> Result<Box<dyn ControlChannel>>;
 
     /// Whether the workers all run on this machine, where they share its memory and can be given open files.
     fn is_local(&self) -> bool;
+
+    /// How many cores so many `workers` have between them.
+    fn cores(&self, workers: usize) -> usize;
 
     /// The name of the transport by which their halo rows travel.
     fn transport(&self) -> &'static str;
@@ -22,8 +24,8 @@ pub trait Launcher: Send + Sync {
 /// error, that is all that may be done with it.
 pub trait ControlChannel: Send {
     /// Says how `worker` reaches its neighbours, and gives the open files that it needs for that. It must be
-    /// called once for each worker, in order.
-    fn connection(&mut self, worker: usize) -> Result<(Connection, Vec<OwnedFd>)>;
+    /// called once for each worker, in order. Halo messages will have about `message_len` bytes.
+    fn connection(&mut self, worker: usize, message_len: usize) -> Result<(Connection, Vec<OwnedFd>)>;
 
     /// Sends `worker` a request, with some open files and the bytes of `payload`.
     fn send(

@@ -1,31 +1,27 @@
 //! The bands as an [`Engine`]: the workers read their rows, step them, and write them.
 
-use std::fs::File;
 use std::io;
-use std::ops::Range;
-use std::os::fd::OwnedFd;
-use std::os::unix::fs::FileExt;
+use std::time::Duration;
 
 use sim_io::format::{self, Cells, Metadata, RegularRows, Source, Writer};
-use sim_io::output::{Output, confirm_writes};
+use sim_io::output::Output;
 use sim_kernel::{CodeChoice, CompiledRule, Workload};
 use sim_model::grid::{Grid, Rect};
-use sim_model::{Error, ErrorKind, Result, refuse};
+use sim_model::{Result, refuse};
 use sim_worker::band::{FileName, FileRows, FileStamp, LineFormat, TimeBlocking};
 use sim_worker::protocol::{CountSchedule, Reply, Request};
 use sim_worker::trace::Activity;
 
-use super::partition::Partition;
+use super::partition::{Partition, worker_count};
 use super::remote_output;
-use super::workers::Workers;
+use super::row_file::RowFile;
+use super::workers::{Task, Workers};
 use crate::compilation::Compilation;
 use crate::engine::{Engine, Statistics, WriteRequest};
 use crate::settings::Settings;
 
 /// The most numbers in one reply to a step that counts populations.
 const MOST_COUNTS_A_REPLY: u64 = 1 << 14;
-/// Workers with smaller bands write sooner by taking turns at the file than by mapping it into memory.
-const SMALLEST_MAPPED_BAND: usize = 1 << 20;
 
 /// A bounded grid, of which each worker holds one band.
 pub struct Bands {
@@ -40,43 +36,15 @@ pub struct Bands {
     notes: Vec<String>,
 }
 
-/// A file whose rows all have one length, so that each worker can find its own.
-pub struct RowFile<'a> {
-    /// The name by which the user knows it.
-    pub label: &'a str,
-    pub file: &'a File,
-    /// How workers on other machines find it. Without this, they are sent the open file.
-    pub name: Option<FileName>,
-    /// Where the first row starts.
-    pub offset: u64,
-    pub line_format: LineFormat,
-}
-
-impl RowFile<'_> {
-    /// Where `row` starts, in a grid of so many `cols`.
-    pub fn offset_of(&self, row: usize, cols: usize) -> u64 {
-        self.offset + (row * self.line_format.line_len(cols)) as u64
-    }
-
-    /// The bytes that hold `rows`.
-    pub fn bytes_of(&self, rows: &Range<usize>, cols: usize) -> Range<u64> {
-        self.offset_of(rows.start, cols)..self.offset_of(rows.end, cols)
-    }
-
-    /// Writes `bytes` from the coordinator.
-    pub fn write_at(&self, bytes: &[u8], offset: u64) -> Result<()> {
-        let cant_write = |cause| Error::writing(self.label, cause);
-        self.file.write_all_at(bytes, offset).map_err(cant_write)?;
-        // NFS may report a full disk only once, at the next close of any duplicate of the file. So we ask now.
-        confirm_writes(self.file).map_err(cant_write)
-    }
-}
-
 impl Bands {
     /// Starts the workers on a grid of dead cells that fills `area`.
     pub fn start(metadata: &Metadata, area: Rect, settings: &Settings) -> Result<Bands> {
         let transition = &metadata.rule.transition;
-        let band_size = (area.rows / settings.workers, area.cols);
+        // The workers start first. They get ready while we compile, and a fork is quicker before we have taken memory.
+        let workers = worker_count(area.rows, transition.radius(), metadata.topology, settings);
+        let channel = settings.launcher.launch(workers, &settings.cancel)?;
+
+        let band_size = (area.rows / workers, area.cols);
         let slices = TimeBlocking::likely_slices(settings.schedule, band_size, metadata.topology);
         let stepped_rows = area.rows as f64 / slices as f64;
         let workload = Workload {
@@ -90,7 +58,7 @@ impl Bands {
         let partition = Partition::new(&rule, area.rows, area.cols, metadata.topology, settings)?;
         Ok(Bands {
             notes: partition.notes.clone(),
-            workers: Workers::start(&rule, partition, settings)?,
+            workers: Workers::new(channel, &rule, partition, settings),
             rule,
             compilation,
             stepped_rows,
@@ -171,34 +139,13 @@ impl Bands {
         request: &dyn Fn(FileRows) -> Request,
     ) -> Result<bool> {
         let partition = self.workers.partition().clone();
-        let task = format!("{verb} {}", file.label);
-        let sends_open_file = file.name.is_none();
-        let is_large = partition.bands[0].len() * partition.cols >= SMALLEST_MAPPED_BAND;
-        let is_contended = is_large && sends_open_file && partition.bands.len() > 1 && sim_os::cpus() > 1;
-
-        self.workers.send_to_all(&|worker| {
-            let band = &partition.bands[worker];
-            let own_bytes = if sends_open_file {
-                file.bytes_of(band, partition.cols)
-            } else {
-                remote_output::pages_of_band(file, &partition, band)
-            };
-            let rows = FileRows {
-                name: file.name.clone(),
-                offset: file.offset_of(band.start, partition.cols),
-                own_bytes,
-                line_format: file.line_format.clone(),
-                is_contended,
-                open_ended: band.end == partition.rows,
-            };
-            let mut descriptors = Vec::new();
-            if sends_open_file {
-                let cant_share = |cause| Error::from_io(ErrorKind::Failed, format!("can't {task}"), cause);
-                descriptors.push(OwnedFd::from(file.file.try_clone().map_err(cant_share)?));
-            }
-            Ok((request(rows), descriptors))
-        })?;
-        let replies = self.workers.receive_from_all(&task, &mut |_| ())?;
+        let cores = self.settings.cores();
+        let request_for = |worker| {
+            let (rows, open_file) = file.for_worker(&partition, worker, cores)?;
+            Ok((request(rows), open_file))
+        };
+        let task = Task { name: &format!("{verb} {}", file.label), request_for: &request_for };
+        let [replies] = self.workers.round([task], &mut |_| ())?;
         Ok(!replies.iter().any(|reply| matches!(reply, Reply::Declined)))
     }
 
@@ -342,6 +289,44 @@ impl Engine for Bands {
             out.write_all(&layout.header)?;
             self.workers.get_text(0..rows, &line_format, &mut |text| out.write_all(text))
         })
+    }
+
+    /// Workers on this machine can, if the rows have one length and go into a plain file.
+    fn advance_and_write(
+        &mut self,
+        generations: u64,
+        progress: &mut dyn FnMut(u64),
+        output: &mut Output,
+        request: &WriteRequest,
+    ) -> Result<Option<Duration>> {
+        let Rect { rows, cols, .. } = self.area;
+        let Some(layout) = format::fixed_width(request.format, request.metadata, rows, cols) else {
+            return Ok(None);
+        };
+        if !self.is_local() {
+            return Ok(None);
+        }
+        let Some((file, _)) = output.share(false)? else { return Ok(None) };
+        let file = RowFile {
+            label: &output.name,
+            file: &file,
+            name: None,
+            offset: layout.header.len() as u64,
+            line_format: LineFormat { symbols: layout.symbols, line_end: layout.line_end.into() },
+        };
+        if !layout.header.is_empty() {
+            file.write_at(&layout.header, 0)?;
+        }
+        self.prepare_for(generations)?;
+
+        let partition = self.workers.partition().clone();
+        let cores = self.settings.cores();
+        let request_for = |worker| {
+            let (rows, open_file) = file.for_worker(&partition, worker, cores)?;
+            Ok((Request::Write { rows, last: true }, open_file))
+        };
+        let write = Task { name: &format!("write {}", file.label), request_for: &request_for };
+        self.workers.step_and_write(generations, write, progress).map(Some)
     }
 
     fn supervise(&mut self, output: &mut Output) -> Result<()> {

@@ -26,7 +26,7 @@ impl InProcess {
 }
 
 impl ControlChannel for InProcess {
-    fn connection(&mut self, _: usize) -> Result<(Connection, Vec<OwnedFd>)> {
+    fn connection(&mut self, _: usize, _: usize) -> Result<(Connection, Vec<OwnedFd>)> {
         Ok((Connection::Alone, Vec::new()))
     }
 
@@ -48,7 +48,7 @@ impl ControlChannel for InProcess {
             Ok(self.cancel.check()?)
         };
         self.worker
-            .handle(request, descriptors, payload, &mut heartbeat)
+            .handle(request, &mut descriptors.into(), payload, &mut heartbeat)
             .map_err(|error| Error::from_io(ErrorKind::Failed, "worker 0", error))
     }
 

@@ -2,16 +2,16 @@
 
 use std::ffi::CStr;
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use nix::libc;
 use sim_io::output::{Check, Supervised};
 use sim_model::{Cancel, CleanUp, Error, ErrorKind, Result};
 use sim_os::process::Spawner;
-use sim_os::{Socket, Wakeups, system};
+use sim_os::{Socket, Wakeups};
 use sim_worker::halo::CpuShare;
 use sim_worker::halo::pipe::PipeRing;
 use sim_worker::halo::shm::{self, ShmPlace};
@@ -49,31 +49,37 @@ pub enum LocalTransport {
 
 /// Starts workers on this machine.
 pub struct LocalLauncher {
-    pub host: Host,
-    pub transport: LocalTransport,
+    host: Host,
+    transport: LocalTransport,
+    /// Counting the CPUs takes several files, so it is done once, and only if needed.
+    cpus: OnceLock<usize>,
+}
+
+impl LocalLauncher {
+    pub fn new(host: Host, transport: LocalTransport) -> LocalLauncher {
+        LocalLauncher { host, transport, cpus: OnceLock::new() }
+    }
 }
 
 /// The `main` of a worker process, whose standard input is its socket. Returns the exit code.
 pub fn worker_main() -> u8 {
-    system::set_process_name(c"sim");
-    let Ok(socket) = io::stdin().as_fd().try_clone_to_owned() else { return EXIT_FAILED };
-    match serve(Socket::new(socket.into())) {
+    match sim_os::process::socket_to_parent().and_then(serve) {
         Ok(()) => 0,
         Err(_) => EXIT_FAILED,
     }
 }
 
 impl Launcher for LocalLauncher {
-    fn launch(&self, workers: usize, message_len: usize, cancel: &Cancel) -> Result<Box<dyn ControlChannel>> {
+    fn launch(&self, workers: usize, cancel: &Cancel) -> Result<Box<dyn ControlChannel>> {
         if self.host == Host::Threads && workers == 1 {
             return Ok(Box::new(InProcess::new(cancel)));
         }
-        let mut local = LocalWorkers::new(message_len, cancel);
+        let mut local = LocalWorkers::new(self.transport, self.cores(workers), cancel);
         let started = match self.host {
             Host::Processes => local.start_processes(workers),
             Host::Threads => local.start_threads(workers),
         };
-        if let Err(error) = started.and_then(|()| local.create_transport(self.transport)) {
+        if let Err(error) = started {
             return Err(cant_start(lock(&local.children).count(), workers, error));
         }
         Ok(Box::new(local))
@@ -81,6 +87,10 @@ impl Launcher for LocalLauncher {
 
     fn is_local(&self) -> bool {
         true
+    }
+
+    fn cores(&self, workers: usize) -> usize {
+        if workers == 1 { 1 } else { workers.min(*self.cpus.get_or_init(sim_os::cpus)) }
     }
 
     fn transport(&self) -> &'static str {
@@ -99,8 +109,8 @@ struct LocalWorkers {
     shared_memory: Option<OwnedFd>,
     /// The pipes between neighbours, if halo rows or wake-ups travel through pipes.
     pipes: Option<PipeRing>,
-    message_len: usize,
-    cpus: usize,
+    transport: LocalTransport,
+    cores: usize,
     /// We share them with `check`, which an output may call too.
     children: Arc<Mutex<Children>>,
     check: Check,
@@ -113,7 +123,7 @@ fn lock(children: &Mutex<Children>) -> MutexGuard<'_, Children> {
 }
 
 impl LocalWorkers {
-    fn new(message_len: usize, cancel: &Cancel) -> LocalWorkers {
+    fn new(transport: LocalTransport, cores: usize, cancel: &Cancel) -> LocalWorkers {
         let children = Arc::new(Mutex::new(Children::new()));
         let check: Check = {
             let children = children.clone();
@@ -127,8 +137,8 @@ impl LocalWorkers {
             sockets: Vec::new(),
             shared_memory: None,
             pipes: None,
-            message_len,
-            cpus: sim_os::cpus(),
+            transport,
+            cores,
             children,
             check,
             _clean_up: cancel.clean_up(),
@@ -153,16 +163,16 @@ impl LocalWorkers {
     }
 
     /// Creates what the halo rows will travel through.
-    fn create_transport(&mut self, transport: LocalTransport) -> io::Result<()> {
+    fn create_transport(&mut self, message_len: usize) -> io::Result<()> {
         let workers = self.sockets.len();
         if workers == 1 {
             return Ok(());
         }
-        if transport == LocalTransport::Shm {
-            self.shared_memory = Some(shm::create(workers, self.message_len)?);
+        if self.transport == LocalTransport::Shm {
+            self.shared_memory = Some(shm::create(workers, message_len)?);
         }
-        if transport == LocalTransport::Pipe || Wakeups::NEEDS_PIPES {
-            self.pipes = Some(PipeRing::new(workers, self.message_len)?);
+        if self.transport == LocalTransport::Pipe || Wakeups::PIPE_ENDS > 0 {
+            self.pipes = Some(PipeRing::new(workers, message_len)?);
         }
         Ok(())
     }
@@ -232,11 +242,14 @@ fn cant_start(started: usize, workers: usize, error: io::Error) -> Error {
 }
 
 impl ControlChannel for LocalWorkers {
-    fn connection(&mut self, worker: usize) -> Result<(Connection, Vec<OwnedFd>)> {
+    fn connection(&mut self, worker: usize, message_len: usize) -> Result<(Connection, Vec<OwnedFd>)> {
         let workers = self.sockets.len();
-        let cpu_share = CpuShare::of(worker, workers, self.cpus);
+        if worker == 0 {
+            self.create_transport(message_len).map_err(|error| cant_start(workers, workers, error))?;
+        }
+        let cpu_share = CpuShare::of(worker, workers, self.cores);
         let connection = if self.shared_memory.is_some() {
-            let place = ShmPlace { index: worker, workers, message_len: self.message_len };
+            let place = ShmPlace { index: worker, workers, message_len };
             Connection::Shm { place, cpu_share }
         } else if self.pipes.is_some() {
             Connection::Pipes { cpu_share }

@@ -13,6 +13,7 @@ mod mpi;
 mod partition;
 pub mod ranks;
 mod remote_output;
+mod row_file;
 mod statistics;
 mod streaming;
 mod workers;

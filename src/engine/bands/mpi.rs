@@ -64,7 +64,7 @@ fn failure(rank: usize, error: io::Error) -> Error {
 struct MpiLauncher;
 
 impl Launcher for MpiLauncher {
-    fn launch(&self, workers: usize, _: usize, cancel: &Cancel) -> Result<Box<dyn ControlChannel>> {
+    fn launch(&self, workers: usize, cancel: &Cancel) -> Result<Box<dyn ControlChannel>> {
         let mut other_ranks = Vec::new();
         for rank in 1..workers {
             tell_whether_wanted(rank, true);
@@ -75,6 +75,10 @@ impl Launcher for MpiLauncher {
 
     fn is_local(&self) -> bool {
         false
+    }
+
+    fn cores(&self, workers: usize) -> usize {
+        workers
     }
 
     fn transport(&self) -> &'static str {
@@ -149,7 +153,7 @@ struct RankWorkers {
 }
 
 impl ControlChannel for RankWorkers {
-    fn connection(&mut self, _: usize) -> Result<(Connection, Vec<OwnedFd>)> {
+    fn connection(&mut self, _: usize, _: usize) -> Result<(Connection, Vec<OwnedFd>)> {
         let workers = self.other_ranks.len() + 1;
         let connection = if workers == 1 { Connection::Alone } else { Connection::Mpi { workers } };
         Ok((connection, Vec::new()))

@@ -14,8 +14,8 @@ use std::ops::Range;
 
 use sim_model::{Error, Result};
 
-use super::engine::RowFile;
 use super::partition::Partition;
+use super::row_file::RowFile;
 use super::workers::Workers;
 
 /// The largest page that a cluster's machines have.

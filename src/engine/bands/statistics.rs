@@ -7,7 +7,7 @@ use sim_worker::protocol::{Reply, Request};
 use sim_worker::trace::{self, Activity, Span};
 
 use super::partition::even_bands;
-use super::workers::Workers;
+use super::workers::{Workers, totals_in};
 use crate::engine::{Statistics, WorkerStatistics};
 
 /// How often a worker on another machine is asked for the time.
@@ -32,10 +32,13 @@ impl Workers {
     /// What the workers have done so far. Their spans are given on this machine's clock.
     pub fn statistics(&mut self) -> Result<Statistics> {
         let parallel_time = self.parallel_time;
+        let all_totals = match self.final_totals.take() {
+            Some(totals) => totals,
+            None => totals_in(self.ask_all("report", &|_| Request::Statistics)?),
+        };
+        let first_bands: Vec<_> = even_bands(self.partition().rows, all_totals.len()).collect();
         let mut workers = Vec::new();
-        let first_bands: Vec<_> = even_bands(self.partition().rows, self.partition().bands.len()).collect();
-        for (worker, reply) in self.ask_all("report", &|_| Request::Statistics)?.into_iter().enumerate() {
-            let Reply::Statistics(mut totals) = reply else { continue };
+        for (worker, mut totals) in all_totals.into_iter().enumerate() {
             if self.traces && !self.is_local {
                 self.move_to_our_clock(worker, &mut totals.spans)?;
             }

@@ -193,7 +193,10 @@ impl Tiles {
                 workers.reshape(partition)?;
                 workers
             }
-            None => self.workers.insert(Workers::start(self.kernel.rule(), partition, &self.settings)?),
+            None => {
+                let channel = self.settings.launcher.launch(partition.bands.len(), &self.settings.cancel)?;
+                self.workers.insert(Workers::new(channel, self.kernel.rule(), partition, &self.settings))
+            }
         };
         batch.run(&mut self.cells, &self.kernel, workers, progress)?;
         self.finish_batch(batch.generations())?;

@@ -16,8 +16,8 @@ use nix::sys::time::TimeSpec;
 pub struct Wakeups;
 
 impl Wakeups {
-    /// Whether [`Wakeups::new`] must be given pipes to and from the neighbours.
-    pub const NEEDS_PIPES: bool = false;
+    /// How many ends of pipes to and from the neighbours [`Wakeups::new`] must be given.
+    pub const PIPE_ENDS: usize = 0;
 
     pub fn new(_pipes: Vec<OwnedFd>) -> io::Result<Wakeups> {
         Ok(Wakeups)

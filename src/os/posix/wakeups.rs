@@ -17,7 +17,7 @@ pub struct Wakeups {
 }
 
 impl Wakeups {
-    pub const NEEDS_PIPES: bool = true;
+    pub const PIPE_ENDS: usize = 4;
 
     pub fn new(pipes: Vec<OwnedFd>) -> io::Result<Wakeups> {
         let Ok([from_north, to_north, from_south, to_south]) = <[OwnedFd; 4]>::try_from(pipes) else {

@@ -21,7 +21,7 @@ fn each_course_rule_gives_the_same_on_every_kernel_transport_and_schedule() {
         let name = &rule.name;
         let sandbox = Sandbox::new();
         sandbox.sim(&format!("random --rows 40 --cols 3001 --seed 1 --rule {name} -o in")).ok();
-        let run = |options: &str| sandbox.sim(&format!("-i in -o - -g 400 -v --rule {name} {options}"));
+        let run = |options: &str| sandbox.sim(&format!("-i in -o - -g 800 -v --rule {name} {options}"));
         // This takes the interpreter, which the kernel tests hold to the reference.
         let expected = run("--kernel scalar").says(&["(interpreted circuit of "]).ok();
         for isa in Isa::available().filter(|&isa| matches!(isa, Isa::Avx2 | Isa::Avx512)) {
@@ -74,7 +74,7 @@ fn generated_code_is_not_writable() {
 #[test]
 fn an_engine_that_is_asked_for_more_and_more_changes_to_a_circuit_and_keeps_its_cells() {
     const GENERATIONS: usize = 48;
-    let soup = Rect { origin: Point::centring(40, 1000), rows: 40, cols: 1000 };
+    let soup = Rect { origin: Point::centring(100, 1000), rows: 100, cols: 1000 };
     let settings = Settings { isa: Some(Isa::Scalar), ..Settings::for_library(3, &Cancel::new()).unwrap() };
     for rule in ["starwars", "ox", "R2,C0,M1,S4..11,B3..9,NM"] {
         let mut metadata = Metadata::new(Format::Rle, RuleChoice::from_argument(rule).unwrap().rule);

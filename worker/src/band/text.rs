@@ -62,16 +62,16 @@ impl LineFormat {
     }
 }
 
-/// Where the rows of a band lie in a file.
+/// Where the grid's rows lie in a file. A worker finds its own, wherever its boundaries have moved.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FileRows {
     /// This is `None` if the file's descriptor comes with the request.
     pub name: Option<FileName>,
-    /// Where the band's first row starts in the file.
+    /// Where the grid's first row starts in the file.
     pub offset: u64,
     pub line_format: LineFormat,
-    /// Whether the band's last row is read without its line end, which a file's last row may lack.
-    pub open_ended: bool,
+    /// How many rows the grid has. The last is read without its line end, which it may lack.
+    pub grid_rows: usize,
     /// Whether other workers on this machine write to the file at the same time.
     pub is_contended: bool,
     /// The bytes of the file that this worker may write. The coordinator writes the rest of the band.
@@ -90,13 +90,14 @@ impl FileRows {
         let format = &self.line_format;
         let alphabet = kernel.alphabet(&format.symbols);
         let line_len = format.line_len(band.cols());
+        let first_row = band.rows_of_grid().start;
         for rows in pieces(band.rows(), line_len) {
             let mut len = rows.len() * line_len;
-            if self.open_ended && rows.end == band.rows() {
+            if first_row + rows.end == self.grid_rows {
                 len -= format.line_end.len();
             }
             text.resize(len, 0);
-            read_piece(file, text, self.offset + (rows.start * line_len) as u64)?;
+            read_piece(file, text, self.offset + ((first_row + rows.start) * line_len) as u64)?;
 
             for (row, line) in rows.zip(text.chunks(line_len)) {
                 let (symbols, line_end) = line.split_at(band.cols());
@@ -127,7 +128,7 @@ impl FileRows {
         let mut shared_file = SharedFile::new(&file, self.is_contended);
         // The first `filled` bytes of `text` are waiting to be written at `offset`.
         let mut filled = 0;
-        let mut offset = self.offset;
+        let mut offset = self.offset + (band.rows_of_grid().start * line_len) as u64;
         for row in 0..band.rows() {
             format.write_line(kernel, &alphabet, band, row, &mut text[filled..][..line_len]);
             filled += line_len;

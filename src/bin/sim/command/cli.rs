@@ -2,6 +2,9 @@
 //!
 //! The doc comments of `Cli` and of the commands are their texts in `--help`.
 
+use std::mem::ManuallyDrop;
+
+use clap::FromArgMatches;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 use sim_model::wording::printable;
@@ -68,7 +71,7 @@ enum Command {
 
 /// Parses the command line, and runs the command that it names.
 pub fn parse_and_run(cancel: &Cancel) -> Result<Status> {
-    let cli = match Cli::try_parse() {
+    let cli = match parse() {
         Ok(cli) => cli,
         Err(error) => return print_help_or_refusal(error),
     };
@@ -76,6 +79,14 @@ pub fn parse_and_run(cancel: &Cancel) -> Result<Status> {
         Some(command) => command.run(cancel),
         None => cli.main_job.run(cancel),
     }
+}
+
+/// Does what `Cli::try_parse` does, but never frees the description of the options. That is thousands of small blocks,
+/// and a forked worker that allocates in the holes between them has to copy page after page.
+fn parse() -> std::result::Result<Cli, clap::Error> {
+    let mut description = ManuallyDrop::new(Cli::command());
+    let matches = description.try_get_matches_from_mut(std::env::args_os())?;
+    Cli::from_arg_matches(&matches).map_err(|error| error.format(&mut description))
 }
 
 impl Command {

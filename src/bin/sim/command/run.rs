@@ -134,7 +134,7 @@ impl RunArguments {
         if let Some(rank) = Rank::from_environment() {
             return Err(rank.would_repeat_the_job());
         }
-        let launcher = Arc::new(LocalLauncher { host: Host::Processes, transport });
+        let launcher = Arc::new(LocalLauncher::new(Host::Processes, transport));
         self.coordinate(WorkerSupply { launcher, workers: self.processes.unwrap_or(1) }, cancel)
     }
 
