@@ -26,5 +26,5 @@ pub use machine::cpus;
 pub use ready::{TICK, is_ready};
 pub use socket::Socket;
 pub use system::{
-    HUGE_PAGE, SharedFile, Wakeups, halo_pipe, leave_this_cpu, pin, private_memory, shared_memory, this_cpu,
+    HUGE_PAGE, SharedFile, Wakeups, halo_pipe, keep_to_every_other_cpu, pin, private_memory, shared_memory,
 };

@@ -8,7 +8,7 @@
 //!
 //! | file | for | Linux | POSIX |
 //! | --- | --- | --- | --- |
-//! | `cpus.rs` | pinning and moving workers, and measuring the load | affinity, `/proc/stat` | not available |
+//! | `cpus.rs` | placing workers, and measuring the load | affinity, `/proc/stat` | not available |
 //! | `files.rs` | outputs that appear whole | `O_TMPFILE`, `fallocate` | hidden names, `ftruncate` |
 //! | `memory.rs` | bands, halo rings and the memory check | huge pages, `memfd_create` | `shm_open` |
 //! | `pipes.rs` | halos and streamed output | pipes that can grow | pipes of the usual size |
@@ -16,7 +16,7 @@
 //! | `shared_file.rs` | workers that write one file | a mapping of the file | `pwrite` |
 //! | `wakeups.rs` | sleeping until a halo has come | a futex | a byte on a pipe |
 
-pub use backend::cpus::{cpu_name, leave_this_cpu, pin, this_cpu};
+pub use backend::cpus::{cpu_name, keep_to_every_other_cpu, pin};
 pub use backend::files::{copy_other_acl, give_name, is_descriptor_link, reserve, sync, unnamed_file};
 pub use backend::memory::{
     HUGE_PAGE, free_cgroup_memory, free_memory, own_memory, private_memory, shared_memory,

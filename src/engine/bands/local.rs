@@ -59,6 +59,11 @@ impl LocalLauncher {
     pub fn new(host: Host, transport: LocalTransport) -> LocalLauncher {
         LocalLauncher { host, transport, cpus: OnceLock::new() }
     }
+
+    /// How many CPUs there are. For one worker it makes no difference.
+    fn cpus_for(&self, workers: usize) -> usize {
+        if workers == 1 { 1 } else { *self.cpus.get_or_init(sim_os::cpus) }
+    }
 }
 
 /// The `main` of a worker process, whose standard input is its socket. Returns the exit code.
@@ -74,7 +79,7 @@ impl Launcher for LocalLauncher {
         if self.host == Host::Threads && workers == 1 {
             return Ok(Box::new(InProcess::new(cancel)));
         }
-        let mut local = LocalWorkers::new(self.transport, self.cores(workers), cancel);
+        let mut local = LocalWorkers::new(self.transport, self.cpus_for(workers), cancel);
         let started = match self.host {
             Host::Processes => local.start_processes(workers),
             Host::Threads => local.start_threads(workers),
@@ -90,7 +95,7 @@ impl Launcher for LocalLauncher {
     }
 
     fn cores(&self, workers: usize) -> usize {
-        if workers == 1 { 1 } else { workers.min(*self.cpus.get_or_init(sim_os::cpus)) }
+        workers.min(self.cpus_for(workers))
     }
 
     fn transport(&self) -> &'static str {
@@ -110,7 +115,7 @@ struct LocalWorkers {
     /// The pipes between neighbours, if halo rows or wake-ups travel through pipes.
     pipes: Option<PipeRing>,
     transport: LocalTransport,
-    cores: usize,
+    cpus: usize,
     /// We share them with `check`, which an output may call too.
     children: Arc<Mutex<Children>>,
     check: Check,
@@ -123,7 +128,7 @@ fn lock(children: &Mutex<Children>) -> MutexGuard<'_, Children> {
 }
 
 impl LocalWorkers {
-    fn new(transport: LocalTransport, cores: usize, cancel: &Cancel) -> LocalWorkers {
+    fn new(transport: LocalTransport, cpus: usize, cancel: &Cancel) -> LocalWorkers {
         let children = Arc::new(Mutex::new(Children::new()));
         let check: Check = {
             let children = children.clone();
@@ -138,7 +143,7 @@ impl LocalWorkers {
             shared_memory: None,
             pipes: None,
             transport,
-            cores,
+            cpus,
             children,
             check,
             _clean_up: cancel.clean_up(),
@@ -247,7 +252,7 @@ impl ControlChannel for LocalWorkers {
         if worker == 0 {
             self.create_transport(message_len).map_err(|error| cant_start(workers, workers, error))?;
         }
-        let cpu_share = CpuShare::of(worker, workers, self.cores);
+        let cpu_share = CpuShare::of(worker, workers, self.cpus);
         let connection = if self.shared_memory.is_some() {
             let place = ShmPlace { index: worker, workers, message_len };
             Connection::Shm { place, cpu_share }

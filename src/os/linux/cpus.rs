@@ -3,7 +3,7 @@
 use std::time::Duration;
 use std::{fs, io};
 
-use nix::sched::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+use nix::sched::{CpuSet, sched_getaffinity, sched_setaffinity};
 use nix::unistd::Pid;
 use procfs_core::{CpuInfo, FromRead};
 
@@ -33,31 +33,25 @@ pub fn pin(cpu: usize) -> io::Result<()> {
     Ok(())
 }
 
-/// The number of the CPU that runs this thread just now.
-pub fn this_cpu() -> Option<usize> {
-    sched_getcpu().ok()
+/// Keeps this thread to every other one of the CPUs that it may use, from the `first` on, which is 0 or 1.
+pub fn keep_to_every_other_cpu(first: usize) {
+    let Ok(allowed) = sched_getaffinity(THIS_THREAD) else { return };
+    let mut kept = CpuSet::new();
+    for cpu in numbers_in(&allowed).skip(first).step_by(2) {
+        let _ = kept.set(cpu);
+    }
+    // The system refuses an empty set, so a thread that has only one CPU stays there.
+    let _ = sched_setaffinity(THIS_THREAD, &kept);
 }
 
-/// Moves this thread to another CPU, if it may run on any. The system stays free to move it again.
-pub fn leave_this_cpu() {
-    let (Ok(allowed), Some(this_cpu)) = (sched_getaffinity(THIS_THREAD), this_cpu()) else { return };
-    let mut others = allowed;
-    // The system refuses an empty set, and then nothing has changed.
-    if others.unset(this_cpu).is_ok() && sched_setaffinity(THIS_THREAD, &others).is_ok() {
-        let _ = sched_setaffinity(THIS_THREAD, &allowed);
-    }
+fn numbers_in(cpus: &CpuSet) -> impl Iterator<Item = usize> {
+    (0..CpuSet::count()).filter(|&number| cpus.is_set(number) == Ok(true))
 }
 
 /// The hardware threads that this process may run on, in the order of their numbers.
 pub fn allowed_cpus() -> Option<Vec<HardwareThread>> {
     let allowed = sched_getaffinity(THIS_THREAD).ok()?;
-    let mut threads = Vec::new();
-    for number in 0..CpuSet::count() {
-        if allowed.is_set(number) == Ok(true) {
-            threads.push(HardwareThread { number, core: core_of(number) });
-        }
-    }
-    Some(threads)
+    Some(numbers_in(&allowed).map(|number| HardwareThread { number, core: core_of(number) }).collect())
 }
 
 /// Labels a core with the list of its threads, such as `0-1`. Without that list, each thread counts as a core.
@@ -89,23 +83,4 @@ fn parse_busy_ticks(line: &str) -> Option<(usize, u64)> {
     let ticks: Vec<u64> = columns.split_whitespace().map_while(|word| word.parse().ok()).collect();
     let [user, nice, system, _idle, _iowait, irq, softirq, steal] = *ticks.first_chunk()?;
     Some((cpu, user + nice + system + irq + softirq + steal))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn leaving_a_cpu_keeps_the_set_of_allowed_ones() {
-        let allowed = sched_getaffinity(THIS_THREAD).unwrap();
-        leave_this_cpu();
-        assert_eq!(sched_getaffinity(THIS_THREAD).unwrap(), allowed);
-
-        let cpu = this_cpu().unwrap();
-        pin(cpu).unwrap();
-        leave_this_cpu();
-        assert_eq!(allowed_cpus().unwrap().len(), 1);
-        assert_eq!(this_cpu(), Some(cpu));
-        sched_setaffinity(THIS_THREAD, &allowed).unwrap();
-    }
 }

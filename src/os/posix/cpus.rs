@@ -13,11 +13,7 @@ pub fn pin(_cpu: usize) -> io::Result<()> {
     Err(io::Error::other("this system can't pin a process to a CPU"))
 }
 
-pub fn this_cpu() -> Option<usize> {
-    None
-}
-
-pub fn leave_this_cpu() {}
+pub fn keep_to_every_other_cpu(_first: usize) {}
 
 pub fn allowed_cpus() -> Option<Vec<HardwareThread>> {
     None

@@ -144,13 +144,12 @@ impl Band {
                 counter.set_cells(self.shape.cells());
             }
 
+            let allowed = self.balancer.allowed_generations(remaining);
             let computed_before = neighbours.meter.time_computed();
             let done = match &mut self.cells {
-                BandCells::Plain(band) => {
-                    band.advance(kernel, &mut neighbours, remaining, counter.as_mut())?
-                }
+                BandCells::Plain(band) => band.advance(kernel, &mut neighbours, allowed, counter.as_mut())?,
                 BandCells::Folded(band) => {
-                    band.advance(kernel, &mut neighbours, remaining, counter.as_mut())?
+                    band.advance(kernel, &mut neighbours, allowed, counter.as_mut())?
                 }
             };
             self.balancer.add_work(self.shape.rows, done, neighbours.meter.time_computed() - computed_before);

@@ -12,7 +12,7 @@ use crate::halo::Side::{self, North, South};
 use crate::halo::{BySide, Neighbours};
 
 /// Moving rows takes as long as stepping a band once or twice, so there must be this many generations between moves.
-const GENERATIONS_A_MOVE: u64 = 16;
+const GENERATIONS_A_MOVE: u64 = 8;
 /// A folded band has to be folded anew, which takes as long as some hundreds of generations.
 const GENERATIONS_A_MOVE_WHEN_FOLDED: u64 = 2048;
 
@@ -21,20 +21,31 @@ pub struct Balancer {
     /// This is `None` on a side where the boundary can't move.
     boundaries: BySide<Option<Boundary>>,
     fewest_rows: usize,
+    /// The most generations that the next sweep may take.
+    longest_sweep: u64,
 }
 
 impl Balancer {
     pub fn new(rule: &CompiledRule, shape: BandShape) -> Balancer {
         let generations =
             if shape.blocking.is_folded { GENERATIONS_A_MOVE_WHEN_FOLDED } else { GENERATIONS_A_MOVE };
+        // A whole sweep of a large band can be a quarter of the run. So the first is short, to tell the speeds early.
+        let first_sweep = GENERATIONS_A_MOVE.next_multiple_of(shape.blocking.halo_depth as u64);
         Balancer {
+            longest_sweep: if shape.movable.contains(&true) { first_sweep } else { u64::MAX },
             boundaries: shape.movable.map(|is_movable| is_movable.then(|| Boundary::new(generations))),
             fewest_rows: shape.blocking.fewest_rows(rule),
         }
     }
 
+    /// How many of the `remaining` generations may be stepped at once. That is the same for all workers.
+    pub fn allowed_generations(&self, remaining: u64) -> u64 {
+        remaining.min(self.longest_sweep)
+    }
+
     /// Notes that this worker took so much `time` to step so many `rows` by so many `generations`.
     pub fn add_work(&mut self, rows: usize, generations: u64, time: Duration) {
+        self.longest_sweep = u64::MAX;
         for boundary in self.boundaries.iter_mut().flatten() {
             boundary.add_work(rows, generations, time);
         }

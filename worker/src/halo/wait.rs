@@ -7,6 +7,10 @@
 //! | *sleep* until woken | a long wait; a CPU that another program wants | the time of waking, in which the system may also move us |
 //!
 //! No worker knows what else the machine runs. So it watches how its waits end, and cuts short a stage that doesn't pay.
+//!
+//! When no CPU is idle, the system sees nothing wrong with two neighbours on one CPU, and a busy program alone on
+//! another. But half of that other CPU would be more for them. So they then *keep apart*: workers with even numbers use
+//! one half of the CPUs, and those with odd numbers use the other.
 
 use std::time::{Duration, Instant};
 
@@ -25,7 +29,6 @@ const YIELDS_IN_A_CROWD: u32 = 4;
 /// After so many waits in a row that only a yield could end, the neighbour must be on this CPU.
 const SIGNS_OF_SHARING: u32 = 4;
 
-const ACCOUNTS: usize = 16;
 /// A yield that takes longer than this has given the CPU to some other program.
 const SLOW_YIELD: Duration = Duration::from_micros(700);
 /// What a quick yield saves, as we needn't sleep and the neighbours needn't wake us.
@@ -43,8 +46,9 @@ const BACK_OFF_GROWTH: u32 = 8;
 pub enum CpuShare {
     /// There is a CPU for each worker, though other programs may want it too.
     Own {
-        /// If two neighbours land on one CPU, this says which of them leaves it. Both would only meet again.
-        gives_way: bool,
+        is_odd_worker: bool,
+        /// If the workers need all CPUs, none will be idle, and so they keep apart from the start.
+        has_spare_cpus: bool,
     },
     /// Workers outnumber CPUs. Spinning, or staying awake for long, would only hold the others up.
     Crowded,
@@ -53,45 +57,53 @@ pub enum CpuShare {
 impl CpuShare {
     /// The share of `worker`, who is one of so many `workers` on so many `cpus`.
     pub fn of(worker: usize, workers: usize, cpus: usize) -> CpuShare {
-        if workers <= cpus { CpuShare::Own { gives_way: worker % 2 == 1 } } else { CpuShare::Crowded }
+        if workers > cpus {
+            return CpuShare::Crowded;
+        }
+        CpuShare::Own { is_odd_worker: worker % 2 == 1, has_spare_cpus: workers < cpus }
     }
 }
 
 /// Passes the time of one wait after another, and learns from each.
 pub struct Waiter {
     share: CpuShare,
+    keeps_apart: bool,
     wait_started: Instant,
     /// How often it has yielded in this wait, and whether the last time was quick.
     yields: u32,
     was_yield_quick: bool,
     /// How many waits in a row have ended just after their first yield. The neighbour then ran in our place.
     signs_of_sharing: u32,
-    /// Yields may pay on one CPU and not on another, so each has an account. CPUs with high numbers share them.
-    accounts: [YieldAccount; ACCOUNTS],
+    account: YieldAccount,
 }
 
 impl Waiter {
+    /// It must be made in the thread that will wait.
     pub fn new(share: CpuShare) -> Waiter {
         let now = Instant::now();
-        Waiter {
+        let mut waiter = Waiter {
             share,
+            keeps_apart: false,
             wait_started: now,
             yields: 0,
             was_yield_quick: false,
             signs_of_sharing: 0,
-            accounts: [YieldAccount { saved: MOST_SAVED / 4, paused_until: now, back_off: SHORTEST_BACK_OFF };
-                ACCOUNTS],
+            account: YieldAccount { saved: MOST_SAVED / 4, paused_until: now, back_off: SHORTEST_BACK_OFF },
+        };
+        if matches!(share, CpuShare::Own { has_spare_cpus: false, .. }) {
+            waiter.keep_apart();
         }
+        waiter
     }
 
     /// Passes a little time and returns true, or returns false when it is time to sleep.
     /// `idle_turns` counts the calls since any bytes moved.
     pub fn linger(&mut self, idle_turns: u32) -> bool {
-        let CpuShare::Own { gives_way } = self.share else {
+        if self.share == CpuShare::Crowded {
             return idle_turns < YIELDS_IN_A_CROWD && self.try_to_yield();
-        };
+        }
         if idle_turns == 0 {
-            self.start_wait(gives_way);
+            self.start_wait();
         }
         let waited = self.wait_started.elapsed();
         if waited < self.spin_time() {
@@ -101,16 +113,24 @@ impl Waiter {
         waited < LONGEST_AWAKE && self.try_to_yield()
     }
 
-    /// Judges the wait before. The system sees nothing wrong with two workers on one CPU while every other CPU is
-    /// busy too, but half of another CPU would be more for them.
-    fn start_wait(&mut self, gives_way: bool) {
+    /// Judges the wait before, and starts the clock for the next.
+    fn start_wait(&mut self) {
         let neighbour_ran_here = self.yields == 1 && self.was_yield_quick;
         self.signs_of_sharing = if neighbour_ran_here { self.signs_of_sharing.saturating_add(1) } else { 0 };
-        if gives_way && self.signs_of_sharing == SIGNS_OF_SHARING {
-            sim_os::leave_this_cpu();
+        if self.signs_of_sharing == SIGNS_OF_SHARING {
+            self.keep_apart();
         }
         self.yields = 0;
         self.wait_started = Instant::now();
+    }
+
+    fn keep_apart(&mut self) {
+        if let CpuShare::Own { is_odd_worker, .. } = self.share
+            && !self.keeps_apart
+        {
+            sim_os::keep_to_every_other_cpu(usize::from(is_odd_worker));
+            self.keeps_apart = true;
+        }
     }
 
     /// Each sign that the neighbour needs this CPU halves the spinning.
@@ -121,15 +141,12 @@ impl Waiter {
     /// Yields the CPU and returns true, unless yielding is paused.
     fn try_to_yield(&mut self) -> bool {
         let start = Instant::now();
-        // In a crowd, workers change CPUs too often to learn about each.
-        let cpu = if self.share == CpuShare::Crowded { 0 } else { sim_os::this_cpu().unwrap_or(0) };
-        let account = &mut self.accounts[cpu % ACCOUNTS];
-        if start < account.paused_until {
+        if start < self.account.paused_until {
             return false;
         }
         std::thread::yield_now();
         let took = start.elapsed();
-        account.add_yield(start, took);
+        self.account.add_yield(start, took);
         self.yields = self.yields.saturating_add(1);
         self.was_yield_quick = took <= SLOW_YIELD;
         true
@@ -141,7 +158,6 @@ impl Waiter {
 /// A yield to another worker returns as soon as that one has to wait. A yield to a busy program gives it a whole time
 /// slice, while our neighbours wait for us. So once the slow ones have cost more than the quick ones saved, yielding
 /// is paused.
-#[derive(Clone, Copy)]
 struct YieldAccount {
     /// What quick yields have saved, less what slow ones have cost.
     saved: Duration,

@@ -67,7 +67,8 @@ fn lockstep_allocates_nothing_per_generation() {
     let kernel = fastest_kernel(Family::LikeOx.example());
     for grid in [grids(1, SHORT_ROW), grids(3, SHORT_ROW), grids(2, LONG_ROW)].concat() {
         for medium in MEDIA {
-            for cpu_share in [CpuShare::Own { gives_way: true }, CpuShare::Crowded] {
+            for cpu_share in [CpuShare::Own { is_odd_worker: false, has_spare_cpus: true }, CpuShare::Crowded]
+            {
                 on_threads(medium.connect(grid.bands, cpu_share), |index, transport| {
                     // Each worker has a kernel of its own, and with that the interpreter's buffers.
                     let kernel = Kernel::new(kernel.rule().clone(), Isa::fastest()).unwrap();
