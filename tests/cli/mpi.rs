@@ -47,6 +47,22 @@ fn ranks_give_the_same_bytes_over_shared_memory_and_tcp() {
 }
 
 #[test]
+fn ranks_of_changing_speeds_hand_rows_over() {
+    let start = Rng::new(3).matrix(".oOxX", 600, 300);
+    let sandbox = Sandbox::with_input(&start);
+    let settings: Vec<String> = shell_words::split(&sandbox.quirks("erratic-workers"))
+        .unwrap()
+        .iter()
+        .map(|set| format!("-x '{set}'"))
+        .collect();
+    let job = format!("--transport mpi -i in -o out --report r {}", OX_RULE.options(100, Wrap));
+    let arguments = format!("{} {} {job}", settings.join(" "), launcher("4", "vader"));
+    Background::start(&mut sandbox.program("mpirun", &arguments)).finish().ok();
+    assert!(sandbox.read("out") == OX_RULE.run(&start, 100, Wrap));
+    assert!(sandbox.json("r")["workers"][1]["moves"].as_u64().unwrap() > 0);
+}
+
+#[test]
 fn more_ranks_than_rows_patterns_and_resuming_work() {
     let sandbox = Sandbox::with_input("oOx\nXOo\n");
     assert_eq!(

@@ -1,9 +1,9 @@
-//! `--pin` keeps each worker on one CPU. Only the Linux back end can do that.
+//! `--pin` keeps each worker on one CPU, and neighbours keep apart without it. Only the Linux back end can do that.
 
 use std::thread;
 
-use crate::support::Sandbox;
-use crate::support::process::{status_field, wait_until};
+use crate::support::process::{Background, status_field, wait_until};
+use crate::support::{SIM, Sandbox};
 
 /// The CPU that the report names for each of three workers. `start` is how the command line begins.
 fn reported_cpus(sandbox: &Sandbox, start: &str) -> [String; 3] {
@@ -28,4 +28,23 @@ fn pinned_workers_stay_on_the_cpus_that_the_report_names() {
         actual.sort();
         actual == cpus
     });
+}
+
+#[test]
+fn neighbours_that_need_all_cpus_keep_apart() {
+    let sandbox = Sandbox::with_ox_grid(30, 30);
+    let [first, second, _] = reported_cpus(&sandbox, "$SIM --pin");
+    if thread::available_parallelism().unwrap().get() == 1 {
+        return;
+    }
+    for transport in ["shm", "pipe"] {
+        let job = format!("-i in -o out -p 2 --transport {transport} -g 1000000000000");
+        let run =
+            Background::start(&mut sandbox.program("taskset", &format!("-c {first},{second} '{SIM}' {job}")));
+        wait_until("each worker has one of the CPUs", || {
+            let allowed_cpus = |worker| status_field(worker, "Cpus_allowed_list").unwrap();
+            let actual: Vec<String> = run.workers(2).into_iter().map(allowed_cpus).collect();
+            actual.contains(&first) && actual.contains(&second)
+        });
+    }
 }

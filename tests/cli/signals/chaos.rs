@@ -1,8 +1,9 @@
 //! Random jobs, hit by a random signal at a random moment. `scripts/chaos` runs many more rounds.
 
 use std::os::unix::process::ExitStatusExt;
+use std::process::Command;
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{env, thread};
 
 use nix::sys::signal::Signal::{self, SIGCONT, SIGHUP, SIGINT, SIGKILL, SIGSTOP, SIGTERM};
 use sim_test_support::Rng;
@@ -11,7 +12,8 @@ use sim_test_support::oracle::RULES;
 
 use super::Target;
 use crate::support::process::Background;
-use crate::support::{Ran, Sandbox};
+use crate::support::quirks::UNEVEN_CORES;
+use crate::support::{Ran, SIM, Sandbox};
 
 #[test]
 fn every_round_ends_in_the_right_grid_or_a_clean_failure() {
@@ -25,9 +27,11 @@ fn every_round_ends_in_the_right_grid_or_a_clean_failure() {
             break;
         }
     }
-    let Outcomes { finished, hit, hit_at_start_up } = tally;
+    let Outcomes { finished, hit, hit_at_start_up, hit_with_moves } = tally;
     println!("{finished} runs finished, and {hit} failed cleanly and then resumed or reran");
-    println!("{hit_at_start_up} of those were hit as they started");
+    println!(
+        "{hit_at_start_up} of those were hit as they started, and {hit_with_moves} had boundaries that move"
+    );
     assert!(tally.has_enough_hits(rounds), "too few signals landed");
 }
 
@@ -47,11 +51,13 @@ struct Outcomes {
     hit: u64,
     /// How many of those were hit before all their workers existed.
     hit_at_start_up: u64,
+    /// How many of those were jobs whose boundaries move.
+    hit_with_moves: u64,
 }
 
 impl Outcomes {
     fn has_enough_hits(&self, rounds: u64) -> bool {
-        4 * self.hit >= rounds && self.hit_at_start_up > 0
+        4 * self.hit >= rounds && self.hit_at_start_up > 0 && 16 * self.hit_with_moves >= rounds
     }
 }
 
@@ -59,10 +65,14 @@ impl Outcomes {
 struct RehearsedJob {
     /// It has the input in `in`, and the word `old` in `out`.
     sandbox: Sandbox,
+    /// The arguments for `env`: any settings, then `sim`, and then its own arguments.
     arguments: String,
     rows: usize,
     workers: usize,
     expected: String,
+    /// This is `None` if the job counts none.
+    expected_populations: Option<String>,
+    moves_boundaries: bool,
     duration: Duration,
 }
 
@@ -72,32 +82,67 @@ impl RehearsedJob {
         let rule = rng.pick(&RULES);
         let edges = rng.pick(&[Dead, Wrap]);
         let generations = 1 + rng.below(60) as u64;
-        let rows = 1 + rng.below(150);
+        // Only tall bands on the blocked schedule can move.
+        let has_uneven_cores = rng.one_in(3);
+        let workers = if has_uneven_cores { 2 + rng.below(4) } else { 1 + rng.below(12) };
+        let rows = if has_uneven_cores { 90 * workers } else { 1 + rng.below(150) };
         let cols = 2 + rng.below(250);
         let start = rng.matrix(rule.symbols, rows, cols);
-        let workers = 1 + rng.below(12);
-        let mut arguments =
-            format!("-i in -o out --from matrix {} -p {workers}", rule.options(generations, edges));
-        arguments += rng.pick(&[" --transport shm", " --transport pipe"]);
-        arguments += &format!(" --halo-depth {}", rng.pick(&[1, 1, 3]));
-        arguments += rng.pick(&["", "", " --snapshots steps --every 9 --keep 2 --resume"]);
-        arguments += rng.pick(&[" --schedule blocked", " --schedule lockstep"]);
-
         let sandbox = Sandbox::with_input(&start);
+
+        let mut job = format!("-i in -o out --from matrix {}", rule.options(generations, edges));
+        let mut expected_populations = None;
+        if rng.one_in(2) {
+            job += " --populations counts --every 9";
+            sandbox.sim(&job).ok();
+            expected_populations = Some(sandbox.read("counts"));
+            job += rng.pick(&["", " --snapshots steps --keep 2 --resume"]);
+        } else {
+            job += rng.pick(&["", "", " --snapshots steps --every 9 --keep 2 --resume"]);
+        }
+        job += rng.pick(&[" --transport shm", " --transport pipe"]);
+        job += &format!(" -p {workers} --halo-depth {}", rng.pick(&[1, 1, 3]));
+        let arguments = if has_uneven_cores {
+            format!("{} '{SIM}' {job}", sandbox.quirks(UNEVEN_CORES))
+        } else {
+            format!("'{SIM}' {job} --schedule {}", rng.pick(&["blocked", "lockstep"]))
+        };
+
         let began = Instant::now();
-        sandbox.sim(&arguments).ok();
+        Ran::from(sandbox.program("env", &format!("{arguments} --report r")).output().unwrap()).ok();
         let duration = began.elapsed();
+        let moves_boundaries = sandbox.json("r")["workers"][0]["moves"] != 0;
         let expected = rule.run(&start, generations, edges);
-        assert!(sandbox.read("out") == expected, "seed {seed}: {arguments}");
-        let _ = fs::remove_dir_all(sandbox.path("steps"));
-        sandbox.write("out", "old");
-        RehearsedJob { sandbox, arguments, rows, workers, expected, duration }
+        let job = RehearsedJob {
+            sandbox,
+            arguments,
+            rows,
+            workers,
+            expected,
+            expected_populations,
+            moves_boundaries,
+            duration,
+        };
+        assert!(job.is_right(), "seed {seed}: {}", job.arguments);
+        job.sandbox.shell("rm -rf steps counts r disk").ok();
+        job.sandbox.write("out", "old");
+        job
+    }
+
+    fn command(&self) -> Command {
+        self.sandbox.program("env", &self.arguments)
+    }
+
+    /// Whether the output, and any populations, are those of a whole run.
+    fn is_right(&self) -> bool {
+        let counts_are_right = |expected: &String| self.sandbox.read("counts") == *expected;
+        self.sandbox.read("out") == self.expected && self.expected_populations.iter().all(counts_are_right)
     }
 
     /// Starts the job again, and returns at a random moment of its run.
     /// Often that is while its workers start.
     fn start_and_wait(&self, rng: &mut Rng) -> Background {
-        let run = self.sandbox.start(&self.arguments);
+        let run = Background::start(&mut self.command());
         if rng.one_in(4) {
             run.spin_until_started(1 + rng.below(self.workers));
         } else {
@@ -116,7 +161,7 @@ impl RehearsedJob {
     fn assert_ended_cleanly(&self, ran: &Ran, signal: Signal, target: Target, story: &str) {
         let output = self.sandbox.read("out");
         match (ran.status.code(), target) {
-            (Some(0), _) => assert!(output == self.expected, "{story}"),
+            (Some(0), _) => assert!(self.is_right(), "{story}"),
             (Some(3), Target::Worker(_)) => {
                 assert!(output == "old" && ran.err.contains(signal.as_str()), "{story}")
             }
@@ -132,12 +177,14 @@ impl RehearsedJob {
     fn assert_left_no_litter(&self, signal: Signal, target: Target, story: &str) {
         let coordinator_was_killed = signal == SIGKILL && !matches!(target, Target::Worker(_));
         for name in self.sandbox.list("") {
-            if ["in", "out", "steps"].contains(&name.as_str()) {
+            if ["in", "out", "steps", "counts"].contains(&name.as_str()) {
                 continue;
             }
             assert!(coordinator_was_killed, "{name} is left; {story}");
             // SIGKILL can fall between the two calls that replace an older file, and leave the whole new one.
-            let is_whole_draft = self.sandbox.read_bytes(&name) == self.expected.as_bytes();
+            let contents = self.sandbox.read_bytes(&name);
+            let mut new_files = self.expected_populations.iter().chain([&self.expected]);
+            let is_whole_draft = new_files.any(|expected| contents == expected.as_bytes());
             // The POSIX back end has no unnamed temporary files, so its draft has a name while it is written.
             let is_partial_draft =
                 cfg!(feature = "posix") && name.starts_with(".sim-") && name.ends_with(".tmp");
@@ -171,9 +218,12 @@ fn play_round(seed: u64, tally: &mut Outcomes) {
         tally.finished += 1;
         return;
     }
-    job.sandbox.sim(&job.arguments).ok();
-    assert!(job.sandbox.read("out") == job.expected, "{story}");
+    Ran::from(job.command().output().unwrap()).ok();
+    assert!(job.is_right(), "{story}");
     tally.hit += 1;
+    if job.moves_boundaries {
+        tally.hit_with_moves += 1;
+    }
     if was_starting {
         tally.hit_at_start_up += 1;
     }

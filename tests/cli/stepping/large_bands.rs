@@ -1,4 +1,4 @@
-//! Bands so large that they are stepped, sent or written in pieces.
+//! Bands so large that they are stepped, sent or written in pieces, or folded.
 
 use sim_test_support::Rng;
 use sim_test_support::oracle::Edges::{Dead, Wrap};
@@ -46,5 +46,23 @@ fn bands_that_are_freed_as_they_are_written_lose_no_row() {
         assert!(sandbox.read("out") == start);
         sandbox.sim(&format!("-i in -o out -g 1 -p {workers} --snapshots steps{workers}")).ok();
         assert!(sandbox.read("out") == streamed);
+    }
+}
+
+#[test]
+fn tall_and_narrow_grids_equal_the_oracle() {
+    for (rule, rows, cols, edges) in [
+        (LIFE, 20_000, 1, Dead),
+        (OX_RULE, 9_001, 2, Wrap),
+        (LIFE, 3_000, 100, Wrap),
+        (FIVE_BY_FIVE, 5_000, 9, Dead),
+    ] {
+        let start = Rng::new(3).matrix(rule.symbols, rows, cols);
+        let sandbox = Sandbox::with_input(&start);
+        let expected = rule.run(&start, 37, edges);
+        for options in ["-p 1", "-p 2 --kernel scalar", "-p 3 --transport pipe --halo-depth 5"] {
+            sandbox.sim(&format!("-i in -o out --from matrix {} {options}", rule.options(37, edges))).ok();
+            assert!(sandbox.read("out") == expected, "{} {options}", rule.name);
+        }
     }
 }

@@ -4,6 +4,7 @@ mod circuits;
 mod engines;
 mod known_results;
 mod large_bands;
+mod moving_boundaries;
 mod partition;
 mod sharing_the_work;
 mod worker_count;

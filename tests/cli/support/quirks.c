@@ -1,11 +1,12 @@
-// Makes the folder $QUIRKY_FOLDER behave as other file systems do. LD_PRELOAD puts these functions in front of
-// the C library's, and $QUIRKS lists the ones that are switched on.
+// Makes the folder $QUIRKY_FOLDER behave as other file systems do, and the machine as other machines. LD_PRELOAD
+// puts these functions in front of the C library's, and $QUIRKS lists the ones that are switched on.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdbool.h>
@@ -15,6 +16,7 @@
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #define REAL(function) ((__typeof__(&function))dlsym(RTLD_NEXT, #function))
@@ -46,6 +48,7 @@ int open64(const char *path, int flags, ...) {
     va_start(rest, flags);
     int mode = va_arg(rest, int);
     va_end(rest);
+    if (is_on("many-cpus") && strcmp(path, "/proc/self/cgroup") == 0) return fail(ENOENT);
     bool is_refused = (flags & O_TMPFILE) == O_TMPFILE && path_has(path, "no-tmpfile");
     return is_refused ? fail(EOPNOTSUPP) : REAL(open64)(path, flags, mode);
 }
@@ -146,4 +149,32 @@ int poll(struct pollfd *files, nfds_t count, int timeout) {
     if (!is_on("no-tty-poll") || count != 1 || !isatty(files[0].fd)) return REAL(poll)(files, count, timeout);
     files[0].revents = POLLNVAL;
     return 1;
+}
+
+// many-cpus: as a machine with 64 CPUs and no quota.
+int sched_getaffinity(pid_t process, size_t size, cpu_set_t *cpus) {
+    int result = REAL(sched_getaffinity)(process, size, cpus);
+    for (int cpu = 0; cpu < 64 && is_on("many-cpus"); cpu++) CPU_SET_S(cpu, size, cpus);
+    return result;
+}
+
+// erratic-workers: each worker's clock leaps ahead, so that it seems slow, and in another measure every few calls.
+// That forces the boundaries to move, whatever the machine's own timing is.
+static bool is_worker(void *caller) {
+    if (!getenv("OMPI_COMM_WORLD_RANK")) return S_ISSOCK(status_of(STDIN_FILENO).st_mode);
+    // The MPI library needs the true time.
+    Dl_info library;
+    return dladdr(caller, &library) && !strstr(library.dli_fname, ".so");
+}
+
+int clock_gettime(clockid_t clock, struct timespec *time) {
+    static unsigned calls, seed;
+    static time_t leap, ahead;
+    int result = REAL(clock_gettime)(clock, time);
+    if (!is_on("erratic-workers") || !is_worker(__builtin_return_address(0))) return result;
+    if (calls == 0) seed = getpid();
+    if (calls++ % 32 == 0) leap = 1 + rand_r(&seed) % 100;
+    ahead += leap;
+    time->tv_sec += ahead;
+    return result;
 }

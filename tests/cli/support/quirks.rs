@@ -1,4 +1,4 @@
-//! Stand-ins for other file systems and for macOS. `quirks.c` says what each quirk does.
+//! Stand-ins for other file systems, other machines and macOS. `quirks.c` says what each quirk does.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -12,6 +12,8 @@ pub const NFS: &str = "no-tmpfile,no-fallocate";
 pub const FULL_NFS: &str = "no-tmpfile,no-fallocate,full-at-close";
 /// The file system of a USB stick.
 pub const VFAT: &str = "no-tmpfile,no-chmod,no-links";
+/// Each worker has a core, whose speed seems to change all the time.
+pub const UNEVEN_CORES: &str = "many-cpus,erratic-workers";
 
 /// The path of `quirks.c` as a shared library, which is compiled when it is first needed.
 static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
