@@ -21,6 +21,12 @@ pub fn check_room(rows: usize, cols: usize) -> Result<()> {
     memory::check(format_args!("a grid of {rows} x {cols}"), bytes, bytes)
 }
 
+/// How many whole rows of `cols` cells are handed on at a time, so that they stay in the cache.
+pub fn rows_in_a_piece(cols: usize) -> usize {
+    const PIECE_CELLS: usize = 128 << 10;
+    (PIECE_CELLS / cols.max(1)).max(1)
+}
+
 /// A rectangle of cells. Each is a state number, and state 0 is dead.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Grid {
@@ -137,8 +143,7 @@ impl Grid {
     }
 
     /// The same cells as [`Grid::cells_from`] gives, to be changed.
-    #[inline]
-    pub(super) fn cells_from_mut(&mut self, start: Point) -> &mut [u8] {
+    fn cells_from_mut(&mut self, start: Point) -> &mut [u8] {
         let row = (start.y - self.origin.y) as usize;
         let col = (start.x - self.origin.x) as usize;
         &mut self.row_mut(row)[col..]

@@ -10,7 +10,7 @@ mod runs;
 mod sparse;
 pub mod tile;
 
-pub use dense::{Grid, LONGEST_SIDE, check_room, check_sides};
+pub use dense::{Grid, LONGEST_SIDE, check_room, check_sides, rows_in_a_piece};
 pub use geometry::{FARTHEST, Point, Rect};
 pub use runs::{Run, Runs};
 pub use sparse::Sparse;

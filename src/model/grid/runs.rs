@@ -66,6 +66,7 @@ impl<'a> Runs<'a> {
     }
 
     /// Finds the next live cell, and returns its place and its state. The cell stays unvisited.
+    #[inline(always)]
     fn peek(&mut self) -> Option<(Point, u8)> {
         while self.unvisited == 0 {
             if !self.advance() {
@@ -83,6 +84,7 @@ impl<'a> Runs<'a> {
 impl Iterator for Runs<'_> {
     type Item = Run;
 
+    #[inline]
     fn next(&mut self) -> Option<Run> {
         let (start, state) = self.peek()?;
         let mut run = Run { start, len: 0, state };

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::dense::{Grid, merge_states};
+use super::dense::{Grid, merge_states, rows_in_a_piece};
 use super::geometry::{Point, Rect};
 use super::runs::Runs;
 use super::tile::{self, BitPlane, CellInTile, SIDE, Tile, TileAt};
@@ -128,6 +128,20 @@ impl Sparse {
         }
         Ok(grid)
     }
+
+    /// Calls `visit` with the cells of `frame` from top to bottom, as dense grids of a few whole rows each.
+    pub fn each_window<E: From<Error>>(
+        &self,
+        frame: Rect,
+        mut visit: impl FnMut(&Grid) -> std::result::Result<(), E>,
+    ) -> std::result::Result<(), E> {
+        let most_rows = rows_in_a_piece(frame.cols);
+        for first_row in (0..frame.rows).step_by(most_rows) {
+            let rows = most_rows.min(frame.rows - first_row);
+            visit(&self.window(frame.origin.moved(0, first_row as i64), rows, frame.cols)?)?;
+        }
+        Ok(())
+    }
 }
 
 /// Copies those cells of a tile that lie on `grid`, which is dead there so far.
@@ -137,17 +151,18 @@ fn copy_tile(at: TileAt, tile: &Tile, grid: &mut Grid) {
         return;
     }
     let first = CellInTile::of(shared.origin);
-    for south in 0..shared.rows {
-        let row = first.row + south;
-        if tile::live(tile.planes(), row) == 0 {
-            continue;
+    let top = (shared.origin.y - grid.origin.y) as usize;
+    let left = (shared.origin.x - grid.origin.x) as usize;
+    for (bit, plane) in tile.planes().iter().enumerate() {
+        for (south, &word) in plane[first.row..first.row + shared.rows].iter().enumerate() {
+            if word != 0 {
+                tile::unpack(
+                    word >> first.col,
+                    bit,
+                    &mut grid.row_mut(top + south)[left..left + shared.cols],
+                );
+            }
         }
-        let mut states = [0; SIDE];
-        for (bit, plane) in tile.planes().iter().enumerate() {
-            tile::unpack(plane[row], bit, &mut states);
-        }
-        let target = grid.cells_from_mut(shared.origin.moved(0, south as i64));
-        target[..shared.cols].copy_from_slice(&states[first.col..first.col + shared.cols]);
     }
 }
 
@@ -162,49 +177,100 @@ impl Sparse {
     pub fn from_grid(grid: &Grid) -> Result<Sparse> {
         let mut sparse = Sparse::new();
         for (south, row) in grid.each_row().enumerate() {
-            sparse.set_row(grid.origin.moved(0, south as i64), row)?;
+            sparse.add_row(grid.origin.moved(0, south as i64), row)?;
         }
         Ok(sparse)
     }
 
     /// Puts `len` cells, from `start` eastwards, into `state`.
+    #[inline(always)]
     pub fn set_run(&mut self, start: Point, len: usize, state: u8) -> Result<()> {
+        let CellInTile { at, row, col } = CellInTile::of(start);
+        let lies_in_one_tile = (1..=SIDE - col).contains(&len);
+        if lies_in_one_tile {
+            return self.set_piece(RowPiece { at, row, col, len }, state);
+        }
+        self.set_run_across_tiles(start, len, state)
+    }
+
+    fn set_run_across_tiles(&mut self, start: Point, len: usize, state: u8) -> Result<()> {
         /// A few bytes of a file can ask for a run of any length. A longer one than this is checked as a whole.
         const LONG_RUN: usize = 1 << 20;
-        let depth = tile::planes_for(state);
         if len > LONG_RUN {
             let new_tiles = (len / SIDE).saturating_sub(self.tiles.len());
-            self.make_room(new_tiles * depth)?;
+            self.make_room(new_tiles * tile::planes_for(state))?;
         }
         for piece in (RowPieces { start, len }) {
-            let columns = tile::mask(piece.col, piece.len);
-            match self.tiles.get_mut(&piece.at) {
-                // This is the usual case, in which the tile neither grows nor shrinks.
-                Some(tile) if tile.planes().len() == depth => tile.set(piece.row, columns, state),
-                _ => self.change_tile(piece.at, depth, |tile| tile.set(piece.row, columns, state))?,
-            }
+            self.set_piece(piece, state)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn set_piece(&mut self, RowPiece { at, row, col, len }: RowPiece, state: u8) -> Result<()> {
+        let depth = tile::planes_for(state);
+        let columns = tile::mask(col, len);
+        match self.tiles.get_mut(&at) {
+            // This is the usual case, in which the tile neither grows nor shrinks.
+            Some(tile) if tile.planes().len() == depth => tile.set(row, columns, state),
+            _ => self.change_tile(at, depth, |tile| tile.set(row, columns, state))?,
         }
         Ok(())
     }
 
     /// Gives the cells from `start` eastwards these `states`.
     pub fn set_row(&mut self, start: Point, states: &[u8]) -> Result<()> {
+        self.set_run(start, states.len(), 0)?;
+        self.add_row(start, states)
+    }
+
+    /// Adds the live cells among `states`, from `start` eastwards. Each must land on a dead or an equal cell.
+    pub fn add_row(&mut self, start: Point, states: &[u8]) -> Result<()> {
         let mut remaining = states;
         for piece in (RowPieces { start, len: states.len() }) {
             let (piece_states, rest) = remaining.split_at(piece.len);
             remaining = rest;
-            let mut tile_row = [0; SIDE];
-            tile_row[piece.col..piece.col + piece.len].copy_from_slice(piece_states);
-
-            let depth = tile::planes_for(merge_states(&tile_row));
-            let other_columns = !tile::mask(piece.col, piece.len);
-            self.edit(piece.at, depth, |planes| {
-                for (bit, plane) in planes.iter_mut().enumerate() {
-                    plane[piece.row] = (plane[piece.row] & other_columns) | tile::pack(&tile_row, bit);
-                }
-            })?;
+            if let Ok(whole_row) = piece_states.try_into() {
+                self.add_tile_row(piece.at, piece.row, whole_row)?;
+            } else {
+                let mut padded = [0; SIDE];
+                padded[piece.col..piece.col + piece.len].copy_from_slice(piece_states);
+                self.add_tile_row(piece.at, piece.row, &padded)?;
+            }
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn add_tile_row(&mut self, at: TileAt, row: usize, states: &[u8; SIDE]) -> Result<()> {
+        let depth = tile::planes_for(merge_states(states));
+        if depth == 0 {
+            return Ok(());
+        }
+        match self.tiles.get_mut(&at) {
+            // This is the usual case, in which the tile doesn't grow.
+            Some(tile) if tile.planes().len() >= depth => tile.add(row, states, depth),
+            _ => self.change_tile(at, depth, |tile| tile.add(row, states, depth))?,
+        }
+        Ok(())
+    }
+
+    /// A copy in which every cell lies so many cells further `east` and `south`.
+    pub fn moved(&self, east: i64, south: i64) -> Result<Sparse> {
+        let mut moved = Sparse::new();
+        for (at, tile) in self.tiles() {
+            let corner = at.origin().moved(east, south);
+            let live_part = at.part(tile.occupied());
+            // A moved tile overlaps up to four tiles.
+            for target in TileAt::covering(Rect { origin: live_part.origin.moved(east, south), ..live_part })
+            {
+                let origin = target.origin();
+                moved.edit(target, tile.planes().len(), |planes| {
+                    tile::add_shifted(tile.planes(), corner.x - origin.x, corner.y - origin.y, planes);
+                })?;
+            }
+        }
+        Ok(moved)
     }
 
     /// Lets `change` work on at least `depth` bit planes of a tile.

@@ -150,7 +150,7 @@ impl Tile {
     }
 
     /// Puts the cells of `row` that have a bit in `columns` into `state`.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, row: usize, columns: u64, state: u8) {
         let depth = planes_for(state);
         if depth == self.planes.len() {
@@ -158,6 +158,17 @@ impl Tile {
             set_cells(&mut self.planes, row, columns, state);
         } else {
             self.edit(depth, |planes| set_cells(planes, row, columns, state));
+        }
+    }
+
+    /// Adds the live cells among `states` to `row`. They need exactly `depth` planes.
+    #[inline(always)]
+    pub fn add(&mut self, row: usize, states: &[u8; SIDE], depth: usize) {
+        if self.planes.len() < depth {
+            self.resize(depth);
+        }
+        for (bit, plane) in self.planes[..depth].iter_mut().enumerate() {
+            plane[row] |= pack(states, bit);
         }
     }
 
@@ -200,6 +211,19 @@ fn set_cells(planes: &mut [BitPlane], row: usize, columns: u64, state: u8) {
             plane[row] |= columns;
         } else {
             plane[row] &= !columns;
+        }
+    }
+}
+
+/// Adds the cells of `from` to `to`, moved `east` and `south` by less than a side. Those that leave are lost.
+pub fn add_shifted(from: &[BitPlane], east: i64, south: i64, to: &mut [BitPlane]) {
+    let rows = SIDE - south.unsigned_abs() as usize;
+    let first_source_row = (-south).max(0) as usize;
+    let first_target_row = south.max(0) as usize;
+    for (source, target) in from.iter().zip(to) {
+        for row in 0..rows {
+            let word = source[first_source_row + row];
+            target[first_target_row + row] |= if east >= 0 { word << east } else { word >> -east };
         }
     }
 }
@@ -278,17 +302,28 @@ pub fn pack(states: &[u8; SIDE], bit: usize) -> u64 {
     word
 }
 
-/// Adds `word`, a row of bit plane number `bit`, to a row of states. This undoes [`pack`].
+/// For each byte, the word that has its bit `n` as the low bit of byte `n`.
+static SPREAD_BITS: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut byte = 1;
+    while byte < table.len() {
+        table[byte] = (table[byte >> 1] << 8) | (byte as u64 & 1);
+        byte += 1;
+    }
+    table
+};
+
+/// Adds `word`, a row of bit plane number `bit`, to up to 64 `states`. This undoes [`pack`].
 #[inline]
-pub fn unpack(word: u64, bit: usize, states: &mut [u8; SIDE]) {
-    /// This has bit `n` of byte `n` set.
-    const DIAGONAL: u64 = 0x8040_2010_0804_0201;
-    let (groups_of_eight, _) = states.as_chunks_mut::<8>();
-    for (group, byte) in groups_of_eight.iter_mut().zip(word.to_le_bytes()) {
-        let eight_copies = u64::from(byte) * LOW_BITS;
-        let one_bit_each = eight_copies & DIAGONAL;
-        // Adding 0x7f to a byte sets its top bit unless the byte is 0.
-        let low_bits = ((one_bit_each + 0x7f * LOW_BITS) >> 7) & LOW_BITS;
+pub fn unpack(mut word: u64, bit: usize, states: &mut [u8]) {
+    let (groups_of_eight, rest) = states.as_chunks_mut::<8>();
+    for group in groups_of_eight {
+        let low_bits = SPREAD_BITS[usize::from(word as u8)];
         *group = (u64::from_le_bytes(*group) | (low_bits << bit)).to_le_bytes();
+        word >>= 8;
+    }
+    for state in rest {
+        *state |= (word as u8 & 1) << bit;
+        word >>= 1;
     }
 }

@@ -10,6 +10,7 @@
 use std::collections::VecDeque;
 use std::ops::DerefMut;
 
+use sim_model::grid::rows_in_a_piece;
 use sim_model::{Error, Result, memory};
 use sim_os::{HUGE_PAGE, private_memory};
 
@@ -17,13 +18,6 @@ const CHUNK_CELLS: usize = 16 << 10;
 const BLOCK_BYTES: usize = HUGE_PAGE;
 /// Asking the system for its free memory takes time, so one check covers this many blocks.
 const BLOCKS_IN_A_CHECK: usize = 8;
-/// About this many cells are handed on at a time.
-const PIECE_CELLS: usize = 128 << 10;
-
-/// How many whole rows of `cols` cells are handed on at a time.
-pub fn rows_in_a_piece(cols: usize) -> usize {
-    (PIECE_CELLS / cols).max(1)
-}
 
 /// A grid that is filled cell by cell, and then emptied from the top.
 #[derive(Default)]

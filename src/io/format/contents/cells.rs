@@ -3,7 +3,7 @@
 use sim_model::grid::{Grid, Point, Rect, Sparse};
 use sim_model::{Error, Result};
 
-use super::bit_packed::{BitPackedRows, rows_in_a_piece};
+use super::bit_packed::BitPackedRows;
 
 /// The cells that a run starts from.
 ///
@@ -88,14 +88,17 @@ impl Cells {
     /// Gives the live cells, with the grid's top-left cell at `corner`.
     pub(crate) fn into_sparse_at(self, corner: Point) -> Result<Sparse> {
         if let Cells::Framed(pattern, frame) = self {
-            return moved_pattern(pattern, frame.origin, corner);
+            if frame.origin == corner {
+                return Ok(pattern);
+            }
+            return pattern.moved(corner.x - frame.origin.x, corner.y - frame.origin.y);
         }
         let (_, cols) = self.size();
         let mut pattern = Sparse::new();
         let mut row_start = corner;
         self.drain_rows(&mut |states| {
             for row in states.chunks(cols) {
-                pattern.set_row(row_start, row)?;
+                pattern.add_row(row_start, row)?;
                 row_start.y += 1;
             }
             Ok(())
@@ -107,29 +110,8 @@ impl Cells {
     pub fn drain_rows(self, visit: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()> {
         match self {
             Cells::BitPacked(rows) => rows.drain(visit),
-            Cells::Framed(pattern, frame) => {
-                let most_rows = rows_in_a_piece(frame.cols);
-                for first_row in (0..frame.rows).step_by(most_rows) {
-                    let rows = most_rows.min(frame.rows - first_row);
-                    let piece = pattern.window(frame.origin.moved(0, first_row as i64), rows, frame.cols)?;
-                    visit(&piece.cells)?;
-                }
-                Ok(())
-            }
+            Cells::Framed(pattern, frame) => pattern.each_window(frame, |rows| visit(&rows.cells)),
             _ => visit(&self.into_grid()?.cells),
         }
     }
-}
-
-/// Moves all of `pattern`, so that the cell at `from` comes to lie at `to`.
-fn moved_pattern(pattern: Sparse, from: Point, to: Point) -> Result<Sparse> {
-    if from == to {
-        return Ok(pattern);
-    }
-    let mut moved = Sparse::new();
-    for run in pattern.runs() {
-        let start = to.moved(run.start.x - from.x, run.start.y - from.y);
-        moved.set_run(start, run.len, run.state)?;
-    }
-    Ok(moved)
 }

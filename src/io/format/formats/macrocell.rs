@@ -235,7 +235,7 @@ fn add_small_node(nodes: &[MacrocellNode], placed: &PlacedNode, cells: &mut Spar
     paint(nodes, node, &mut square, 0, 0);
     for (row, states) in square.iter().enumerate() {
         if *states != [0; SIDE] {
-            cells.set_row(corner.moved(0, row as i64), &states[..side])?;
+            cells.add_row(corner.moved(0, row as i64), &states[..side])?;
         }
     }
     Ok(())
