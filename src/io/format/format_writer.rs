@@ -6,9 +6,11 @@
 use std::io::{self, Write};
 
 use sim_model::Topology;
-use sim_model::grid::{Point, Rect, Run};
+use sim_model::grid::tile::{self, SIDE};
+use sim_model::grid::{Point, Rect, Run, Runs};
 
 use super::contents::Metadata;
+use super::short_text::ShortText;
 use super::translation::Translation;
 use crate::rule::{GridBounds, Rule};
 
@@ -89,17 +91,47 @@ pub trait RunWriter {
         Ok(())
     }
 
-    /// Writes the runs in a row whose first cell is at `start`.
-    fn write_runs_of_row(&mut self, out: &mut dyn Write, mut start: Point, states: &[u8]) -> io::Result<()> {
-        for equal_cells in states.chunk_by(u8::eq) {
-            let run = Run { start, len: equal_cells.len(), state: equal_cells[0] };
-            if run.state != 0 {
-                self.write_run(out, run)?;
-            }
-            start.x += run.len as i64;
+    /// Writes all the runs of a pattern. Within this one call, those of `write_run` can be inlined.
+    fn write_runs(&mut self, out: &mut dyn Write, runs: Runs) -> io::Result<()> {
+        for run in runs {
+            self.write_run(out, run)?;
         }
         Ok(())
     }
+
+    /// Writes the runs in a row whose first cell is at `start`.
+    fn write_runs_of_row(&mut self, out: &mut dyn Write, start: Point, states: &[u8]) -> io::Result<()> {
+        let mut run_start = 0;
+        for block_start in (0..states.len()).step_by(SIDE) {
+            let mut last_cells = last_cells_of_runs(&states[block_start..]);
+            while last_cells != 0 {
+                let last = block_start + last_cells.trailing_zeros() as usize;
+                let state = states[last];
+                if state != 0 {
+                    let len = last + 1 - run_start;
+                    self.write_run(out, Run { start: start.moved(run_start as i64, 0), len, state })?;
+                }
+                run_start = last + 1;
+                // This clears the lowest bit that is set.
+                last_cells &= last_cells - 1;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A bit for each of the first 64 cells in the `rest` of a row, which is set if the cell ends a run.
+///
+/// A loop that stops at the end of each run would be slower, as the CPU can't predict where that is.
+#[inline]
+fn last_cells_of_runs(rest: &[u8]) -> u64 {
+    let len = rest.len().min(SIDE);
+    // The row's last cell has no neighbour to compare with, and keeps its 1.
+    let mut is_last = [1; SIDE];
+    for (is_last, (cell, neighbour)) in is_last.iter_mut().zip(rest.iter().zip(&rest[1..])) {
+        *is_last = u8::from(cell != neighbour);
+    }
+    tile::pack(&is_last, 0) & tile::mask(0, len)
 }
 
 /// Writes each cell as one byte, as in `..O.`.
@@ -125,31 +157,45 @@ impl RowWriter for SymbolRows {
     }
 }
 
-/// Writes each cell as a word of any length, with a separator between two cells, as in `0,12,3`.
+/// Writes each cell as a word of a few bytes, with a separator between two cells, as in `0,12,3`.
 pub struct WordRows {
-    words: Vec<Vec<u8>>,
-    separator: &'static str,
+    /// The word of each state, and the separator after it.
+    words: Vec<ShortText>,
+    separator_len: usize,
     line_end: &'static [u8],
-    /// A buffer for the text of a row.
-    line: Vec<u8>,
+    /// A buffer for the text of a part of a row.
+    text: Vec<u8>,
 }
 
 impl WordRows {
+    /// A row is written in parts of this many cells.
+    const PART_LEN: usize = 4096;
+
     /// `words` has one word for each state.
-    pub fn new(words: Vec<Vec<u8>>, separator: &'static str, line_end: &'static [u8]) -> WordRows {
-        WordRows { words, separator, line_end, line: Vec::new() }
+    pub fn new(words: Vec<Vec<u8>>, separator: &str, line_end: &'static [u8]) -> WordRows {
+        let with_separator = |word: &Vec<u8>| ShortText::new(&[word, separator.as_bytes()].concat());
+        WordRows {
+            words: words.iter().map(with_separator).collect(),
+            separator_len: separator.len(),
+            line_end,
+            text: vec![0; WordRows::PART_LEN * ShortText::CAPACITY],
+        }
     }
 }
 
 impl RowWriter for WordRows {
     fn write_row(&mut self, out: &mut dyn Write, states: &[u8]) -> io::Result<()> {
-        self.line.clear();
-        for &state in states {
-            self.line.extend_from_slice(&self.words[usize::from(state)]);
-            self.line.extend_from_slice(self.separator.as_bytes());
+        let words = self.words.as_slice();
+        let text = self.text.as_mut_slice();
+        let mut len = 0;
+        for part in states.chunks(WordRows::PART_LEN) {
+            out.write_all(&text[..len])?;
+            len = 0;
+            for &state in part {
+                len = words[usize::from(state)].write_at(text, len);
+            }
         }
-        let without_last_separator = self.line.len() - self.separator.len();
-        out.write_all(&self.line[..without_last_separator])?;
+        out.write_all(&text[..len - self.separator_len])?;
         out.write_all(self.line_end)
     }
 }

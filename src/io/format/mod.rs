@@ -45,6 +45,7 @@ mod patterns;
 mod regular;
 mod resolve;
 mod rows;
+mod short_text;
 mod source;
 mod target;
 mod translation;

@@ -128,23 +128,12 @@ pub fn write_sparse(
     let frame = frame_around(pattern, format)?;
     let mut writer = Writer::start(out, format, GridToWrite { metadata, frame, elapsed })?;
     if let BodyWriter::Runs(body) = &mut writer.body {
-        for run in pattern.runs() {
-            body.write_run(&mut writer.out, run)?;
-        }
+        body.write_runs(&mut writer.out, pattern.runs())?;
         return writer.finish();
     }
 
-    // The format wants every cell, so the runs are drawn into one row after another.
-    let mut runs = pattern.runs().peekable();
-    let mut row = Grid::new(1, frame.cols)?.cells;
-    for y in frame.origin.y..frame.end().y {
-        row.fill(0);
-        while let Some(run) = runs.next_if(|run| run.start.y == y) {
-            let col = (run.start.x - frame.origin.x) as usize;
-            row[col..col + run.len].fill(run.state);
-        }
-        writer.row(&row)?;
-    }
+    // The format wants every cell.
+    pattern.each_window(frame, |rows| rows.each_row().try_for_each(|row| writer.row(row)))?;
     writer.finish()
 }
 
