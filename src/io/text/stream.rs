@@ -80,8 +80,21 @@ impl<'a> Stream<'a> {
     /// previous line is still in the window, and the last line stays there when this returns.
     pub fn each_line(
         &mut self,
-        mut start: usize,
+        start: usize,
         mut visit: impl FnMut(TextWindow, Line, usize) -> Result<()>,
+    ) -> Result<()> {
+        self.each_unread_line(start, |window, line, blanks| {
+            visit(window, line, blanks)?;
+            Ok(line.end())
+        })
+    }
+
+    /// As [`each_line`](Self::each_line), but `visit` may also read the lines below its own in the window. It
+    /// returns the offset at which the last line that it has read ends.
+    pub fn each_unread_line(
+        &mut self,
+        mut start: usize,
+        mut visit: impl FnMut(TextWindow, Line, usize) -> Result<usize>,
     ) -> Result<()> {
         let mut has_visited_a_line = false;
         loop {
@@ -92,9 +105,14 @@ impl<'a> Stream<'a> {
                 lines.next();
             }
             let mut blanks = 0;
-            for line in lines.map(Line::trimmed) {
+            while let Some(line) = lines.next().map(Line::trimmed) {
                 if !line.is_empty() {
-                    visit(window, line, blanks)?;
+                    let read_up_to = visit(window, line, blanks)?;
+                    if read_up_to > line.end() {
+                        lines = window.lines_from(read_up_to);
+                        // Skip what is left of the last line that was read.
+                        lines.next();
+                    }
                     has_visited_a_line = true;
                     blanks = 0;
                 } else if has_visited_a_line {

@@ -2,6 +2,7 @@
 
 mod ambiguous;
 mod coordinates;
+mod crowded_patterns;
 mod damaged;
 mod encodings;
 mod error_messages;

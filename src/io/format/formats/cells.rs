@@ -14,7 +14,7 @@ use sim_model::grid::Point;
 use crate::format::contents::{Document, StatedPosition};
 use crate::format::format_writer::{FormatWriter, GridToWrite, SymbolRows};
 use crate::format::options::ReadOptions;
-use crate::format::patterns::{ALIVE_BACKGROUND, Pattern, fields};
+use crate::format::patterns::{ALIVE_BACKGROUND, DrawnRows, Pattern, fields};
 use crate::format::rows::indentation;
 use crate::rule::Lookup;
 use crate::text::{Line, Stream, TextWindow};
@@ -24,6 +24,7 @@ const SYMBOLS: &[u8] = b".O";
 
 pub fn read(stream: &mut Stream, start: usize, lookup: Lookup, options: &ReadOptions) -> Result<Document> {
     let mut pattern = Pattern::default();
+    let mut rows = DrawnRows::new();
     let mut first_row_indent = None;
     stream.each_line(start, |text, line, blanks| {
         // A blank line is a dead row, unless it comes before the first row or at the end of the file.
@@ -38,7 +39,7 @@ pub fn read(stream: &mut Stream, start: usize, lookup: Lookup, options: &ReadOpt
             let remedy = "write dead cells as `.`, not as spaces";
             return Err(text.error(line.at, "this row is indented unlike the first", remedy));
         }
-        pattern.add_drawn_row(text, line, Point { x: 0, y: pattern.extent.rows as i64 })?;
+        rows.read(text, line, Point { x: 0, y: pattern.extent.rows as i64 }, &mut pattern)?;
         pattern.extent.rows += 1;
         pattern.extent.cols = pattern.extent.cols.max(line.len());
         Ok(())

@@ -16,7 +16,7 @@ use crate::format::catalog::Format;
 use crate::format::contents::Document;
 use crate::format::format_writer::{FormatWriter, GridToWrite, RunWriter};
 use crate::format::options::ReadOptions;
-use crate::format::patterns::{ALIVE_BACKGROUND, Pattern, fields};
+use crate::format::patterns::{ALIVE_BACKGROUND, DrawnRows, Pattern, fields};
 use crate::rule::Lookup;
 use crate::text::{Line, Stream, TextWindow};
 
@@ -57,6 +57,7 @@ fn read_points(stream: &mut Stream, start: usize, pattern: &mut Pattern) -> Resu
 
 /// Reads the lines of Life 1.05.
 fn read_blocks(stream: &mut Stream, start: usize, pattern: &mut Pattern) -> Result<()> {
+    let mut rows = DrawnRows::new();
     let mut next_row = Point::default();
     stream.each_line(start, |text, line, _blanks| {
         if let Some(corner) = block_position(line) {
@@ -64,7 +65,7 @@ fn read_blocks(stream: &mut Stream, start: usize, pattern: &mut Pattern) -> Resu
         } else if line.bytes[0] == b'#' {
             read_comment(text, line, pattern);
         } else {
-            pattern.add_drawn_row(text, line, next_row)?;
+            rows.read(text, line, next_row, pattern)?;
             next_row.y += 1;
         }
         Ok(())

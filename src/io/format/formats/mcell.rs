@@ -44,7 +44,8 @@ pub fn read(stream: &mut Stream, start: usize, lookup: Lookup, options: &ReadOpt
         edges: Topology::Dead,
     };
     stream.each_line(start, |text, line, _blanks| reader.read_line(text, line, options))?;
-    let MCellReader { mut pattern, decoder, board, edges } = reader;
+    let MCellReader { mut pattern, mut decoder, board, edges } = reader;
+    decoder.flush(stream.window(), &mut pattern)?;
 
     let mut numbering = StateNumbering::AsInGolly;
     if let Some(rule) = &mut pattern.named_rule {

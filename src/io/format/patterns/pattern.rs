@@ -59,7 +59,7 @@ impl Pattern {
     }
 
     /// Notes that the file has `state` at the offset `at`, in case the rule turns out to lack it.
-    #[inline]
+    #[inline(always)]
     pub fn note_state(&mut self, text: TextWindow, at: usize, state: u8) {
         if state > self.highest_state() {
             let cell = NewHighestState { state, symbol: text.found(at), place: text.locate(at) };
@@ -68,36 +68,16 @@ impl Pattern {
     }
 
     /// Adds a run of live cells, which is written at the offset `at`.
-    #[inline]
+    #[inline(always)]
     pub fn add_run(&mut self, text: TextWindow, at: usize, Run { start, len, state }: Run) -> Result<()> {
-        let is_too_far = start.y > FARTHEST
-            || len > 2 * FARTHEST as usize
-            || start.x.saturating_add(len as i64) > FARTHEST + 1;
-        if is_too_far {
-            return Err(text.error(at, "the pattern is too large", TOO_FAR_REMEDY));
-        }
+        check_reach(text, at, start, len)?;
         self.cells.set_run(start, len, state).map_err(|error| error.about(text.name))
     }
 
-    /// Adds a `row` that is drawn in `.` and `O`, `*` or `X`. Its first cell goes to `start`.
-    pub fn add_drawn_row(&mut self, text: TextWindow, row: Line, start: Point) -> Result<()> {
-        let mut col = 0;
-        for equal_symbols in row.bytes.chunk_by(u8::eq) {
-            let at = row.at + col;
-            match equal_symbols[0] {
-                b'.' => {}
-                b'O' | b'o' | b'*' | b'X' => {
-                    let run = Run { start: start.moved(col as i64, 0), len: equal_symbols.len(), state: 1 };
-                    self.add_run(text, at, run)?;
-                }
-                _ => {
-                    let remedy = "a cell is `.` (dead), or `O`, `*` or `X` (alive)";
-                    return Err(text.error(at, format!("unknown symbol {}", text.found(at)), remedy));
-                }
-            }
-            col += equal_symbols.len();
-        }
-        Ok(())
+    /// Adds the live cells among `states`, from `start` eastwards. None of them may be too far out.
+    #[inline(always)]
+    pub fn add_row(&mut self, text: TextWindow, start: Point, states: &[u8]) -> Result<()> {
+        self.cells.add_row(start, states).map_err(|error| error.about(text.name))
     }
 
     /// Looks up the rule that the file `name` gives, and reads its suffix. Each is skipped if the options
@@ -156,6 +136,21 @@ impl Pattern {
         self.document.cells = Cells::Framed(self.cells, frame);
         Ok(self.document)
     }
+}
+
+/// Whether `len` cells, from `start` eastwards, go beyond the edge of the plane.
+#[inline]
+pub fn is_too_far(start: Point, len: usize) -> bool {
+    start.y > FARTHEST || len > 2 * FARTHEST as usize || start.x.saturating_add(len as i64) > FARTHEST + 1
+}
+
+/// Refuses a run of live cells that [`is_too_far`]. It is written at the offset `at`.
+#[inline(always)]
+pub fn check_reach(text: TextWindow, at: usize, start: Point, len: usize) -> Result<()> {
+    if is_too_far(start, len) {
+        return Err(text.error(at, "the pattern is too large", TOO_FAR_REMEDY));
+    }
+    Ok(())
 }
 
 /// The error for a rule whose suffix, such as `:T40,30`, can't be read.

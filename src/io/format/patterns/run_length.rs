@@ -9,17 +9,25 @@
 //! | a *prefix* and `A` to `X` | a higher state: in RLE, `pA` is 25 and `qA` is 49 |
 //! | `$` | the end of a row |
 //! | `!` | the end of the pattern |
+//!
+//! Finding a run's tile takes longer than reading the run. So where a pattern is crowded, the runs are
+//! collected in a buffer, which goes into the pattern as a row.
 
-use sim_model::grid::{Point, Run};
+use sim_model::grid::{Point, Run, tile};
 use sim_model::{Error, Result};
 
-use super::pattern::Pattern;
+use super::pattern::{Pattern, is_too_far};
+use super::short_runs::{self, RunBuffer};
 use crate::text::{Line, TextWindow};
 
 /// The letters `A` to `X` stand for this many states, and each further prefix adds as many.
 pub const STATES_FOR_EACH_PREFIX: u8 = 24;
 /// This many prefixes reach state 255.
 const PREFIXES: u8 = 10;
+/// A longer run than this is not buffered, so that the gaps of a sparse pattern cost no time.
+const LONGEST_BUFFERED_RUN: u64 = 64;
+/// The buffer opens after so many successive runs that it could have taken. For a lone glider, it is no gain.
+const RUNS_BEFORE_BUFFERING: usize = 12;
 
 /// The two formats differ in a few tags.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,11 +68,26 @@ pub struct RunDecoder {
     count: Option<u64>,
     /// A prefix that waits for its letter.
     prefix: Option<u8>,
+    /// The cells before the next one that are not in the pattern yet.
+    buffer: RunBuffer,
+    /// Where the buffer's first cell lies. It is `None` while the buffer is closed, and takes no runs.
+    buffer_start: Option<Point>,
+    /// How many runs have come since the last long run or narrow row, while the buffer was closed.
+    unbuffered_runs: usize,
 }
 
 impl RunDecoder {
     pub fn new(dialect: RunDialect) -> RunDecoder {
-        RunDecoder { dialect, row: 0, col: 0, count: None, prefix: None }
+        RunDecoder {
+            dialect,
+            row: 0,
+            col: 0,
+            count: None,
+            prefix: None,
+            buffer: RunBuffer::new(),
+            buffer_start: None,
+            unbuffered_runs: 0,
+        }
     }
 
     /// Whether a count or a prefix still waits for its tag.
@@ -78,6 +101,8 @@ impl RunDecoder {
     }
 
     /// Adds the runs in `line` to `pattern`. If the pattern ends there, returns what follows its `!`.
+    ///
+    /// In RLE, `line` may be several lines. Call [`flush`](Self::flush) after the last line.
     pub fn read_line<'a>(
         &mut self,
         text: TextWindow,
@@ -90,13 +115,22 @@ impl RunDecoder {
             // In MCell, a count doesn't carry over from the line above.
             self.count = None;
         }
-        for (at, &tag) in (line.at..).zip(line.bytes) {
+        // The offset in the text of the next byte.
+        let mut next = line.at;
+        loop {
+            if self.buffer_start.is_some() && !self.is_within_a_run() {
+                next += self.read_short_runs(line.starting_at(next));
+            }
+            let at = next;
+            let Some(&tag) = line.bytes.get(at - line.at) else { return Ok(None) };
+            next += 1;
             if tag.is_ascii_whitespace() {
                 continue;
             }
             if let Some(prefix) = self.prefix.take() {
                 // An error points at the prefix, unless that is on the line above.
-                let prefix_at = if at > line.at { at - 1 } else { at };
+                let backwards = line.before(at - line.at).bytes.iter().rev();
+                let prefix_at = if next_in_line(backwards).is_some() { at - 1 } else { at };
                 let Some(state) = self.prefixed_state(prefix, tag) else {
                     return Err(self.dialect.unknown_tag(text, prefix_at));
                 };
@@ -108,21 +142,54 @@ impl RunDecoder {
                 _ if self.count == Some(0) => {
                     return Err(text.error(at, "a run of 0 cells or rows", "counts start at 1"));
                 }
-                b'$' => self.end_rows(),
-                b'!' => return Ok(Some(line.starting_at(at + 1).trimmed())),
-                b'.' => self.skip_dead_cells(),
-                b'b' if is_rle => self.skip_dead_cells(),
-                b'o' if is_rle => self.add_cells(text, at, at, 1, pattern)?,
-                b'A'..=b'X' => self.add_cells(text, at, at, tag - b'A' + 1, pattern)?,
+                b'$' => self.end_rows(text, pattern)?,
+                b'!' => return Ok(Some(line.starting_at(next).trimmed())),
+                b'.' => self.read_plain_tag(text, at, 0, pattern)?,
+                b'b' if is_rle => self.read_plain_tag(text, at, 0, pattern)?,
+                b'o' if is_rle => self.read_plain_tag(text, at, 1, pattern)?,
+                b'A'..=b'X' => self.read_plain_tag(text, at, tag - b'A' + 1, pattern)?,
                 // Some two-state files mark a part of their live cells with these.
-                b'x' | b'y' if is_rle && !starts_with_capital(line.starting_at(at + 1)) => {
+                b'x' | b'y' if is_rle && !starts_with_capital(line.starting_at(next)) => {
                     self.add_cells(text, at, at, 1, pattern)?;
                 }
                 _ if prefixes.contains(&tag) => self.prefix = Some(tag),
                 _ => return Err(self.dialect.unknown_tag(text, at)),
             }
         }
-        Ok(None)
+    }
+
+    /// Moves the buffer's cells into `pattern`, and closes the buffer.
+    #[inline(always)]
+    pub fn flush(&mut self, text: TextWindow, pattern: &mut Pattern) -> Result<()> {
+        if let Some(start) = self.buffer_start.take() {
+            pattern.add_row(text, start, self.buffer.states())?;
+            self.buffer.clear();
+        }
+        Ok(())
+    }
+
+    /// Lets the buffer take as many runs from the start of `rest` as it can. Returns how many bytes that is.
+    fn read_short_runs(&mut self, rest: Line) -> usize {
+        let decoded = self.buffer.decode(rest.bytes);
+        self.col += decoded.cells as u64;
+        self.count = decoded.count;
+        decoded.bytes
+    }
+
+    /// Reads a tag of one byte, at the offset `at`, that means `state` wherever it stands.
+    #[inline(always)]
+    fn read_plain_tag(
+        &mut self,
+        text: TextWindow,
+        at: usize,
+        state: u8,
+        pattern: &mut Pattern,
+    ) -> Result<()> {
+        // Only the first cell in a state has to be noted, so the buffer can take this tag from now on.
+        if self.buffer_start.is_some() {
+            self.buffer.learn(text.bytes[at], state);
+        }
+        self.add_cells(text, at, at, state, pattern)
     }
 
     /// The state of a tag such as `pA`, if there is such a state.
@@ -144,18 +211,18 @@ impl RunDecoder {
         self.count.take().unwrap_or(1)
     }
 
-    fn end_rows(&mut self) {
+    fn end_rows(&mut self, text: TextWindow, pattern: &mut Pattern) -> Result<()> {
         let rows = self.take_count();
         self.row = self.row.saturating_add(rows);
+        let is_narrow = self.col < tile::SIDE as u64;
+        if is_narrow {
+            self.unbuffered_runs = 0;
+        }
         self.col = 0;
+        self.flush(text, pattern)
     }
 
-    fn skip_dead_cells(&mut self) {
-        let len = self.take_count();
-        self.col = self.col.saturating_add(len);
-    }
-
-    /// Adds a run of live cells in `state`. Its tag has its first and its last byte at these offsets.
+    /// Adds a run of cells in `state`. Its tag has its first and its last byte at these offsets.
     #[inline(always)]
     fn add_cells(
         &mut self,
@@ -166,18 +233,48 @@ impl RunDecoder {
         pattern: &mut Pattern,
     ) -> Result<()> {
         let len = self.take_count();
-        let corner = pattern.extent.origin;
-        let x = corner.x.saturating_add_unsigned(self.col);
-        let y = corner.y.saturating_add_unsigned(self.row);
-        self.col = self.col.saturating_add(len);
+        let col = self.col;
+        self.col = col.saturating_add(len);
         // MCell's reader renumbers some states later, and checks them itself.
         if self.dialect == RunDialect::Rle {
             pattern.note_state(text, tag_first, state);
         }
-        pattern.add_run(text, tag_last, Run { start: Point { x, y }, len: len as usize, state })
+
+        if self.buffer_start.is_some() {
+            if len <= LONGEST_BUFFERED_RUN && self.buffer.has_room_for(len as usize) {
+                self.buffer.push(len as usize, state);
+                return Ok(());
+            }
+            self.flush(text, pattern)?;
+        }
+        self.unbuffered_runs = if len <= LONGEST_BUFFERED_RUN { self.unbuffered_runs + 1 } else { 0 };
+        if state == 0 {
+            return Ok(());
+        }
+
+        let corner = pattern.extent.origin;
+        let start =
+            Point { x: corner.x.saturating_add_unsigned(col), y: corner.y.saturating_add_unsigned(self.row) };
+        pattern.add_run(text, tag_last, Run { start, len: len as usize, state })?;
+        if self.unbuffered_runs >= RUNS_BEFORE_BUFFERING {
+            self.open_buffer(start.moved(len as i64, 0));
+        }
+        Ok(())
+    }
+
+    /// Lets the buffer take the cells from `start` on, unless they are so far out that each run must be checked.
+    fn open_buffer(&mut self, start: Point) {
+        if !is_too_far(start, short_runs::CAPACITY) {
+            self.buffer_start = Some(start);
+        }
     }
 }
 
 fn starts_with_capital(rest: Line) -> bool {
-    rest.trimmed().bytes.first().is_some_and(u8::is_ascii_uppercase)
+    next_in_line(rest.bytes).is_some_and(u8::is_ascii_uppercase)
+}
+
+/// The first of `bytes` that isn't white space, unless the line ends before it.
+fn next_in_line<'a>(bytes: impl IntoIterator<Item = &'a u8>) -> Option<&'a u8> {
+    bytes.into_iter().take_while(|byte| !b"\r\n".contains(byte)).find(|byte| !byte.is_ascii_whitespace())
 }

@@ -14,9 +14,24 @@ use crate::text::{Line, Stream, TextWindow};
 
 pub fn read(stream: &mut Stream, start: usize, lookup: Lookup, options: &ReadOptions) -> Result<Document> {
     let mut reader = RleReader::new();
-    stream.each_line(start, |text, line, blanks| reader.read_line(text, line, blanks))?;
+    stream.each_unread_line(start, |text, line, blanks| {
+        let lines = if reader.section == RleSection::Runs { with_further_runs(text, line) } else { line };
+        reader.read_line(text, lines, blanks)?;
+        Ok(lines.end())
+    })?;
     let pattern = reader.finish(stream.window(), options)?;
     pattern.finish(stream.name, lookup, options)
+}
+
+/// Joins `line` and the lines below it, as long as they have only runs: no comment, and no closing `!`. Such
+/// lines are short, so taking them one by one would be slow.
+fn with_further_runs<'a>(text: TextWindow<'a>, line: Line<'a>) -> Line<'a> {
+    let rest = Line { at: line.at, bytes: &text.bytes[line.at..] };
+    let Some(mark) = memchr::memchr2(b'#', b'!', rest.bytes) else { return rest.trimmed() };
+    match memchr::memrchr2(b'\n', b'\r', &rest.bytes[..mark]) {
+        Some(line_end) => rest.before(line_end).trimmed(),
+        None => line,
+    }
 }
 
 /// The parts of a file, in their order.
@@ -178,6 +193,7 @@ impl RleReader {
 
     /// Checks that the file was whole, and returns its pattern. `tail` is the last window of the file.
     fn finish(mut self, tail: TextWindow, options: &ReadOptions) -> Result<Pattern> {
+        self.decoder.flush(tail, &mut self.pattern)?;
         if let Some(error) = self.header_in_comment.take()
             && self.stated_size.is_none()
         {
