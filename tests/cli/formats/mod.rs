@@ -13,6 +13,7 @@ mod numpy;
 mod pattern_files;
 mod placement;
 mod round_trips;
+mod spaced_rows;
 mod symbols;
 mod tables;
 mod text_grids;

@@ -2,6 +2,7 @@
 
 use sim_model::{Error, Result};
 
+use super::even_spacing::evenly_spaced_symbols;
 use super::splitting::{UNMISTAKABLE_SYMBOLS, cell_offset, each_cell, remark_start};
 use crate::format::contents::BitPackedRows;
 use crate::format::translation::Translation;
@@ -52,10 +53,11 @@ impl<A: ByteAlphabet> RowAlphabet for A {
         states: &mut Vec<u8>,
         earlier: &mut BitPackedRows,
     ) -> Result<()> {
-        if self.translation().apply(line.bytes, states) {
+        let evenly_spaced = evenly_spaced_symbols(line.bytes);
+        if self.translation().apply(evenly_spaced.as_deref().unwrap_or(line.bytes), states) {
             return Ok(());
         }
-        // The row has separators, or a symbol that hasn't come up before.
+        // The row has quotes, uneven gaps, or a symbol that hasn't come up before.
         let mut symbols = Vec::with_capacity(line.len());
         each_cell(text, line, |_, symbol| symbols.push(symbol))
             .map_err(|error| blame_remark(text, line, self.translation(), error))?;

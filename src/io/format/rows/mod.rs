@@ -7,6 +7,7 @@
 mod alphabet;
 mod any_alphabet;
 mod characters;
+mod even_spacing;
 pub mod labels;
 mod lines;
 pub mod numbers;
