@@ -64,6 +64,75 @@ fn a_huge_grid_is_averaged_down() {
     assert_eq!(sandbox.gif("out.gif")[0].image, expected);
 }
 
+/// A GIF has a byte for each pixel, and a PNG 1, 2, 4 or 8 bits. These rows end within a byte.
+#[test]
+fn a_png_has_the_pixels_of_a_gif_for_any_number_of_states() {
+    let mut rng = Rng::new(3);
+    for states in [2, 3, 4, 5, 16, 17] {
+        let numbers: Vec<String> = rng.states(states, 9 * 21).iter().map(u8::to_string).collect();
+        let lines: Vec<String> = numbers.chunks(21).map(|row| row.join(" ") + "\n").collect();
+        let sandbox = Sandbox::with_input(lines.concat());
+        for name in ["out.png", "out.gif"] {
+            sandbox.sim(&format!("-i in -o {name} -g 0 --rule B2/S/C{states} --cell-size 1")).ok();
+        }
+        assert_eq!(sandbox.png("out.png"), sandbox.gif("out.gif")[0].image, "{states} states");
+    }
+}
+
+/// The colour of a square of `side` by `side` cells, in which the live ones have these `colors`.
+fn shade(colors: &[Rgb], side: usize) -> Rgb {
+    if colors.is_empty() {
+        return BACKGROUND;
+    }
+    let percent = 60 + 40 * colors.len() / (side * side);
+    std::array::from_fn(|channel| {
+        let sum: usize = colors.iter().map(|color| usize::from(color[channel])).sum();
+        let mean = (sum + colors.len() / 2) / colors.len();
+        ((usize::from(BACKGROUND[channel]) * (100 - percent) + mean * percent) / 100) as u8
+    })
+}
+
+/// The picture of a grid of `ox`, with a pixel for each square of `side` by `side` cells.
+fn scaled_down(matrix: &str, side: usize) -> Image {
+    let rows: Vec<&[u8]> = matrix.lines().map(str::as_bytes).collect();
+    let cols = rows[0].len();
+    let mut pixels = Vec::new();
+    for rows_of_square in rows.chunks(side) {
+        for left in (0..cols).step_by(side) {
+            let symbols = rows_of_square.iter().flat_map(|row| &row[left..cols.min(left + side)]);
+            let colors: Vec<Rgb> =
+                symbols.filter(|&&symbol| symbol != b'.').map(|&symbol| color_of(symbol)).collect();
+            pixels.push(shade(&colors, side));
+        }
+    }
+    Image { width: cols.div_ceil(side), height: rows.len().div_ceil(side), pixels }
+}
+
+/// The squares at the right and at the bottom are cut. Those of 5 x 5 have too many shades for a palette.
+#[test]
+fn each_square_of_a_large_grid_or_pattern_has_its_shade() {
+    let mut rng = Rng::new(4);
+    for (cols, side) in [(2051, 2), (4099, 3), (8201, 5)] {
+        let grid = rng.matrix(".oOxX", 41, cols);
+        let sandbox = Sandbox::with_input(&grid);
+        let expected = scaled_down(&grid, side);
+        for edges in ["dead", "unbounded"] {
+            sandbox.sim(&format!("-i in -o out.png -g 0 --edges {edges}")).ok();
+            assert!(sandbox.png("out.png") == expected, "{cols} columns, {edges} edges");
+        }
+    }
+}
+
+#[test]
+fn a_nearly_empty_grid_is_drawn_like_the_same_cells_on_the_plane() {
+    let sandbox = Sandbox::with_input("x = 2100, y = 2100\no1000$700b3o1099$2099bo!\n");
+    sandbox.sim("-i in -o plane.png -g 0").ok();
+    sandbox.sim("-i in -o grid.png -g 0 --rows 2100 --cols 2100").ok();
+    let image = sandbox.png("grid.png");
+    assert_eq!(lit_pixels(&image), 3 * 3 * 3);
+    assert!(image == sandbox.png("plane.png"));
+}
+
 #[test]
 fn a_gif_is_the_run() {
     let start = Rng::new(2).matrix(".oOxX", 11, 17);

@@ -1,8 +1,10 @@
 //! What a picture needs to know of cells, whether they are dense or sparse.
 
 use sim_model::Result;
-use sim_model::grid::tile::{self, SIDE};
-use sim_model::grid::{Grid, Point, Rect, Sparse};
+use sim_model::grid::{Grid, Rect, Sparse};
+
+use super::shading::{RowShader, shades};
+use crate::palette::Color;
 
 /// Cells that can be drawn.
 pub trait Drawable {
@@ -15,9 +17,8 @@ pub trait Drawable {
     /// Copies the cells in `view` into a dense grid.
     fn dense(&self, view: Rect) -> Result<Grid>;
 
-    /// Calls `visit` with the place and the state of each live cell in `view`, in any order. It may visit
-    /// live cells outside `view` too.
-    fn each_live(&self, view: Rect, visit: impl FnMut(Point, u8));
+    /// The colour of each square of `side` by `side` cells in `view`, row after row.
+    fn shaded(&self, view: Rect, side: usize, colors: &[Color]) -> Result<Vec<Color>>;
 }
 
 impl Drawable for Grid {
@@ -26,21 +27,19 @@ impl Drawable for Grid {
     }
 
     fn live_cells(&self) -> u64 {
-        self.cells.iter().filter(|&&state| state != 0).count() as u64
+        // A count that fits in a byte lets one vector instruction take the most cells.
+        let count = |part: &[u8]| part.iter().map(|&state| u8::from(state != 0)).sum::<u8>();
+        self.cells.chunks(128).map(|part| u64::from(count(part))).sum()
     }
 
     fn dense(&self, view: Rect) -> Result<Grid> {
         self.window(view.origin, view.rows, view.cols)
     }
 
-    fn each_live(&self, _view: Rect, mut visit: impl FnMut(Point, u8)) {
-        for (south, row) in self.each_row().enumerate() {
-            for (east, &state) in row.iter().enumerate() {
-                if state != 0 {
-                    visit(self.origin.moved(east as i64, south as i64), state);
-                }
-            }
-        }
+    fn shaded(&self, view: Rect, side: usize, colors: &[Color]) -> Result<Vec<Color>> {
+        let mut shader = RowShader::new(view, side, colors);
+        shader.add(self);
+        Ok(shader.finish())
     }
 }
 
@@ -57,20 +56,18 @@ impl Drawable for Sparse {
         self.window(view.origin, view.rows, view.cols)
     }
 
-    fn each_live(&self, view: Rect, mut visit: impl FnMut(Point, u8)) {
-        for (at, tile) in self.tiles() {
-            if at.rect().intersection(view).is_empty() {
-                continue;
-            }
-            for row in 0..SIDE {
-                let mut unvisited = tile::live(tile.planes(), row);
-                while unvisited != 0 {
-                    let col = unvisited.trailing_zeros() as usize;
-                    visit(at.origin().moved(col as i64, row as i64), tile::state(tile.planes(), row, col));
-                    // This clears the lowest bit that is set.
-                    unvisited &= unvisited - 1;
-                }
-            }
+    fn shaded(&self, view: Rect, side: usize, colors: &[Color]) -> Result<Vec<Color>> {
+        /// Up to this side, going through a square's dead cells costs less than keeping sums for all squares.
+        const LARGEST_DENSE_SQUARE: usize = 4;
+        if side > LARGEST_DENSE_SQUARE {
+            let shades = shades(self, view, side, colors);
+            return Ok(shades.into_iter().map(|shade| shade.unwrap_or(colors[0])).collect());
         }
+        let mut shader = RowShader::new(view, side, colors);
+        self.each_window(view, |rows| {
+            shader.add(rows);
+            Result::Ok(())
+        })?;
+        Ok(shader.finish())
     }
 }

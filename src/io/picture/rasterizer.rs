@@ -7,7 +7,6 @@ use sim_model::grid::Rect;
 use sim_model::{Result, refuse};
 
 use super::drawable::Drawable;
-use super::shading::shades;
 use crate::palette::{self, Color};
 use crate::rule::Rule;
 
@@ -131,16 +130,22 @@ impl Rasterizer {
         let PictureScale { cells_per_dot, margin, .. } = self.scale;
         if cells_per_dot == 1 {
             let grid = cells.dense(view)?;
-            return Ok(Bitmap::Indexed(self.enlarge(&grid.cells)));
+            return Ok(Bitmap::Indexed(self.enlarge(grid.cells)));
         }
-        let background = self.colors[0];
-        let shades = shades(cells, view.grown(margin), cells_per_dot, &self.colors);
-        let dots: Vec<Color> = shades.into_iter().map(|shade| shade.unwrap_or(background)).collect();
-        Ok(Bitmap::Rgb(self.enlarge(&dots).into_flattened()))
+        let dots = cells.shaded(view.grown(margin), cells_per_dot, &self.colors)?;
+        Ok(Bitmap::Rgb(self.enlarge(dots).into_flattened()))
+    }
+
+    /// Whether a dot is drawn on several pixels.
+    pub fn is_enlarged(&self) -> bool {
+        self.scale.pixels_per_dot > 1
     }
 
     /// Turns each dot into a square of pixels.
-    fn enlarge<T: Copy>(&self, dots: &[T]) -> Vec<T> {
+    fn enlarge<T: Copy>(&self, dots: Vec<T>) -> Vec<T> {
+        if !self.is_enlarged() {
+            return dots;
+        }
         let dot_size = self.scale.pixels_per_dot;
         let mut pixels = Vec::with_capacity(self.width * self.height);
         for row in dots.chunks(self.width / dot_size) {
