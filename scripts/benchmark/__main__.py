@@ -25,6 +25,7 @@ SUITES: dict[str, Callable[[Lab], None]] = {
     "projection": projection.projection,
     "observers": parallel.observers,
     "files": files.files,
+    "formats": files.formats,
     "pipes": files.pipes,
     "gzip": files.gzip,
     "startup": parallel.startup,

@@ -106,7 +106,7 @@ def show_sizes(work: str, ours: Path, theirs: Path) -> None:
 
 
 def files(lab: Lab) -> None:
-    """Compares reading and writing a plain matrix with `cp`, and then times the other formats."""
+    """Compares reading and writing a plain matrix with `cp`."""
     trials: dict[str, Trial] = {
         "two": lab.whole_process(OX_COPY, "-p 2"),
         "one": lab.whole_process(OX_COPY, "-p 1"),
@@ -117,7 +117,6 @@ def files(lab: Lab) -> None:
     show_times("`-g 0 -p 2`, over `cp`", medians["two"], medians["cp"], at_most(1.5))
     show_times("`-g 0`, `-p 1` over `-p 2`", medians["one"], medians["two"], at_least(1.45))
     show_ratio("the coordinator's serial share of that", "", medians["serial"], at_most(0.1))
-    formats(lab)
 
 
 def pipes(lab: Lab) -> None:

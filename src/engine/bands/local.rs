@@ -176,7 +176,7 @@ impl LocalWorkers {
         if self.transport == LocalTransport::Shm {
             self.shared_memory = Some(shm::create(workers, message_len)?);
         }
-        if self.transport == LocalTransport::Pipe || Wakeups::PIPE_ENDS > 0 {
+        if self.transport == LocalTransport::Pipe || Wakeups::PIPE_ENDS != 0 {
             self.pipes = Some(PipeRing::new(workers, message_len)?);
         }
         Ok(())
