@@ -26,6 +26,8 @@ const LONGEST_SEARCH_SECONDS: f64 = 1.0;
 /// The work that a rule is compiled for.
 #[derive(Clone, Copy, Debug)]
 pub struct Workload {
+    /// How many cells are held at once, if that is known, or else 0.
+    pub cells: u64,
     pub cols: usize,
     /// The rows times the generations.
     pub row_updates: f64,
@@ -59,11 +61,7 @@ impl CompiledRule {
             nanoseconds_a_cell: without_circuit / cols,
             ..CompiledRule::without_circuit(transition)
         };
-        // Compiling is serial, and saves about half of the stepping. But a large grid is worth it for its memory alone,
-        // however many cores share it.
-        let seconds_saved =
-            workload.seconds_on_one_core(without_circuit) / 2.0 / workload.cores.min(2) as f64;
-        if seconds_saved < LEAST_SECONDS_TO_COMPILE {
+        if !workload.may_pay_for_a_circuit(without_circuit) {
             return Ok(fallback);
         }
         let circuit_cost = CircuitCost::on(isa, workload.cols);
@@ -155,7 +153,18 @@ impl CompiledRule {
 
 impl Workload {
     /// The job for which `sim rules` names the method: 10,000 x 10,000 cells for 100 generations, on one core.
-    pub const LARGE: Workload = Workload { cols: 10_000, row_updates: 1e6, cores: 1, codes: CodeChoice::Any };
+    pub const LARGE: Workload =
+        Workload { cells: 100_000_000, cols: 10_000, row_updates: 1e6, cores: 1, codes: CodeChoice::Any };
+
+    /// Whether it is worth looking for a circuit, if a row would take so long without one.
+    fn may_pay_for_a_circuit(self, nanoseconds_a_row: f64) -> bool {
+        /// So many cells are worth it for the memory that bit planes save, even if they are never stepped.
+        const MANY_CELLS: u64 = 4 << 20;
+        // A circuit saves about half of the stepping, and all workers wait while it is compiled. We count on two cores at
+        // most, as others may have a use for the rest.
+        let seconds_saved = self.seconds_on_one_core(nanoseconds_a_row) / 2.0 / self.cores.min(2) as f64;
+        self.cells >= MANY_CELLS || seconds_saved >= LEAST_SECONDS_TO_COMPILE
+    }
 
     fn seconds_on_one_core(self, nanoseconds_a_row: f64) -> f64 {
         self.row_updates * nanoseconds_a_row / 1e9

@@ -48,8 +48,8 @@ impl Bands {
         let slices = TimeBlocking::likely_slices(settings.schedule, band_size, metadata.topology);
         let stepped_rows = area.rows as f64 / slices as f64;
         let workload = Workload {
+            cells: area.rows as u64 * area.cols as u64,
             cols: area.cols * slices,
-            // Even a grid that is only converted takes less memory in bit planes.
             row_updates: stepped_rows * settings.expected_generations.max(1) as f64,
             cores: settings.cores(),
             codes: CodeChoice::Any,
@@ -303,7 +303,7 @@ impl Engine for Bands {
         let Some(layout) = format::fixed_width(request.format, request.metadata, rows, cols) else {
             return Ok(None);
         };
-        if !self.is_local() {
+        if !self.is_local() || generations == 0 {
             return Ok(None);
         }
         let Some((file, _)) = output.share(false)? else { return Ok(None) };

@@ -38,8 +38,6 @@ pub struct Partition {
     pub blocking: TimeBlocking,
     /// Whether workers may hand rows to their neighbours.
     pub boundaries_move: bool,
-    /// How many bytes one halo message has.
-    pub message_len: usize,
     /// Tells the user where the settings could not be met, and why.
     pub notes: Vec<String>,
 }
@@ -76,7 +74,7 @@ impl Partition {
         let rows = bands[workers - 1].end;
         let thinnest_band = bands.iter().map(Range::len).min().unwrap_or(rows);
         let has_neighbours = workers > 1 || topology.makes_a_ring();
-        let mut blocking = TimeBlocking::choose(
+        let blocking = TimeBlocking::choose(
             rule,
             settings.schedule,
             (thinnest_band, cols),
@@ -84,34 +82,26 @@ impl Partition {
             has_neighbours,
             settings.halo_depth,
         );
-        // Workers that take turns on too few CPUs can't tell their speed. The system evens their load out.
-        let boundaries_move =
-            workers > 1 && blocking.schedule == Schedule::Blocked && workers <= settings.cores();
-        if boundaries_move {
-            blocking = blocking.with_long_lead(rule, (thinnest_band, cols));
-        }
+        let fixed =
+            Partition { rows, cols, topology, bands, blocking, boundaries_move: false, notes: Vec::new() };
 
-        let mut partition = Partition {
-            rows,
-            cols,
-            topology,
-            bands,
-            blocking,
-            boundaries_move,
-            message_len: 0,
-            notes: Vec::new(),
-        };
-        if let Err(error) = partition.check_memory(rule, has_neighbours, settings) {
-            if !boundaries_move {
-                return Err(error);
+        // Workers that take turns on too few CPUs can't tell their speed. The system evens their load out.
+        if workers > 1 && workers <= settings.cores() && blocking.schedule == Schedule::Blocked {
+            let blocking = blocking.with_long_lead(rule, (thinnest_band, cols));
+            let moving = Partition { blocking, boundaries_move: true, ..fixed.clone() };
+            // If bands with room to grow don't fit, fixed ones still may.
+            if moving.check_memory(rule, has_neighbours, settings).is_ok() {
+                return Ok(moving);
             }
-            // Bands without room to grow may still fit.
-            partition.boundaries_move = false;
-            partition.check_memory(rule, has_neighbours, settings)?;
         }
-        let halo_rows = blocking.halo_depth.min(rows) * rule.radius();
-        partition.message_len = blocking.row_size(rule, cols, topology).span(halo_rows);
-        Ok(partition)
+        fixed.check_memory(rule, has_neighbours, settings)?;
+        Ok(fixed)
+    }
+
+    /// How many bytes one halo message has.
+    pub fn message_len(&self, rule: &CompiledRule) -> usize {
+        let halo_rows = self.blocking.halo_depth.min(self.rows) * rule.radius();
+        self.blocking.row_size(rule, self.cols, self.topology).span(halo_rows)
     }
 
     /// The worker whose band holds `row`.

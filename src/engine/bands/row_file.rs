@@ -69,13 +69,10 @@ impl RowFile<'_> {
         let workers = partition.bands.len();
         let is_large = partition.rows / workers * partition.cols >= SMALLEST_MAPPED_BAND;
         rows.is_contended = is_large && workers > 1 && cores > 1;
-        match self.file.try_clone() {
-            Ok(file) => Ok((rows, Some(file.into()))),
-            Err(cause) => Err(Error::from_io(
-                ErrorKind::Failed,
-                format!("can't hand {} to a worker", self.label),
-                cause,
-            )),
-        }
+        let file = self.file.try_clone().map_err(|cause| {
+            Error::from_io(ErrorKind::Failed, format!("can't hand {} to a worker", self.label), cause)
+                .with_help("use fewer workers with -p, or raise `ulimit -n`")
+        })?;
+        Ok((rows, Some(file.into())))
     }
 }

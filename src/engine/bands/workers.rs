@@ -114,6 +114,7 @@ impl Workers {
         schedule: Option<CountSchedule>,
         progress: &mut dyn FnMut(u64),
     ) -> Result<Vec<u64>> {
+        self.prepare()?;
         let step = Task { name: "step", request_for: &|worker| step_request(worker, generations, schedule) };
         let [replies] = self.round([step], progress)?;
         let mut sums = Vec::new();
@@ -137,6 +138,7 @@ impl Workers {
         write: Task,
         progress: &mut dyn FnMut(u64),
     ) -> Result<Duration> {
+        self.prepare()?;
         let step = Task { name: "step", request_for: &|worker| step_request(worker, generations, None) };
         let report = Task { name: "report", request_for: &|_| Ok((Request::Statistics, None)) };
         let [stepped, _written, reported] = self.round([step, write, report], progress)?;
@@ -204,7 +206,7 @@ impl Workers {
         tasks: &[Task],
     ) -> Result<()> {
         let shape = self.partition.shape(worker);
-        let message_len = self.partition.message_len;
+        let message_len = preparation.map_or(0, |(rule, _)| self.partition.message_len(rule));
         self.use_channel(|channel| {
             let mut requests = Vec::new();
             let mut descriptors = Vec::new();
@@ -231,10 +233,17 @@ impl Workers {
 
     /// Sends one worker a request, followed by the bytes of `payload`.
     pub(super) fn send(&mut self, worker: usize, request: Request, payload: &[u8]) -> Result<()> {
+        self.prepare()?;
+        self.use_channel(|channel| channel.send(worker, request, Vec::new(), payload))
+    }
+
+    /// Prepares the workers in a round of its own, unless they are prepared already. A step can't share that round:
+    /// if one worker failed to start, its neighbours would wait for it for ever.
+    fn prepare(&mut self) -> Result<()> {
         if self.preparation.is_some() {
             self.round([], &mut |_| ())?;
         }
-        self.use_channel(|channel| channel.send(worker, request, Vec::new(), payload))
+        Ok(())
     }
 
     /// Waits for one worker's reply, and leaves the bytes that follow it in `payload`.

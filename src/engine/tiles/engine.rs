@@ -58,8 +58,13 @@ impl Tiles {
     pub fn start(metadata: &Metadata, settings: &Settings) -> Result<Tiles> {
         let transition = &metadata.rule.transition;
         let background = Background::of(&metadata.rule)?;
-        let workload =
-            Workload { cols: COLS_OF_A_ROW, row_updates: 0.0, cores: 1, codes: CodeChoice::StateNumbers };
+        let workload = Workload {
+            cells: 0,
+            cols: COLS_OF_A_ROW,
+            row_updates: 0.0,
+            cores: 1,
+            codes: CodeChoice::StateNumbers,
+        };
         let (compilation, rule) = Compilation::start(transition, workload, settings)?;
         let kernel = new_kernel(rule, settings)?;
         let batch_length = BatchLength::new(&kernel);

@@ -53,3 +53,12 @@ fn a_grid_that_only_the_workers_can_hold_streams_out_through_the_coordinator() {
     sandbox.shell("ulimit -d 60000; $SIM -i in -o - -g 0 | cmp - in").ok();
     sandbox.shell("ulimit -d 60000; timeout 60 $SIM -i in -o out.png -g 1000000000000").refuses(&["memory"]);
 }
+
+#[test]
+fn a_large_grid_is_held_in_bit_planes_even_if_it_is_only_converted() {
+    let sandbox = Sandbox::new();
+    for (rule, rows, cols) in [("ox", 2100, 2100), ("life", 2100, 2100), ("life", 50_000, 100)] {
+        sandbox.sim(&format!("random --rule {rule} --rows {rows} --cols {cols} --seed 1 -o in")).ok();
+        sandbox.sim(&format!("-i in -o out --rule {rule} -g 0 -p 2 -v")).says(&["circuit of "]).ok();
+    }
+}

@@ -56,6 +56,9 @@ pub(crate) struct FoldedPlace {
 }
 
 impl Fold {
+    /// How many cells a row has in bit planes, if there are slices enough.
+    pub const WANTED_COLS: usize = 8 * WANTED_BYTES;
+
     /// The band must have [`Fold::fewest_rows`].
     pub fn new(
         (rows, cols): (usize, usize),

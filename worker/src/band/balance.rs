@@ -63,7 +63,7 @@ pub struct Boundary {
     time: Duration,
     /// The next comparison is due when `generations` has reached this.
     due_after: u64,
-    /// A move costs about as much as a few of so many generations, so it needs at least this many before it.
+    /// Comparisons are at least this many generations apart, so that moves can take only a small share of the time.
     fewest_generations: u64,
     /// How long the slower of the two must have computed before they decide.
     patience: Duration,

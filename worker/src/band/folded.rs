@@ -37,7 +37,7 @@ impl FoldedBand {
     pub fn memory(rule: &CompiledRule, shape: BandShape) -> u128 {
         let largest = BandShape { rows: shape.most_rows, ..shape };
         let mut bytes = FoldedRows::memory(fold_of(rule, largest), rule.radius());
-        if shape.most_rows > shape.rows {
+        if shape.movable.contains(&true) {
             // During a move there are two folds, and the rows on their way take a byte a cell.
             bytes = 2 * bytes + u128::from(largest.cells());
         }

@@ -20,7 +20,7 @@ const GENERATIONS_A_MOVE_WHEN_FOLDED: u64 = 2048;
 pub struct Balancer {
     /// This is `None` on a side where the boundary can't move.
     boundaries: BySide<Option<Boundary>>,
-    fewest_rows: usize,
+    rows_to_keep: usize,
     /// The most generations that the next sweep may take.
     longest_sweep: u64,
 }
@@ -34,7 +34,7 @@ impl Balancer {
         Balancer {
             longest_sweep: if shape.movable.contains(&true) { first_sweep } else { u64::MAX },
             boundaries: shape.movable.map(|is_movable| is_movable.then(|| Boundary::new(generations))),
-            fewest_rows: shape.blocking.fewest_rows(rule),
+            rows_to_keep: shape.blocking.rows_to_keep(rule),
         }
     }
 
@@ -74,7 +74,7 @@ impl Balancer {
         let movable_boundaries = self.boundaries.iter().flatten().count();
         Some(Load {
             rows: shape.rows as u64,
-            can_give: (shape.rows.saturating_sub(self.fewest_rows) / movable_boundaries) as u64,
+            can_give: (shape.rows.saturating_sub(self.rows_to_keep) / movable_boundaries) as u64,
             can_take: ((shape.most_rows - shape.rows) / movable_boundaries) as u64,
             movable_boundaries: movable_boundaries as u64,
             ..boundary.work_done()

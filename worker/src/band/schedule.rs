@@ -124,13 +124,11 @@ impl TimeBlocking {
     /// About how many rows of a band will lie side by side. The rule is compiled for rows of that length, before
     /// [`TimeBlocking::choose`] can tell for sure.
     pub fn likely_slices(schedule: Schedule, (rows, cols): (usize, usize), edges: Topology) -> usize {
-        /// The cells in the rows of a folded band, at most.
-        const FOLDED_COLS: usize = 4096;
         if schedule == Schedule::Lockstep || edges.is_twisted() || cols > WIDEST_FOLDED_BAND {
             return 1;
         }
         let tall_enough = rows / Fold::fewest_rows(best_reach_when_folded(cols));
-        tall_enough.clamp(1, FOLDED_COLS / cols.max(1))
+        tall_enough.clamp(1, Fold::WANTED_COLS / cols.max(1))
     }
 
     /// The most generations for which the strips at the two ends of a band stay apart.
@@ -140,7 +138,7 @@ impl TimeBlocking {
     }
 
     /// A band on this schedule hands no rows to a neighbour that would leave it with fewer than these.
-    pub fn fewest_rows(self, rule: &CompiledRule) -> usize {
+    pub fn rows_to_keep(self, rule: &CompiledRule) -> usize {
         if self.is_folded { Fold::fewest_rows(self.reach(rule)) } else { 2 * self.lead() * rule.radius() }
     }
 

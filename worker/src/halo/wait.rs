@@ -47,7 +47,7 @@ pub enum CpuShare {
     /// There is a CPU for each worker, though other programs may want it too.
     Own {
         is_odd_worker: bool,
-        /// If the workers need all CPUs, none will be idle, and so they keep apart from the start.
+        /// Whether there are more CPUs than workers. If not, none will be idle, so they keep apart from the start.
         has_spare_cpus: bool,
     },
     /// Workers outnumber CPUs. Spinning, or staying awake for long, would only hold the others up.

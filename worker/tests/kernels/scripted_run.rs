@@ -88,7 +88,7 @@ impl ScriptedRun {
         let mut boundaries: Vec<usize> =
             (0..self.grid.bands).map(|index| self.shape(kernel, index).first_row).collect();
         boundaries.push(self.grid.rows);
-        let fewest_rows = self.shape(kernel, 0).blocking.fewest_rows(kernel.rule());
+        let fewest_rows = self.shape(kernel, 0).blocking.rows_to_keep(kernel.rule());
 
         let mut script = Vec::new();
         for _ in 0..3 {
