@@ -14,9 +14,6 @@ use crate::{Error, Result};
 /// For fewer bytes than this, asking would cost more than it is worth. So that much is kept free.
 const TRIVIAL_BYTES: u64 = 4 << 20;
 
-/// A cgroup of version 1 that has no limit reports a number above this one.
-const UNLIMITED_BYTES: u64 = 1 << 60;
-
 /// Checks that there is room for `total` more bytes, `in_one_process` of them in a single process.
 /// `what` names the work, for the message.
 pub fn check(what: impl Display, total: u128, in_one_process: u128) -> Result<()> {
@@ -32,9 +29,7 @@ pub fn check(what: impl Display, total: u128, in_one_process: u128) -> Result<()
         check_limit(&what, in_one_process, "`ulimit -d` leaves", free)?;
     }
     // The other two limits apply to all processes together.
-    if let Some(free) = system::free_cgroup_memory()
-        && free < UNLIMITED_BYTES
-    {
+    if let Some(free) = system::free_cgroup_memory() {
         check_limit(&what, total, "the cgroup's limit leaves", free)?;
     }
     if let Some(free) = system::free_memory() {

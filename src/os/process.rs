@@ -46,7 +46,8 @@ impl Spawner {
         Ok(Spawner { main, program, argument, is_small: processes::is_small() })
     }
 
-    /// Starts one child for each of `inputs`, and gives `started` its id. Children die with this thread.
+    /// Starts one child for each of `inputs`, and gives `started` its id. Neither may start a thread.
+    /// Children die with this thread.
     pub fn spawn_all<F: AsFd>(
         self,
         inputs: impl Iterator<Item = io::Result<F>>,
@@ -55,9 +56,9 @@ impl Spawner {
         tidy_heap();
         let parent = Pid::this();
         let usual_mask = SigSet::thread_get_mask()?;
+        let may_skip_exec = self.is_small && processes::is_single_threaded();
         for input in inputs {
             let input = input?;
-            let may_skip_exec = self.is_small && processes::is_single_threaded();
             // A new child still has our handlers, which would swallow a signal that is meant to end it. So
             // these signals must wait until it has dropped them.
             SigSet::from_iter(TERMINATING).thread_block()?;

@@ -14,7 +14,7 @@ const BOLD_CYAN: &str = "\x1b[1;36m";
 const BOLD_YELLOW: &str = "\x1b[1;33m";
 const PLAIN: &str = "\x1b[0m";
 
-/// How much the user wants to be told beside the results.
+// How much the user wants to be told beside the results.
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct Console {
     /// Print no notes, only warnings and errors

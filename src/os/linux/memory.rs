@@ -10,7 +10,7 @@ use nix::errno::Errno;
 use nix::sys::memfd::{MFdFlags, memfd_create};
 use nix::unistd::{SysconfVar, sysconf};
 use procfs_core::process::StatM;
-use procfs_core::{FromRead, Meminfo, ProcessCGroups};
+use procfs_core::{FromRead, ProcessCGroups};
 
 use crate::listing::MemoryUse;
 
@@ -18,6 +18,9 @@ use crate::listing::MemoryUse;
 pub const HUGE_PAGE: usize = 2 << 20;
 
 const MEMINFO: &str = "/proc/meminfo";
+
+/// A cgroup of version 1 that has no limit reports a number above this one.
+const UNLIMITED_BYTES: u64 = 1 << 60;
 
 /// Takes at least `len` bytes of zeroed memory, on huge pages if the system has them.
 pub fn private_memory(len: usize) -> io::Result<MmapMut> {
@@ -63,11 +66,7 @@ fn own_pages() -> Option<StatM> {
 
 /// The bytes that the machine can give without swapping.
 pub fn free_memory() -> Option<u64> {
-    match Meminfo::from_file(MEMINFO) {
-        Ok(memory) => memory.mem_available,
-        // `procfs_core` refuses the whole file if one of the usual lines is missing, as it may be in a sandbox.
-        Err(_) => Some(1024 * number_after("MemAvailable:", Path::new(MEMINFO))?),
-    }
+    Some(1024 * number_after("MemAvailable:", Path::new(MEMINFO))?)
 }
 
 /// The bytes left under the tightest limit of a control group (cgroup), as Slurm and Docker set them.
@@ -81,7 +80,8 @@ pub fn free_cgroup_memory() -> Option<u64> {
         };
         // The limits of the groups above this one apply too.
         let folder = PathBuf::from(format!("{}{}", version.root, group.pathname));
-        free_amounts.extend(folder.ancestors().filter_map(|folder| version.free_in(folder)));
+        let groups = folder.ancestors().take_while(|folder| folder.starts_with(version.root));
+        free_amounts.extend(groups.filter_map(|folder| version.free_in(folder)));
     }
     free_amounts.into_iter().min()
 }
@@ -108,6 +108,9 @@ impl CgroupVersion {
     /// The bytes left in the group that has this `folder`, if it has a limit.
     fn free_in(&self, folder: &Path) -> Option<u64> {
         let limit: u64 = fs::read_to_string(folder.join(self.limit_file)).ok()?.trim().parse().ok()?;
+        if limit >= UNLIMITED_BYTES {
+            return None;
+        }
         let used = number_after(self.used_key, &folder.join("memory.stat"))?;
         Some(limit.saturating_sub(used))
     }
@@ -135,7 +138,7 @@ mod tests {
         assert!(is_near(own_memory().address_space, status.vmsize.unwrap()));
         assert!(is_near(own_memory().data, status.vmdata.unwrap()));
         assert!(is_near(own_anonymous_memory().unwrap(), status.rssanon.unwrap()));
-        let available = number_after("MemAvailable:", Path::new(MEMINFO)).unwrap();
-        assert!(is_near(free_memory().unwrap(), available));
+        let available = procfs_core::Meminfo::from_file(MEMINFO).unwrap().mem_available.unwrap();
+        assert!(is_near(free_memory().unwrap(), available / 1024));
     }
 }

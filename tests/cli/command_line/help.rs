@@ -14,6 +14,18 @@ fn help_version_and_completions() {
 }
 
 #[test]
+fn each_commands_help_starts_with_its_line_in_the_list() {
+    let sandbox = Sandbox::new();
+    let help = sandbox.sim("--help").ok();
+    let list = help.lines().skip_while(|&line| line != "Commands:").skip(1);
+    let commands: Vec<_> = list.map_while(|line| line.trim().split_once(' ')).collect();
+    assert!(commands.len() >= 9, "{help}");
+    for (name, summary) in commands {
+        assert_eq!(sandbox.sim(&format!("{name} -h")).ok().lines().next(), Some(summary.trim()));
+    }
+}
+
+#[test]
 fn users_text_cannot_steer_the_terminal_from_an_argument() {
     let sandbox = Sandbox::new();
     // A colour, the bell, right-to-left text, clearing the screen, and a carriage return.

@@ -22,7 +22,9 @@ pub struct MachineCode {
     /// How many gates a cell takes.
     pub gates: usize,
     /// Only the columns at a dead edge need the mask, so the others have a function without it.
+    #[serde(with = "serde_bytes")]
     plain: Vec<u8>,
+    #[serde(with = "serde_bytes")]
     masked: Vec<u8>,
 }
 

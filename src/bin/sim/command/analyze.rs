@@ -18,7 +18,6 @@ use crate::console::{self, Console};
 use crate::status::{self, Status};
 use crate::{board, no_effect};
 
-/// The arguments of `sim analyze`.
 #[derive(clap::Args)]
 pub struct AnalyzeArguments {
     /// Patterns or grids, or - for standard input

@@ -15,7 +15,7 @@ use sim_model::wording::either;
 use sim_model::{Result, Topology, refuse};
 use sim_worker::band::Schedule;
 
-/// Which rule runs, and what lies beyond the grid.
+// Which rule runs, and what lies beyond the grid.
 #[derive(Clone, clap::Args)]
 pub struct RuleArguments {
     /// A built-in name, a rule string such as B36/S23, a Golly rule's name, or a .toml or .rule file
@@ -62,7 +62,7 @@ pub fn lookup(rules_dir: Option<&Path>) -> Lookup<'_> {
     Lookup { rules_dir: Some(folder), ..Lookup::default() }
 }
 
-/// How a grid file is read.
+// How a grid file is read.
 #[derive(Clone, clap::Args)]
 pub struct InputArguments {
     #[command(flatten)]

@@ -44,7 +44,10 @@ struct Cli {
     main_job: run::RunArguments,
 }
 
+// A command's options are described only when it is named, so that the main job doesn't pay for them. A doc comment
+// on a struct of arguments would then replace the command's line below, so those have plain comments.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Animate a board in the terminal
     Watch(watch::WatchArguments),

@@ -4,7 +4,6 @@ use sim_model::Result;
 
 use crate::console;
 
-/// The arguments of `sim completions`.
 #[derive(clap::Args)]
 pub struct CompletionsArguments {
     shell: clap_complete::Shell,

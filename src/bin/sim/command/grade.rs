@@ -17,7 +17,6 @@ use super::check::trial::TrialArguments;
 use crate::console;
 use crate::status::Status;
 
-/// The arguments of `sim grade`.
 #[derive(clap::Args)]
 pub struct GradeArguments {
     /// The programs: a file or a folder each

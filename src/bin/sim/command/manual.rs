@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use sim_model::wording::path_name;
 use sim_model::{Error, Result};
 
-/// The arguments of `sim __manual`.
 #[derive(clap::Args)]
 pub struct ManualArguments {
     folder: PathBuf,

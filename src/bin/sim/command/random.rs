@@ -15,7 +15,6 @@ use super::arguments::{self, RuleArguments};
 use crate::console::{self, Console};
 use crate::no_effect;
 
-/// The arguments of `sim random`.
 #[derive(clap::Args)]
 pub struct RandomArguments {
     /// How many rows

@@ -9,7 +9,6 @@ use sim_model::{Cancel, Result};
 use super::arguments::lookup;
 use crate::console::{self, Console};
 
-/// The arguments of `sim rules`.
 #[derive(clap::Args)]
 pub struct RulesArguments {
     /// A name, a rule string, or a .toml or .rule file, to print as a rule file

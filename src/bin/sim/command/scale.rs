@@ -26,7 +26,6 @@ const MEASURING_ARGUMENTS: [&str; 23] = [
     "workdir", "symbols",
 ];
 
-/// The arguments of `sim scale`.
 #[derive(clap::Args)]
 pub struct ScaleArguments {
     /// The starting grid [default: a random one]
