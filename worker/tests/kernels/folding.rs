@@ -7,12 +7,12 @@ use sim_test_support::Rng;
 use sim_worker::band::{Band, Schedule};
 use strum::VariantArray;
 
-use crate::harness::{BandedGrid, fastest_kernel, same_cases_each_time};
+use crate::harness::{BandedGrid, at_most_cases, fastest_kernel};
 use crate::rules::Family;
 use crate::scripted_run::ScriptedRun;
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 96, ..same_cases_each_time() })]
+    #![proptest_config(at_most_cases(96))]
 
     #[test]
     fn folded_bands_equal_the_reference(

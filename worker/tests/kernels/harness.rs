@@ -24,6 +24,12 @@ pub fn same_cases_each_time() -> Config {
     Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
+/// The same, but no more than so many `cases`, for a test whose cases are slow.
+pub fn at_most_cases(cases: u32) -> Config {
+    let config = same_cases_each_time();
+    Config { cases: config.cases.min(cases), ..config }
+}
+
 /// A circuit for `transition`, after a search of so many `seconds`. A rule that needs a large one gets none.
 pub fn small_circuit(
     transition: &Transition,

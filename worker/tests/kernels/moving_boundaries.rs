@@ -6,12 +6,12 @@ use sim_model::Topology;
 use sim_test_support::Rng;
 use strum::VariantArray;
 
-use crate::harness::{BandedGrid, same_cases_each_time};
+use crate::harness::{BandedGrid, at_most_cases};
 use crate::rules::Family;
 use crate::scripted_run::ScriptedRun;
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 96, ..same_cases_each_time() })]
+    #![proptest_config(at_most_cases(96))]
 
     #[test]
     fn bands_whose_boundaries_move_equal_the_reference(
