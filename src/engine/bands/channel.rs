@@ -8,6 +8,7 @@ use sim_worker::protocol::{Connection, Reply, Request};
 
 /// Something that can start workers.
 pub trait Launcher: Send + Sync {
+    /// Starts so many `workers`, which don't know their rule or their bands yet.
     fn launch(&self, workers: usize, cancel: &Cancel) -> Result<Box<dyn ControlChannel>>;
 
     /// Whether the workers all run on this machine, where they share its memory and can be given open files.

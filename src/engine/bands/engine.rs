@@ -109,17 +109,8 @@ impl Bands {
         is_last: bool,
     ) -> Result<bool> {
         let Some((file, path)) = output.share(!self.is_local())? else { return Ok(false) };
-        let file = RowFile {
-            label: &output.name,
-            file: &file,
-            name: path.map(|path| FileName { path: path.into(), stamp: None }),
-            offset: header.len() as u64,
-            line_format: line_format.clone(),
-        };
+        let file = RowFile::for_output(&output.name, &file, path, header, line_format.clone())?;
         if file.name.is_none() {
-            if !header.is_empty() {
-                file.write_at(header, 0)?;
-            }
             return self.offer_file("write", &file, &|rows| Request::Write { rows, last: is_last });
         }
         // Workers on other machines leave some rows to us, so they must keep their bands.
@@ -307,16 +298,8 @@ impl Engine for Bands {
             return Ok(None);
         }
         let Some((file, _)) = output.share(false)? else { return Ok(None) };
-        let file = RowFile {
-            label: &output.name,
-            file: &file,
-            name: None,
-            offset: layout.header.len() as u64,
-            line_format: LineFormat { symbols: layout.symbols, line_end: layout.line_end.into() },
-        };
-        if !layout.header.is_empty() {
-            file.write_at(&layout.header, 0)?;
-        }
+        let line_format = LineFormat { symbols: layout.symbols, line_end: layout.line_end.into() };
+        let file = RowFile::for_output(&output.name, &file, None, &layout.header, line_format)?;
         self.prepare_for(generations)?;
 
         let partition = self.workers.partition().clone();

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::ops::Range;
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::FileExt;
+use std::path::PathBuf;
 
 use sim_io::output::confirm_writes;
 use sim_model::{Error, ErrorKind, Result};
@@ -27,7 +28,24 @@ pub struct RowFile<'a> {
     pub line_format: LineFormat,
 }
 
-impl RowFile<'_> {
+impl<'a> RowFile<'a> {
+    /// An output in which the rows follow a `header`. That is written now, unless workers on other machines find the
+    /// file by its `path`: it then shares a page with their rows, and is written with that page.
+    pub fn for_output(
+        label: &'a str,
+        file: &'a File,
+        path: Option<PathBuf>,
+        header: &[u8],
+        line_format: LineFormat,
+    ) -> Result<RowFile<'a>> {
+        let name = path.map(|path| FileName { path: path.into(), stamp: None });
+        let file = RowFile { label, file, name, offset: header.len() as u64, line_format };
+        if file.name.is_none() && !header.is_empty() {
+            file.write_at(header, 0)?;
+        }
+        Ok(file)
+    }
+
     /// Where `row` starts, in a grid of so many `cols`.
     pub fn offset_of(&self, row: usize, cols: usize) -> u64 {
         self.offset + (row * self.line_format.line_len(cols)) as u64

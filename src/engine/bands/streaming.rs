@@ -7,14 +7,15 @@
 use std::ops::Range;
 
 use sim_model::Error;
+use sim_model::grid::rows_in_a_piece;
 use sim_worker::band::LineFormat;
 use sim_worker::protocol::{Reply, Request};
 
 use super::partition::Partition;
 use super::workers::Workers;
 
-/// A piece has about this many cells or bytes.
-const PIECE_LEN: usize = 128 << 10;
+/// A piece of compressed rows has at most this many bytes.
+const GZIP_PIECE_LEN: usize = 128 << 10;
 
 /// Some rows of one band, which travel in one message.
 struct BandPiece {
@@ -26,7 +27,7 @@ struct BandPiece {
 
 /// Cuts the grid's `rows` into pieces.
 fn band_pieces(partition: &Partition, rows: Range<usize>) -> Vec<BandPiece> {
-    let most_rows = (PIECE_LEN / partition.cols).max(1);
+    let most_rows = rows_in_a_piece(partition.cols);
     let mut pieces = Vec::new();
     let mut row = rows.start;
     while row < rows.end {
@@ -83,8 +84,8 @@ impl Workers {
         let mut requests = Vec::new();
         for (worker, reply) in self.ask_all("pack its rows", &compress)?.into_iter().enumerate() {
             if let Reply::Gzipped(len) = reply {
-                for start in (0..len).step_by(PIECE_LEN) {
-                    requests.push((worker, Request::GetGzip(start..len.min(start + PIECE_LEN))));
+                for start in (0..len).step_by(GZIP_PIECE_LEN) {
+                    requests.push((worker, Request::GetGzip(start..len.min(start + GZIP_PIECE_LEN))));
                 }
             }
         }

@@ -8,7 +8,6 @@
 //! Timings are noisy, and a boundary must not chase the noise. So a small difference moves nothing, and each time that
 //! a boundary turns back, it waits twice as long before the next comparison.
 
-use std::cmp::Ordering;
 use std::time::Duration;
 
 /// At first, neighbours compare after this much computing. That spans a few of the system's time slices.
@@ -145,9 +144,10 @@ fn move_towards_balance(north: Load, south: Load) -> isize {
     if north.movable_boundaries.max(south.movable_boundaries) == 2 {
         rows *= 2.0 / 3.0;
     }
-    match north_time.total_cmp(&south_time) {
-        Ordering::Less => (rows as u64).min(north.can_take).min(south.can_give) as isize,
-        _ => -((rows as u64).min(north.can_give).min(south.can_take) as isize),
+    if north_time < south_time {
+        (rows as u64).min(north.can_take).min(south.can_give) as isize
+    } else {
+        -((rows as u64).min(north.can_give).min(south.can_take) as isize)
     }
 }
 

@@ -17,7 +17,7 @@ use std::ops::Range;
 use sim_kernel::{Alphabet, CompiledRule, Fold, FoldedRows, Kernel, PopulationCounter};
 
 use super::moving::Handover;
-use super::plain::PlainBand;
+use super::plain::{PlainBand, until_next_count};
 use super::shape::BandShape;
 use crate::halo::Neighbours;
 use crate::halo::Side::{North, South};
@@ -64,8 +64,7 @@ impl FoldedBand {
         counter: Option<&mut PopulationCounter>,
     ) -> io::Result<u64> {
         // The cells are right only between sweeps, so a sweep stops at the next generation to count.
-        let until_next_count = counter.as_deref().and_then(PopulationCounter::next_due);
-        let wanted = remaining.min(until_next_count.unwrap_or(remaining));
+        let wanted = until_next_count(counter.as_deref(), remaining);
         let generations = self.shape.blocking.next_sweep(wanted);
         let reach = generations * kernel.radius();
 

@@ -26,6 +26,14 @@ enum BandStorage {
     Twisted(Box<Twisted>),
 }
 
+/// How many of the `remaining` generations can be stepped before the populations must be counted.
+pub fn until_next_count(counter: Option<&PopulationCounter>, remaining: u64) -> u64 {
+    match counter.and_then(PopulationCounter::next_due) {
+        Some(ahead) => remaining.min(ahead),
+        None => remaining,
+    }
+}
+
 impl PlainBand {
     /// The bytes that it needs, with its working memory.
     pub fn memory(rule: &CompiledRule, shape: BandShape) -> u128 {
@@ -94,8 +102,7 @@ impl PlainBand {
             }
             BandStorage::Lockstep(band) => {
                 // Lockstep counts only between exchanges, so it stops at the next generation to count.
-                let until_next_count = counter.as_deref().and_then(PopulationCounter::next_due);
-                let wanted = remaining.min(until_next_count.unwrap_or(remaining));
+                let wanted = until_next_count(counter.as_deref(), remaining);
                 band.advance(kernel, &self.layout, neighbours, wanted)?
             }
             BandStorage::Twisted(band) => {
