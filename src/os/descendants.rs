@@ -24,7 +24,7 @@ use nix::poll::PollFlags;
 use nix::sys::signal::{SigSet, Signal, kill, killpg};
 use nix::unistd::{ForkResult, Pid, fork};
 
-use crate::is_ready;
+use crate::{is_ready, machine};
 
 pub use crate::listing::Process;
 use crate::system::processes;
@@ -44,6 +44,8 @@ pub struct ProgramExit {
 
 /// A [`ProgramExit`] as the keeper sends it: the status of `wait`, and then the nanoseconds.
 type ExitMessage = [[u8; 8]; 2];
+/// The keeper's last message: the nanoseconds of CPU time that all the descendants have used.
+type CpuTimeMessage = [u8; 8];
 
 impl ProgramExit {
     fn to_message(&self) -> ExitMessage {
@@ -63,9 +65,10 @@ impl ProgramExit {
 /// A running program. Dropping it ends the program and all that it started.
 pub struct Descendants {
     keeper: Child,
-    /// The keeper reports the program's exit on this pipe. The pipe ends when the keeper has no child left.
+    /// The keeper reports the program's exit on this pipe, and then the CPU time when it has no child left.
     report: PipeReader,
     program_has_ended: bool,
+    cpu_time: Option<Duration>,
     /// The processes that were there before the program. A listing saves time by skipping them.
     older_processes: HashSet<Pid>,
 }
@@ -83,7 +86,7 @@ impl Descendants {
         // SAFETY: `fork_program` makes only calls that are safe after a fork.
         unsafe { command.pre_exec(move || fork_program(parent, report_descriptor)) };
         let keeper = command.spawn()?;
-        Ok(Descendants { keeper, report, program_has_ended: false, older_processes })
+        Ok(Descendants { keeper, report, program_has_ended: false, cpu_time: None, older_processes })
     }
 
     /// Tells how the program ended, if it does so within `timeout`.
@@ -99,6 +102,12 @@ impl Descendants {
             return Ok(Some(ProgramExit { status, took: Duration::ZERO }));
         }
         Ok(Some(ProgramExit::from_message(message)))
+    }
+
+    /// Ends what a finished program has left behind. Returns the CPU time of all its processes, unless one won't end.
+    pub fn end(mut self) -> Option<Duration> {
+        self.kill_all();
+        self.cpu_time
     }
 
     /// Lists the program and all that it has started, as they are now.
@@ -128,13 +137,21 @@ impl Descendants {
         Pid::from_raw(self.keeper.id() as i32)
     }
 
-    /// Whether the keeper's pipe ends within `timeout`, which means that no descendant is left.
+    /// Whether the keeper sends its last message or ends within `timeout`, which means that no descendant is left.
     fn keeper_ends_within(&mut self, timeout: Duration) -> bool {
         if !is_ready(&self.report, PollFlags::POLLIN, timeout).unwrap_or(false) {
             return false;
         }
-        let mut unread_message = ExitMessage::default();
-        matches!(self.report.read(unread_message.as_flattened_mut()), Ok(0))
+        // The program's exit may still be unread. Its message is the longer one.
+        let mut message = ExitMessage::default();
+        match self.report.read(message.as_flattened_mut()) {
+            Ok(0) => true,
+            Ok(len) if len == size_of::<CpuTimeMessage>() => {
+                self.cpu_time = Some(Duration::from_nanos(u64::from_ne_bytes(message[0])));
+                true
+            }
+            _ => false,
+        }
     }
 
     /// Sends SIGKILL in rounds, as a process may fork between the listing and its death.
@@ -159,7 +176,9 @@ impl Drop for Descendants {
             let _ = killpg(self.keeper_id(), Signal::SIGTERM);
             let _ = self.wait(GRACE);
         }
-        self.kill_all();
+        if self.cpu_time.is_none() {
+            self.kill_all();
+        }
         let _ = self.keeper.wait();
     }
 }
@@ -192,7 +211,7 @@ fn fork_program(parent: Pid, report: RawFd) -> io::Result<()> {
     }
 }
 
-/// Reaps children until there are none, and reports the exit of `program`.
+/// Reaps children until there are none, and reports the exit of `program` and the CPU time of all.
 fn run_keeper(program: Pid, start: Instant, report: RawFd) -> ! {
     /// The limit on descriptors can be in the billions, and closing that many would take minutes.
     const MOST_TO_CLOSE: RawFd = 1 << 16;
@@ -217,8 +236,11 @@ fn run_keeper(program: Pid, start: Instant, report: RawFd) -> ! {
                 // An orphan has ended, or a signal has interrupted the wait.
                 Ok(_) | Err(Errno::EINTR) => {}
                 // No child is left.
-                Err(_) => libc::_exit(0),
+                Err(_) => break,
             }
         }
+        let message: CpuTimeMessage = (machine::cpu_time_of_children().as_nanos() as u64).to_ne_bytes();
+        libc::write(libc::STDOUT_FILENO, message.as_ptr().cast(), size_of_val(&message));
+        libc::_exit(0)
     }
 }

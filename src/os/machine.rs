@@ -62,7 +62,7 @@ pub struct LoadMeter {
 impl LoadMeter {
     /// Starts to measure. It returns `None` where the system doesn't tell how busy a CPU is.
     pub fn start() -> Option<LoadMeter> {
-        let own_time = cpu_time(UsageWho::RUSAGE_SELF)? + cpu_time(UsageWho::RUSAGE_CHILDREN)?;
+        let own_time = own_cpu_time() + cpu_time_of_children();
         Some(LoadMeter { started: Instant::now(), busy_time: busy_time()?, own_time })
     }
 
@@ -77,11 +77,22 @@ impl LoadMeter {
     }
 }
 
+/// The CPU time that this process has used, without its children.
+pub fn own_cpu_time() -> Duration {
+    cpu_time(UsageWho::RUSAGE_SELF)
+}
+
+/// The CPU time of the children that this process has reaped, and of all that they had reaped.
+/// It allocates nothing, so it is safe after a fork.
+pub(crate) fn cpu_time_of_children() -> Duration {
+    cpu_time(UsageWho::RUSAGE_CHILDREN)
+}
+
 /// The user time and the system time together.
-fn cpu_time(who: UsageWho) -> Option<Duration> {
-    let usage = getrusage(who).ok()?;
+fn cpu_time(who: UsageWho) -> Duration {
+    let usage = getrusage(who).expect("getrusage fails only for a bad argument");
     let total = usage.user_time() + usage.system_time();
-    Some(Duration::from_micros(total.num_microseconds() as u64))
+    Duration::from_micros(total.num_microseconds() as u64)
 }
 
 #[cfg(test)]

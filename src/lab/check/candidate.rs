@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use regex::Regex;
 use sim_model::Result;
+use sim_model::grid::Rect;
 use sim_model::wording::{count, path_name, printable};
 
 use super::cases::TrialCase;
@@ -13,7 +14,7 @@ use super::explain::explain;
 use super::finding::{Finding, Mark};
 use super::solution::{GridChange, Solution};
 use super::verdict::Verdict;
-use crate::program::{Parallelism, ProgramOutcome, Task, Template};
+use crate::program::{Parallelism, ProgramOutcome, Sampling, Task, Template};
 use crate::workdir::Workdir;
 
 /// What is the same for every program of a check.
@@ -72,15 +73,17 @@ impl Candidate<'_> {
     fn run(&self, case: &TrialCase, input: &Path, workers: usize) -> Result<Attempt> {
         let solution = &case.solution;
         let output = self.workdir.vacant("output.txt");
-        let task = Task { input, output: &output, workers, generations: solution.generations };
+        let Rect { rows, cols, .. } = solution.start.bounds();
+        let task = Task { input, output: &output, workers, generations: solution.generations, rows, cols };
         // Its parallelism is watched only at the highest -p.
         let is_watched = self.settings.workers.last() == Some(&workers);
-        let observed = self.template.observe(&task, self.settings.timeout, &self.workdir, is_watched)?;
+        let sampling = if is_watched { Sampling::Parallelism } else { Sampling::Off };
+        let observed = self.template.run(&task, self.settings.timeout, &self.workdir, sampling)?;
 
         let (verdict, seconds) = match observed.outcome {
             ProgramOutcome::Failed(how) => (Verdict::Failed(how), None),
-            ProgramOutcome::Finished(took) => {
-                (judge_output(solution, &output, &observed.last_words)?, Some(took.as_secs_f64()))
+            ProgramOutcome::Finished(usage) => {
+                (judge_output(solution, &output, &observed.last_words)?, Some(usage.wall_time.as_secs_f64()))
             }
         };
         let label =

@@ -12,6 +12,7 @@ use super::diagnosis::{Diagnosis, WrittenGrid, diagnose};
 use super::finding::Mark;
 use super::line_ends::LineEnds;
 use super::verdict::Verdict;
+use crate::program::Placeholder;
 
 /// A grid with fewer rows has too few line ends to show how a program treats them.
 const FEWEST_TELLING_ROWS: usize = 3;
@@ -54,7 +55,7 @@ fn evidence_of<'a>(
     workers: usize,
 ) -> Option<WrittenGrid<'a>> {
     // A program that isn't told the -p has as many workers as it likes.
-    let known_workers = if candidate.template.has("{p}") { Some(workers) } else { None };
+    let known_workers = if candidate.template.has(Placeholder::P) { Some(workers) } else { None };
     case.solution.evidence(verdict, known_workers)
 }
 

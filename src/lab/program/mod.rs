@@ -4,15 +4,20 @@
 //! supervises the program until it ends. The folder guards against accidents, but it is no sandbox: an absolute
 //! path still leads to the real file.
 
+mod command_line;
 mod copier;
 mod folder;
 mod log;
 mod parallelism;
+mod placeholder;
 mod supervise;
 mod template;
+mod usage;
 mod user_files;
 
 pub use folder::copy_input;
 pub use parallelism::Parallelism;
-pub use supervise::{ProgramOutcome, run};
+pub use placeholder::Placeholder;
+pub use supervise::{ProgramOutcome, Sampling, run};
 pub use template::{ProgramRun, Task, Template};
+pub use usage::Usage;

@@ -6,17 +6,21 @@ use std::time::{Duration, Instant};
 use sim_engine::bands::ranks::Rank;
 use sim_model::wording::{self, printable};
 use sim_model::{Cancel, Error, Result};
-use sim_os::TICK;
 use sim_os::descendants::Descendants;
+use sim_os::{TICK, machine};
 
 use super::log::ProgramLog;
 use super::parallelism::{Parallelism, ParallelismDetector};
+use super::usage::{Usage, UsageSampler};
 use crate::workdir::Workdir;
+
+/// Adding up a large program's memory takes long. The pause after a sample is at least this many times as long as that.
+const PAUSE_FACTOR: u32 = 20;
 
 /// Whether a program ran to its end.
 pub enum ProgramOutcome {
-    /// It exited with code 0, after this long.
-    Finished(Duration),
+    /// It exited with code 0.
+    Finished(Usage),
     /// It didn't. The text completes "the program ...".
     Failed(String),
 }
@@ -30,11 +34,12 @@ pub struct ProgramLimits<'a> {
     pub cancel: &'a Cancel,
 }
 
-/// Whether a program's processes are sampled, to find its parallelism. Sampling takes a little of the machine.
+/// What a program's processes are sampled for, if at all. Sampling takes a little of the machine.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sampling {
-    On,
     Off,
+    Parallelism,
+    Usage,
 }
 
 /// What supervising a program found.
@@ -45,21 +50,29 @@ pub struct Supervision {
 }
 
 /// Runs a command of our own as it is. Nothing that it starts outlives this call.
-pub fn run(mut command: Command, timeout: Duration, workdir: &Workdir) -> Result<ProgramOutcome> {
+pub fn run(
+    mut command: Command,
+    timeout: Duration,
+    workdir: &Workdir,
+    sampling: Sampling,
+) -> Result<ProgramOutcome> {
     let stderr = ProgramLog::new(workdir)?;
-    command.stderr(stderr.stream()?);
+    command.stdin(Stdio::null()).stderr(stderr.stream()?);
     let limits =
         ProgramLimits { timeout, most_bytes: u64::MAX, bytes_written: &|| 0, cancel: &workdir.cancel };
-    match supervise(command, &limits, Sampling::Off)?.outcome {
+    match supervise(command, &limits, sampling)?.outcome {
         ProgramOutcome::Failed(how) => Ok(ProgramOutcome::Failed(how + &stderr.last_lines())),
         finished => Ok(finished),
     }
 }
 
 /// Runs `command` until it ends or passes one of the `limits`. It refuses a command that can't be started.
-pub fn supervise(mut command: Command, limits: &ProgramLimits, sampling: Sampling) -> Result<Supervision> {
+pub fn supervise(
+    mut command: Command,
+    limits: &ProgramLimits,
+    mut sampling: Sampling,
+) -> Result<Supervision> {
     let name = printable(&command.get_program().to_string_lossy());
-    command.stdin(Stdio::null());
     Rank::hide_from(&mut command);
     limits.cancel.check()?;
 
@@ -68,13 +81,17 @@ pub fn supervise(mut command: Command, limits: &ProgramLimits, sampling: Samplin
     let mut program =
         Descendants::start(command).map_err(|error| Error::refused(format!("can't run {name}: {error}")))?;
     let mut detector = ParallelismDetector::default();
+    let mut sampler = UsageSampler::default();
+    let mut last_sample_took = Duration::ZERO;
     let mut last_size_check = start;
     let mut timed_out = false;
 
     let outcome = loop {
-        // Once several processes have been seen, there is nothing more to learn.
-        let is_sampling = sampling == Sampling::On && detector.parallelism != Parallelism::Processes;
-        let pause = if is_sampling { pause_between_samples(start.elapsed()) } else { TICK };
+        let pause = match sampling {
+            Sampling::Parallelism => pause_between_samples(start.elapsed()),
+            Sampling::Usage => pause_between_samples(start.elapsed()).max(PAUSE_FACTOR * last_sample_took),
+            Sampling::Off => TICK,
+        };
         let time_left = limits.timeout.saturating_sub(start.elapsed());
         let exit = program
             .wait(pause.min(time_left))
@@ -90,7 +107,7 @@ pub fn supervise(mut command: Command, limits: &ProgramLimits, sampling: Samplin
         }
         if let Some(exit) = exit {
             if exit.status.success() {
-                break ProgramOutcome::Finished(exit.took);
+                break ProgramOutcome::Finished(sampler.finish(exit.took, program.end()));
             }
             break ProgramOutcome::Failed(wording::ending(exit.status));
         }
@@ -98,8 +115,17 @@ pub fn supervise(mut command: Command, limits: &ProgramLimits, sampling: Samplin
             timed_out = true;
             break ProgramOutcome::Failed(format!("timed out after {} s", limits.timeout.as_secs_f64()));
         }
-        if is_sampling {
+        if sampling == Sampling::Parallelism {
             detector.add_sample(&program.list());
+            // Once several processes have been seen, there is nothing more to learn.
+            if detector.parallelism == Parallelism::Processes {
+                sampling = Sampling::Off;
+            }
+        }
+        if sampling == Sampling::Usage {
+            let cpu_time_before = machine::own_cpu_time();
+            sampler.add_sample(&program.list());
+            last_sample_took = machine::own_cpu_time() - cpu_time_before;
         }
     };
     Ok(Supervision { outcome, timed_out, parallelism: detector.parallelism })

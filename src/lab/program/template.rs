@@ -1,19 +1,22 @@
 //! The command line of a program under test, and one run of it.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
+use itertools::Itertools;
 use sim_model::wording::{path_name, printable};
 use sim_model::{Error, ErrorKind, Result, refuse};
 
+use super::command_line::CommandLine;
 use super::folder::RunFolder;
 use super::log::ProgramLog;
 use super::parallelism::Parallelism;
+use super::placeholder::Placeholder;
 use super::supervise::{ProgramLimits, ProgramOutcome, Sampling, Supervision, supervise};
 use super::user_files::{CopyScope, UserFiles};
 use crate::workdir::Workdir;
@@ -30,8 +33,7 @@ const KEPT_STDOUT_BYTES: u64 = 1 << 20;
 pub struct Template {
     /// The command as the user wrote it. It is safe to print.
     pub text: String,
-    /// The command, split as a shell would split it.
-    words: Vec<String>,
+    line: CommandLine,
     /// What `{program}` stands for.
     program: Option<PathBuf>,
     /// What the command's relative paths lead to.
@@ -46,6 +48,9 @@ pub struct Task<'a> {
     pub output: &'a Path,
     pub workers: usize,
     pub generations: u64,
+    /// The size of the input's grid.
+    pub rows: usize,
+    pub cols: usize,
 }
 
 /// All that was seen of one run.
@@ -61,23 +66,61 @@ pub struct ProgramRun {
 }
 
 impl Template {
-    /// Refuses a command that can't be split into words, or that has no `{input}`.
-    pub fn parse(text: &str) -> Result<Template> {
-        let words =
-            shell_words::split(text).map_err(|error| Error::refused(format!("--command: {error}")))?;
-        let template = Template { text: printable(text), words, program: None, user_files: Arc::default() };
-        if !template.has("{input}") {
-            refuse!(
-                "--command doesn't say where its input goes";
-                help: "write it as 'python3 mine.py -i {{input}} -o {{output}} -p {{p}}'"
-            );
+    /// Parses the command that was given with `option`, such as `--command`, for a program of the user's own.
+    pub fn parse(option: &str, text: &str) -> Result<Template> {
+        let template = Template::parse_any(option, text)?;
+        if template.has(Placeholder::Program) {
+            refuse!("{option}: {{program}} stands for a submission, and only `sim grade` has those";
+                help: "write the program's own name in its place");
         }
         Ok(template)
     }
 
-    /// Whether the command uses a `placeholder` such as `{p}`.
-    pub fn has(&self, placeholder: &str) -> bool {
-        self.words.iter().any(|word| word.contains(placeholder))
+    /// Parses the command that runs each program of a class.
+    pub fn parse_for_class(text: &str) -> Result<Template> {
+        let template = Template::parse_any("--command", text)?;
+        if !template.has(Placeholder::Program) {
+            refuse!("--command doesn't say where the program goes";
+                help: "write it as 'python3 {{program}} -i {{input}} -o {{output}} -p {{p}}'");
+        }
+        Ok(template)
+    }
+
+    fn parse_any(option: &str, text: &str) -> Result<Template> {
+        let line = CommandLine::parse(option, text)?;
+        let template = Template { text: printable(text), line, program: None, user_files: Arc::default() };
+        if !template.has(Placeholder::Input) {
+            refuse!("{option} '{}' doesn't say where its input goes", template.text;
+                help: "write it as 'python3 mine.py -i {{input}} -o {{output}} -p {{p}}', or as './mine {{p}} < {{input}}'");
+        }
+        Ok(template)
+    }
+
+    pub fn has(&self, placeholder: Placeholder) -> bool {
+        self.line.has(placeholder)
+    }
+
+    /// Refuses a command that is to run at several counts of workers, and can't tell them apart.
+    /// `other_remedy` is what the user can do instead of adding `{p}`.
+    pub fn check_counts(&self, counts: &[usize], other_remedy: &str) -> Result<()> {
+        if !self.has(Placeholder::P) && !counts.iter().all_equal() {
+            refuse!("--command '{}' has no {{p}}, so it would do the same at each count of -p", self.text;
+                help: "pass the count, as in './life -p {{p}}' or 'OMP_NUM_THREADS={{p}} ./life'; {other_remedy}");
+        }
+        Ok(())
+    }
+
+    /// A short name for the program: the first file here that the command names, or else its first word.
+    pub fn short_name(&self) -> String {
+        let paths: Vec<&Path> = self.line.words.iter().map(|word| Path::new(&word.text)).collect();
+        // An interpreter such as `venv/bin/python` tells less than the script that follows it.
+        let script = paths[1..].iter().find(|path| path.is_file());
+        let is_interpreted = paths[0].components().count() == 1 || paths[0].is_symlink();
+        let program = match script {
+            Some(script) if is_interpreted => script,
+            _ => paths[0],
+        };
+        path_name(program.file_name().map_or(program, Path::new))
     }
 
     /// The same command for one student's program, whose absolute `path` then stands for `{program}`.
@@ -85,23 +128,32 @@ impl Template {
         Template { program: Some(path), ..self.clone() }
     }
 
-    /// Copies the current folder for the runs to come, but for the `inputs`.
+    /// Copies the current folder for the runs of all the `templates`, but for the `inputs`.
     /// It returns a note on what didn't fit.
-    pub fn copy_user_files(&mut self, inputs: &[PathBuf], workdir: &Workdir) -> Result<Option<String>> {
+    pub fn copy_user_files(
+        templates: &mut [&mut Template],
+        inputs: &[PathBuf],
+        workdir: &Workdir,
+    ) -> Result<Option<String>> {
         // A student's program gets only what the command names. One's own may use all that is there, as
         // `java Life` uses a file without naming it.
-        let scope = if self.has("{program}") { CopyScope::NamedOnly } else { CopyScope::AllThatFits };
-        self.user_files = Arc::new(UserFiles::copy(&self.possible_paths(), scope, inputs, workdir)?);
-        Ok(self.user_files.note())
+        let is_for_class = templates.iter().all(|template| template.has(Placeholder::Program));
+        let scope = if is_for_class { CopyScope::NamedOnly } else { CopyScope::AllThatFits };
+        let named: Vec<&Path> = templates.iter().flat_map(|template| template.possible_paths()).collect();
+        let user_files = Arc::new(UserFiles::copy(&named, scope, inputs, workdir)?);
+        for template in templates {
+            template.user_files = user_files.clone();
+        }
+        Ok(user_files.note())
     }
 
     /// The words and parts of words that might be paths, as `./wrap.sh` and `a/b` in `sh -c './wrap.sh --x=a/b'`.
     fn possible_paths(&self) -> Vec<&Path> {
         let is_separator = |character: char| character.is_whitespace() || "=:,;&|<>()'\"".contains(character);
         let mut paths = Vec::new();
-        for word in &self.words {
-            paths.extend(word.split(is_separator).map(Path::new));
-            paths.push(Path::new(word));
+        for word in self.line.all_words() {
+            paths.extend(word.text.split(is_separator).map(Path::new));
+            paths.push(Path::new(&word.text));
         }
         paths
     }
@@ -120,19 +172,12 @@ impl Template {
 
     /// Runs the program once. Without `{output}`, it must print its result.
     /// Nothing that it starts outlives this call.
-    pub fn run(&self, task: &Task, timeout: Duration, workdir: &Workdir) -> Result<ProgramOutcome> {
-        let watched = false;
-        Ok(self.observe(task, timeout, workdir, watched)?.outcome)
-    }
-
-    /// Runs the program as [`Template::run`] does, and tells more.
-    /// Its parallelism is seen only if it is `watched`.
-    pub fn observe(
+    pub fn run(
         &self,
         task: &Task,
         timeout: Duration,
         workdir: &Workdir,
-        watched: bool,
+        sampling: Sampling,
     ) -> Result<ProgramRun> {
         let cant_prepare = |error: io::Error| {
             let what = format!("can't prepare a run on {}", path_name(task.input));
@@ -145,7 +190,12 @@ impl Template {
         let stderr = ProgramLog::new(workdir)?;
         let mut command = self.command(task, &folder);
         command.stderr(stderr.stream()?);
-        if self.has("{output}") {
+        if self.line.reads_standard_input {
+            command.stdin(File::open(&folder.input).map_err(cant_prepare)?);
+        } else {
+            command.stdin(Stdio::null());
+        }
+        if self.has(Placeholder::Output) {
             command.stdout(stdout.stream()?);
         } else {
             command.stdout(File::create(&folder.output).map_err(cant_prepare)?);
@@ -158,7 +208,6 @@ impl Template {
             bytes_written: &|| folder.bytes().saturating_add(stdout.bytes()).saturating_add(stderr.bytes()),
             cancel: &workdir.cancel,
         };
-        let sampling = if watched { Sampling::On } else { Sampling::Off };
         let Supervision { mut outcome, timed_out, parallelism } =
             self.supervise(command, &limits, sampling)?;
 
@@ -182,7 +231,7 @@ impl Template {
 
     /// Supervises `command`. If a student's program can't start, that is its own failure, and not the command's.
     fn supervise(&self, command: Command, limits: &ProgramLimits, sampling: Sampling) -> Result<Supervision> {
-        let starts_with_students_program = self.words[0].contains("{program}");
+        let starts_with_students_program = self.line.words[0].has(Placeholder::Program);
         match supervise(command, limits, sampling) {
             Err(error) if error.kind() == ErrorKind::Refused && starts_with_students_program => {
                 let outcome = ProgramOutcome::Failed(format!("didn't start: {error}"));
@@ -194,54 +243,25 @@ impl Template {
 
     /// Builds the command for one run in `folder`.
     fn command(&self, task: &Task, folder: &RunFolder) -> Command {
-        let workers = task.workers.to_string();
-        let generations = task.generations.to_string();
-        let mut placeholders = vec![
-            Placeholder { name: "{input}", value: folder.input.as_os_str() },
-            Placeholder { name: "{output}", value: folder.output.as_os_str() },
-            Placeholder { name: "{p}", value: OsStr::new(&workers) },
-            Placeholder { name: "{generations}", value: OsStr::new(&generations) },
-        ];
-        if let Some(program) = &self.program {
-            placeholders.push(Placeholder { name: "{program}", value: program.as_os_str() });
-        }
-        let mut command = Command::new(expand_word(&self.words[0], &placeholders));
-        for word in &self.words[1..] {
-            command.arg(expand_word(word, &placeholders));
+        let value_of = |placeholder| -> OsString {
+            match placeholder {
+                Placeholder::Input => folder.input.clone().into(),
+                Placeholder::Output => folder.output.clone().into(),
+                Placeholder::P => task.workers.to_string().into(),
+                Placeholder::Generations => task.generations.to_string().into(),
+                Placeholder::Rows => task.rows.to_string().into(),
+                Placeholder::Cols => task.cols.to_string().into(),
+                Placeholder::Program => self.program.clone().unwrap_or_default().into(),
+            }
+        };
+        let mut command = Command::new(self.line.words[0].expand(&value_of));
+        for word in &self.line.words[1..] {
+            command.arg(word.expand(&value_of));
         }
         command.current_dir(folder.path()).env("PWD", folder.path());
+        for (name, value) in &self.line.environment {
+            command.env(name, value.expand(&value_of));
+        }
         command
     }
-}
-
-/// A placeholder, and what it stands for in one run.
-struct Placeholder<'a> {
-    name: &'static str,
-    value: &'a OsStr,
-}
-
-/// Fills in the placeholders of a word, and makes it absolute if it is like `../x` or `--option=../x`.
-fn expand_word(word: &str, placeholders: &[Placeholder]) -> OsString {
-    let mut expanded = OsString::new();
-    let mut rest = word;
-    // No link in the run's folder can stand for the folder above, so such a path starts from the current folder.
-    if let Some((option, path_below)) = word.split_once("../")
-        && (option.is_empty() || option.ends_with('='))
-    {
-        expanded.push(option);
-        expanded.push(std::env::current_dir().unwrap_or_default().join("../"));
-        rest = path_below;
-    }
-    // We make one pass from left to right, so that a value which looks like a placeholder stays as it is.
-    while let Some(character) = rest.chars().next() {
-        if let Some(placeholder) = placeholders.iter().find(|placeholder| rest.starts_with(placeholder.name))
-        {
-            expanded.push(placeholder.value);
-            rest = &rest[placeholder.name.len()..];
-        } else {
-            expanded.push(character.to_string());
-            rest = &rest[character.len_utf8()..];
-        }
-    }
-    expanded
 }

@@ -17,7 +17,7 @@ use sim_os::system;
 use super::experiment::{ScaleSeries, ScaleSetting, TimedRun};
 use super::input::InputGrid;
 use crate::check::{AnyGrid, Verdict};
-use crate::program::{self, ProgramOutcome, Task, Template};
+use crate::program::{self, ProgramOutcome, Sampling, Task, Template};
 use crate::workdir::Workdir;
 
 /// An input file, and the result that `sim` gets from it on the baseline's workers.
@@ -121,8 +121,8 @@ impl Runner<'_> {
 
         let load_meter = LoadMeter::start();
         let (seconds, report) = match users_program {
-            Some(template) => match template.run(&task, self.timeout, self.workdir)? {
-                ProgramOutcome::Finished(time) => (time.as_secs_f64(), None),
+            Some(template) => match template.run(&task, self.timeout, self.workdir, Sampling::Off)?.outcome {
+                ProgramOutcome::Finished(usage) => (usage.wall_time.as_secs_f64(), None),
                 ProgramOutcome::Failed(how) => return Ok(JudgedRun::Wrong(format!("the program {how}"))),
             },
             None => match self.run_sim(&setting.series, workload, &task)? {
@@ -151,7 +151,14 @@ impl Runner<'_> {
     }
 
     fn task<'a>(&self, workload: &'a Workload, output: &'a Path, workers: usize) -> Task<'a> {
-        Task { input: &workload.input, output, workers, generations: self.generations }
+        Task {
+            input: &workload.input,
+            output,
+            workers,
+            generations: self.generations,
+            rows: workload.rows,
+            cols: workload.cols,
+        }
     }
 
     /// Whether the file at `path` has the same cells as the workload's right result.
@@ -170,8 +177,8 @@ impl Runner<'_> {
     fn run_sim(&self, series: &ScaleSeries, workload: &Workload, task: &Task) -> Result<SimRun> {
         let report_path = self.workdir.vacant("report.json");
         let command = self.sim_command(series, workload, task, &report_path)?;
-        let time = match program::run(command, self.timeout, self.workdir)? {
-            ProgramOutcome::Finished(time) => time,
+        let time = match program::run(command, self.timeout, self.workdir, Sampling::Off)? {
+            ProgramOutcome::Finished(usage) => usage.wall_time,
             ProgramOutcome::Failed(how) => return Ok(SimRun::Failed(how)),
         };
         match read_report(&report_path) {

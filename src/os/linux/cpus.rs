@@ -12,8 +12,8 @@ use crate::listing::HardwareThread;
 /// The affinity calls take 0 for the calling thread.
 const THIS_THREAD: Pid = Pid::from_raw(0);
 
-/// The unit of time in `/proc/stat`. It is the same whatever the kernel's own tick is.
-const CLOCK_TICK: Duration = Duration::from_millis(10);
+/// The unit of time in `/proc`. It is the same whatever the kernel's own tick is.
+pub(super) const CLOCK_TICK: Duration = Duration::from_millis(10);
 
 /// The processor's model name, or else its architecture, such as `aarch64`.
 pub fn cpu_name() -> String {

@@ -117,7 +117,7 @@ impl CgroupVersion {
 }
 
 /// Finds the number that follows `key` in a file of lines such as `anon 4096`.
-fn number_after(key: &str, path: &Path) -> Option<u64> {
+pub(super) fn number_after(key: &str, path: &Path) -> Option<u64> {
     for line in fs::read_to_string(path).ok()?.lines() {
         let mut words = line.split_whitespace();
         if words.next() == Some(key) {

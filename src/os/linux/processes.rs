@@ -17,8 +17,9 @@ use nix::unistd::Pid;
 use procfs_core::FromRead;
 use procfs_core::process::Stat;
 
-use super::memory::own_anonymous_memory;
-use crate::listing::Process;
+use super::cpus::CLOCK_TICK;
+use super::memory::{number_after, own_anonymous_memory};
+use crate::listing::{Process, ProcessMemory};
 
 /// A path that starts this program, even after its file has been replaced or removed.
 pub fn this_program() -> io::Result<PathBuf> {
@@ -99,7 +100,17 @@ fn describe(id: Pid) -> Option<Process> {
         name: stat.comm,
         threads,
         is_busy: stat.state == 'R' && stat.utime + stat.stime >= LEAST_BUSY_TICKS,
+        cpu_time: CLOCK_TICK.mul_f64((stat.utime + stat.stime) as f64),
     })
+}
+
+/// Returns `None` for a process that has ended.
+pub fn memory_of(id: Pid) -> Option<ProcessMemory> {
+    let folder = PathBuf::from(format!("/proc/{id}"));
+    // These are the *proportional set size*, and the *high-water mark* of the resident set, in units of 1,024 bytes.
+    let share = number_after("Pss:", &folder.join("smaps_rollup"))?;
+    let peak = number_after("VmHWM:", &folder.join("status"))?;
+    Some(ProcessMemory { share: 1024 * share, peak: 1024 * peak })
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! POSIX can't tie a process to its parent, and lists processes only through `ps`.
 //!
-//! So an orphan is found only while it stays in its process group, and threads don't show.
+//! So an orphan is found only while it stays in its process group, and threads, CPU times and memory don't show.
 #![allow(unsafe_code)]
 
 use std::collections::HashSet;
@@ -8,10 +8,11 @@ use std::ffi::CStr;
 use std::io;
 use std::path::PathBuf;
 use std::process::Command;
+use std::time::Duration;
 
 use nix::unistd::Pid;
 
-use crate::listing::Process;
+use crate::listing::{Process, ProcessMemory};
 
 pub fn this_program() -> io::Result<PathBuf> {
     std::env::current_exe()
@@ -75,7 +76,12 @@ fn parse_process(line: &str) -> Option<Process> {
         name: name.concat(),
         threads: 1,
         is_busy: state.starts_with('R'),
+        cpu_time: Duration::ZERO,
     })
+}
+
+pub fn memory_of(_id: Pid) -> Option<ProcessMemory> {
+    None
 }
 
 #[cfg(test)]

@@ -2,10 +2,12 @@
 //!
 //! The doc comment of an argument, or of one of its values, is its text in `--help`.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use itertools::Itertools;
 use sim_engine::MOST_WORKERS;
 use sim_io::format::{Format, ReadOptions, Separator, Symbols, Target};
 use sim_io::rule::{Lookup, RuleChoice};
@@ -189,6 +191,20 @@ pub fn workers(text: &str) -> std::result::Result<usize, String> {
         Ok(workers @ 1..=MOST_WORKERS) => Ok(workers),
         _ => Err(format!("give a number from 1 to {MOST_WORKERS}, or auto")),
     }
+}
+
+/// Parses one item of a list of worker counts: a count such as `8`, or a range such as `1-4`.
+pub fn worker_range(text: &str) -> std::result::Result<RangeInclusive<usize>, String> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    match (workers(first.trim()), workers(last.trim())) {
+        (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
+        _ => Err(format!("give a number from 1 to {MOST_WORKERS}, or auto, or a rising range such as 1-4")),
+    }
+}
+
+/// The counts in all those `ranges`, each once and in rising order.
+pub fn counts_in(ranges: &[RangeInclusive<usize>]) -> Vec<usize> {
+    ranges.iter().cloned().flatten().sorted().dedup().collect()
 }
 
 /// Parses a time limit in seconds.

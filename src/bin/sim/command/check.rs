@@ -33,7 +33,7 @@ pub struct CheckArguments {
     /// A folder of time_step_N.dat, in which to find the first wrong generation
     #[arg(long, value_name = "DIR", conflicts_with = "generations")]
     steps: Option<PathBuf>,
-    /// A program to try, with {input}, {output}, {p} and {generations}
+    /// A program to try, with {input}, {output}, {p}, {generations}, {rows} and {cols}
     #[arg(long, value_name = "CMD")]
     command: Option<String>,
     /// Write one row a file as CSV
@@ -56,7 +56,8 @@ struct CheckReport {
 
 impl CheckArguments {
     pub fn run(&self, cancel: &Cancel) -> Result<Status> {
-        let template = self.command.as_deref().map(Template::parse).transpose()?;
+        let template =
+            self.command.as_deref().map(|command| Template::parse("--command", command)).transpose()?;
         let step_folder = self.steps.as_deref().map(StepFolder::list).transpose()?;
 
         // No export may replace a file that the check reads.

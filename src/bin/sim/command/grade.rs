@@ -10,7 +10,7 @@ use sim_lab::program::Template;
 use sim_lab::table::Table;
 use sim_lab::workdir::Workdir;
 use sim_model::wording::count;
-use sim_model::{Cancel, Result, refuse};
+use sim_model::{Cancel, Result};
 
 use super::arguments;
 use super::check::trial::TrialArguments;
@@ -22,7 +22,7 @@ pub struct GradeArguments {
     /// The programs: a file or a folder each
     #[arg(value_name = "PROGRAM", required = true)]
     programs: Vec<PathBuf>,
-    /// How to run one, with {program}, {input}, {output}, {p} and {generations}
+    /// How to run one, with {program}, {input}, {output}, {p}, {generations}, {rows} and {cols}
     #[arg(long, value_name = "CMD")]
     command: String,
     /// How many programs to run at a time; a timed run always runs alone
@@ -46,11 +46,7 @@ pub struct GradeArguments {
 
 impl GradeArguments {
     pub fn run(&self, cancel: &Cancel) -> Result<Status> {
-        let mut template = Template::parse(&self.command)?;
-        if !template.has("{program}") {
-            refuse!("--command doesn't say where the program goes";
-                help: "write it as 'python3 {{program}} -i {{input}} -o {{output}} -p {{p}}'");
-        }
+        let mut template = Template::parse_for_class(&self.command)?;
         let mut paths = Vec::new();
         for program in &self.programs {
             paths.push(absolute_path(program)?);

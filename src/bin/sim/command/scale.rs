@@ -8,6 +8,7 @@ use std::time::Duration;
 use sim_io::format::Format;
 use sim_io::output::Outputs;
 use sim_lab::export::{Exports, write_json};
+use sim_lab::program::Template;
 use sim_lab::scale::{self, Correctness, Experiment, InputSize, Summary};
 use sim_lab::workdir::Workdir;
 use sim_model::grid::LONGEST_SIDE;
@@ -207,7 +208,7 @@ impl ScaleArguments {
 
         let workdir = Workdir::create(self.workdir.as_deref(), cancel)?;
         if let Some(template) = &mut plan.template
-            && let Some(note) = template.copy_user_files(self.input.as_slice(), &workdir)?
+            && let Some(note) = Template::copy_user_files(&mut [template], self.input.as_slice(), &workdir)?
         {
             self.console.note(note);
         }

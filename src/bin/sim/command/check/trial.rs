@@ -1,5 +1,6 @@
 //! The arguments that `check` and `grade` share, and the trials that they describe.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use regex::{Regex, RegexBuilder};
 use sim_io::format::{self, Cells, Format, Input, Metadata, ReadOptions, Source};
 use sim_io::rule::builtin;
 use sim_lab::check::{AnyGrid, Cases, GridChange, Handover, Trials};
-use sim_lab::program::Template;
+use sim_lab::program::{Placeholder, Template};
 use sim_lab::workdir::Workdir;
 use sim_model::wording::path_name;
 use sim_model::{Result, refuse};
@@ -28,9 +29,9 @@ pub struct TrialArguments {
     /// How many generations [default: the input's own, else 100]
     #[arg(short, long, value_name = "N")]
     generations: Option<u64>,
-    /// The process counts for --command [default: 1,2,3,7]
-    #[arg(short, long, value_name = "LIST", value_delimiter = ',', value_parser = arguments::workers)]
-    processes: Vec<usize>,
+    /// The process counts for --command, such as 1-4,8 [default: 1,2,3,7]
+    #[arg(short, long, value_name = "LIST", value_delimiter = ',', value_parser = arguments::worker_range)]
+    processes: Vec<RangeInclusive<usize>>,
     /// Seconds that --command may take each time [default: 60]
     #[arg(long, value_name = "S", value_parser = arguments::seconds)]
     timeout: Option<Duration>,
@@ -103,11 +104,12 @@ impl TrialArguments {
 
     /// Prepares the inputs in `workdir`, and works out their right results.
     pub fn trials<'a>(&self, template: &mut Template, workdir: &'a Workdir) -> Result<Trials<'a>> {
-        if self.expect_stdout.is_some() && !template.has("{output}") {
+        if self.expect_stdout.is_some() && !template.has(Placeholder::Output) {
             refuse!(
                 "--expect-stdout needs {{output}} in --command, as otherwise the standard output is the grid"
             );
         }
+        let process_counts = self.process_counts(template)?;
         let mut cases = Cases::new(workdir);
         if self.input.is_empty() {
             self.add_own_cases(&mut cases, template)?;
@@ -115,11 +117,11 @@ impl TrialArguments {
             self.add_given_cases(&mut cases, template)?;
         }
         self.make_sure_that_a_copy_fails(&cases)?;
-        if let Some(note) = template.copy_user_files(&self.input, workdir)? {
+        if let Some(note) = Template::copy_user_files(&mut [template], &self.input, workdir)? {
             self.console.note(note);
         }
         let timeout = self.timeout.unwrap_or(USUAL_TIMEOUT);
-        Ok(Trials::new(cases, self.process_counts(template), timeout, self.expect_stdout.clone()))
+        Ok(Trials::new(cases, &process_counts, timeout, self.expect_stdout.clone()))
     }
 
     fn add_given_cases(&self, cases: &mut Cases, template: &Template) -> Result<()> {
@@ -160,7 +162,7 @@ impl TrialArguments {
     /// A single step shows which entries of the rule are wrong, so it goes first if the number is ours to choose.
     fn generations_to_try(&self, metadata: &Metadata, template: &Template) -> Vec<u64> {
         let is_stated = self.generations.is_some() || metadata.generations.is_some();
-        if !is_stated && template.has("{generations}") {
+        if !is_stated && template.has(Placeholder::Generations) {
             vec![1, self.generations(metadata)]
         } else {
             vec![self.generations(metadata)]
@@ -184,13 +186,15 @@ impl TrialArguments {
     }
 
     /// The values of `-p` to try.
-    fn process_counts(&self, template: &Template) -> &[usize] {
-        if !template.has("{p}") {
-            if !self.processes.is_empty() && self.processes != [1] {
+    fn process_counts(&self, template: &Template) -> Result<Vec<usize>> {
+        let counts = arguments::counts_in(&self.processes);
+        template.check_counts(&counts, "for a serial program, leave -p out")?;
+        if !template.has(Placeholder::P) {
+            if counts.iter().any(|&count| count != 1) {
                 self.console.warn(no_effect::warning("-p", "--command has no {p}"));
             }
-            return &[1];
+            return Ok(vec![1]);
         }
-        if self.processes.is_empty() { &USUAL_PROCESSES } else { &self.processes }
+        Ok(if counts.is_empty() { USUAL_PROCESSES.to_vec() } else { counts })
     }
 }

@@ -29,7 +29,7 @@ impl ScaleArguments {
         }
         let series = self.series()?;
         let template = match &self.command {
-            Some(command) => Some(Template::parse(command)?),
+            Some(command) => Some(Template::parse("--command", command)?),
             None => None,
         };
         let has_grid = self.input.is_some() || self.rows.is_some() || !self.sizes.is_empty();
