@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use sim_model::Result;
+use sim_os::machine;
 use sim_worker::trace::Span;
 
+use crate::bands::Oversubscription;
 use crate::engine::WorkerStatistics;
 use crate::simulation::Simulation;
 use crate::stopwatch::Phase;
@@ -38,6 +40,9 @@ pub struct Report {
     /// `bands` or `tiles`.
     #[serde(default = "engine_of_older_reports")]
     pub engine: String,
+    /// The CPU time of the coordinator's process, from its start until the workers have ended. Older reports lack it.
+    #[serde(default)]
+    pub coordinator_cpu_seconds: Option<f64>,
 }
 
 fn schedule_of_older_reports() -> String {
@@ -92,6 +97,8 @@ pub struct Spans {
     pub start: Duration,
     pub coordinator: Vec<Span>,
     pub workers: Vec<Vec<Span>>,
+    /// If the workers took turns on too few CPUs, their spans include the time in which they had none.
+    pub oversubscription: Option<Oversubscription>,
 }
 
 impl Report {
@@ -119,17 +126,21 @@ impl Report {
             workers: statistics.workers.iter().map(WorkerReport::of).collect(),
             schedule: statistics.schedule.name().into(),
             engine: simulation.engine.name().into(),
+            coordinator_cpu_seconds: None,
         };
+        let oversubscription = simulation.settings.launcher.oversubscription(report.workers.len());
 
         let mut stopwatch = simulation.end_workers();
         let finished_output = finish_output()?;
         stopwatch.charge(Phase::Write);
         report.seconds = stopwatch.phases(statistics.parallel_time);
+        report.coordinator_cpu_seconds = Some(machine::own_cpu_time().as_secs_f64());
 
         let spans = Spans {
             start: stopwatch.started(),
             coordinator: stopwatch.into_spans(),
             workers: statistics.workers.into_iter().map(|worker| worker.totals.spans).collect(),
+            oversubscription,
         };
         Ok((report, spans, finished_output))
     }

@@ -4,7 +4,9 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use sim_engine::bands::Oversubscription;
 use sim_engine::report::Spans;
+use sim_model::wording::count;
 use sim_worker::trace::{Activity, Span};
 
 use crate::chart::timeline::{self, Lane};
@@ -17,11 +19,13 @@ const PROCESS_ID: usize = 1;
 pub struct Trace {
     /// The coordinator's lane comes first.
     lanes: Vec<Lane>,
+    /// What a reader must know so as not to misread the spans.
+    warning: Option<String>,
 }
 
 impl Trace {
     pub fn new(spans: Spans) -> Trace {
-        let Spans { start, mut coordinator, workers } = spans;
+        let Spans { start, mut coordinator, workers, oversubscription } = spans;
         // While the workers compute, the coordinator only waits.
         if workers.iter().any(|spans| !spans.is_empty()) {
             coordinator.retain(|span| span.activity != Activity::Compute);
@@ -38,13 +42,17 @@ impl Trace {
                 span.end = span.end.saturating_sub(start);
             }
         }
-        Trace { lanes }
+        Trace { lanes, warning: oversubscription.map(warning_of) }
     }
 
     /// Writes the trace in Chrome's trace-event format, which Perfetto opens. Each event has a line.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, r#"{{"displayTimeUnit":"ms","traceEvents":["#)?;
-        write!(out, "{}", naming_event("process_name", PROCESS_ID, "sim"))?;
+        let process_name = match &self.warning {
+            Some(warning) => format!("sim: {warning}"),
+            None => "sim".to_owned(),
+        };
+        write!(out, "{}", naming_event("process_name", PROCESS_ID, &process_name))?;
         for (index, lane) in self.lanes.iter().enumerate() {
             let thread_id = index + 1;
             write!(out, ",\n{}", naming_event("thread_name", thread_id, &lane.name))?;
@@ -56,9 +64,16 @@ impl Trace {
     }
 
     /// Draws the trace as a timeline.
-    pub fn svg(&self, title: &str) -> io::Result<String> {
-        Ok(timeline::svg(title, &self.lanes))
+    pub fn svg(&self, title: &str) -> String {
+        timeline::svg(title, &self.lanes, self.warning.as_deref())
     }
+}
+
+fn warning_of(Oversubscription { workers, cpus }: Oversubscription) -> String {
+    format!(
+        "{workers} workers took turns on {}, so computing and waiting include waiting for a CPU.",
+        count(cpus, "CPU")
+    )
 }
 
 /// An event of phase `M`, for metadata, which gives a process or a thread its name.

@@ -199,3 +199,13 @@ fn a_disk_that_is_full_only_at_close_fails_the_ranks() {
         assert!(sandbox.read("disk/out") == "old" && sandbox.list("disk") == ["out"]);
     }
 }
+
+#[test]
+fn a_trace_says_when_the_ranks_took_turns_on_the_cpus() {
+    let ranks = sim_os::machine::hardware_threads() + 1;
+    let sandbox = Sandbox::with_ox_grid(ranks, 50);
+    for (ranks, is_oversubscribed) in [(1, false), (ranks, true)] {
+        mpirun(&sandbox, ranks, "vader", "-i in -o out --trace t.svg").ok();
+        assert_eq!(sandbox.read("t.svg").contains("include waiting for a CPU"), is_oversubscribed);
+    }
+}

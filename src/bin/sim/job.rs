@@ -283,7 +283,7 @@ fn write_trace(file: Output, spans: Spans, title: &str, report: &Report) -> Resu
     let trace = Trace::new(spans);
     if is_chart(&file) {
         let title = format!("{title}, {} schedule, {}", report.schedule, report.transport);
-        file.finish_with(|out| out.write_all(trace.svg(&title)?.as_bytes()))
+        file.finish_with(|out| out.write_all(trace.svg(&title).as_bytes()))
     } else {
         file.finish_with(|out| trace.write_json(out))
     }

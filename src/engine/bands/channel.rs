@@ -17,6 +17,9 @@ pub trait Launcher: Send + Sync {
     /// How many cores so many `workers` have between them.
     fn cores(&self, workers: usize) -> usize;
 
+    /// Tells if so many `workers` have to take turns on this machine's CPUs.
+    fn oversubscription(&self, workers: usize) -> Option<Oversubscription>;
+
     /// The name of the transport by which their halo rows travel.
     fn transport(&self) -> &'static str;
 }
@@ -49,4 +52,17 @@ pub trait ControlChannel: Send {
     /// A function that fails once the run is cancelled or a worker has died. The coordinator calls it while it
     /// waits for something else.
     fn check(&self) -> Check;
+}
+
+/// The workers on one machine, if they outnumber the CPUs that they may use.
+#[derive(Clone, Copy)]
+pub struct Oversubscription {
+    pub workers: usize,
+    pub cpus: usize,
+}
+
+impl Oversubscription {
+    pub(super) fn of(workers: usize, cpus: usize) -> Option<Oversubscription> {
+        if workers > cpus { Some(Oversubscription { workers, cpus }) } else { None }
+    }
 }

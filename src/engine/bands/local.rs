@@ -18,7 +18,7 @@ use sim_worker::halo::shm::{self, ShmPlace};
 use sim_worker::protocol::{self, Connection, Reply, Request};
 use sim_worker::serve::serve;
 
-use super::channel::{ControlChannel, Launcher};
+use super::channel::{ControlChannel, Launcher, Oversubscription};
 use super::children::{Child, Children};
 use super::in_process::InProcess;
 
@@ -96,6 +96,10 @@ impl Launcher for LocalLauncher {
 
     fn cores(&self, workers: usize) -> usize {
         workers.min(self.cpus_for(workers))
+    }
+
+    fn oversubscription(&self, workers: usize) -> Option<Oversubscription> {
+        Oversubscription::of(workers, self.cpus_for(workers))
     }
 
     fn transport(&self) -> &'static str {

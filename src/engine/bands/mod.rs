@@ -18,7 +18,7 @@ mod statistics;
 mod streaming;
 mod workers;
 
-pub use channel::Launcher;
+pub use channel::{Launcher, Oversubscription};
 pub use engine::Bands;
 pub use local::{Host, LocalLauncher, LocalTransport, WORKER_COMMAND, worker_main};
 pub use partition::{Partition, even_bands};

@@ -4,15 +4,17 @@ use std::io::{self, Cursor, Read, Write};
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
+use mpi::collective::SystemOperation;
 use mpi::topology::SimpleCommunicator;
-use mpi::traits::{Communicator, Destination, Source};
+use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Source};
 use sim_io::output::Check;
 use sim_model::{Cancel, Error, ErrorKind, Result};
+use sim_os::machine;
 use sim_worker::halo::mpi::LARGEST_SEND;
 use sim_worker::protocol::{self, Connection, Reply, Request};
 use sim_worker::serve::{Control, serve};
 
-use super::channel::{ControlChannel, Launcher};
+use super::channel::{ControlChannel, Launcher, Oversubscription};
 use super::in_process::InProcess;
 
 /// The tag of requests and replies. Halo rows have the tags 0 and 1.
@@ -31,8 +33,9 @@ pub fn in_rank_zero(
     };
     let world = universe.world();
     let ranks = world.size() as usize;
+    let oversubscription = oversubscription_here(&world);
     if world.rank() == 0 {
-        let result = coordinate(Arc::new(MpiLauncher), ranks);
+        let result = coordinate(Arc::new(MpiLauncher { oversubscription }), ranks);
         for rank in 1..ranks {
             tell_whether_wanted(rank, false);
         }
@@ -52,6 +55,20 @@ pub fn in_rank_zero(
     }
 }
 
+/// Compares the ranks on this machine with the CPUs that they may use between them. Every rank must call this.
+fn oversubscription_here(world: &SimpleCommunicator) -> Option<Oversubscription> {
+    /// An affinity mask has no CPU with a higher number.
+    const MOST_CPUS: usize = 1024;
+    let ranks_here = world.split_shared(0);
+    // A launcher may have bound each rank to a CPU of its own.
+    let own_cpus = machine::pinning_order().unwrap_or_else(|| (0..machine::cpus()).collect());
+    let is_own: Vec<u8> = (0..MOST_CPUS).map(|cpu| u8::from(own_cpus.contains(&cpu))).collect();
+    let mut is_anyones = vec![0_u8; MOST_CPUS];
+    ranks_here.all_reduce_into(&is_own[..], &mut is_anyones[..], SystemOperation::max());
+    let cpus = is_anyones.iter().filter(|&&flag| flag == 1).count();
+    Oversubscription::of(ranks_here.size() as usize, cpus)
+}
+
 fn tell_whether_wanted(rank: usize, is_wanted: bool) {
     SimpleCommunicator::world().process_at_rank(rank as i32).send_with_tag(&is_wanted, WANTED_TAG);
 }
@@ -61,7 +78,10 @@ fn failure(rank: usize, error: io::Error) -> Error {
 }
 
 /// The ranks are running already, so launching only tells them that they are wanted.
-struct MpiLauncher;
+struct MpiLauncher {
+    /// Whether the ranks on the machine of rank 0 outnumber its CPUs.
+    oversubscription: Option<Oversubscription>,
+}
 
 impl Launcher for MpiLauncher {
     fn launch(&self, workers: usize, cancel: &Cancel) -> Result<Box<dyn ControlChannel>> {
@@ -79,6 +99,11 @@ impl Launcher for MpiLauncher {
 
     fn cores(&self, workers: usize) -> usize {
         workers
+    }
+
+    fn oversubscription(&self, _workers: usize) -> Option<Oversubscription> {
+        // Even a rank that has no band spins on a CPU.
+        self.oversubscription
     }
 
     fn transport(&self) -> &'static str {

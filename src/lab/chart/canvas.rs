@@ -4,7 +4,7 @@ use itertools::Itertools;
 use sim_io::palette::Color;
 use sim_model::wording::printable;
 
-pub use super::font::{Font, GREY, INK};
+pub use super::font::{Font, GREY, INK, RED};
 
 /// The colour of grid lines and of empty bars.
 pub const FAINT: Color = [0xe6, 0xe6, 0xe6];

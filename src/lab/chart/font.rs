@@ -8,6 +8,8 @@ use unicode_width::UnicodeWidthChar;
 pub const INK: Color = [0x22, 0x22, 0x22];
 /// The colour of notes and axes.
 pub const GREY: Color = [0x66, 0x66, 0x66];
+/// The colour of what must not be overlooked.
+pub const RED: Color = [0xd0, 0x10, 0x20];
 
 const ELLIPSIS: char = '…';
 
@@ -22,6 +24,7 @@ impl Font {
     pub const TITLE: Font = Font { size: 22.0, color: INK };
     pub const LABEL: Font = Font { size: 15.0, color: INK };
     pub const NOTE: Font = Font { size: 14.0, color: GREY };
+    pub const WARNING: Font = Font { size: 15.0, color: RED };
 
     /// Estimates the width of `text`. The viewer picks the typeface, so this allows for a wide one.
     pub fn width(self, text: &str) -> f64 {

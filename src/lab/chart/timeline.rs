@@ -81,11 +81,14 @@ pub struct Lane {
     pub spans: Vec<Span>,
 }
 
-/// Draws the chart, and returns its SVG file. The first lane is the coordinator's.
-pub fn svg(title: &str, lanes: &[Lane]) -> String {
+/// Draws the chart, and returns its SVG file. The first lane is the coordinator's. With a `warning` that the times
+/// can't be taken at face value, it draws no conclusion from them.
+pub fn svg(title: &str, lanes: &[Lane], warning: Option<&str>) -> String {
     let workers = lanes.get(1..).unwrap_or_default();
     let mut notes = Vec::new();
-    if let Some(summary) = summary(workers) {
+    if warning.is_none()
+        && let Some(summary) = summary(workers)
+    {
         notes.push(summary);
     }
     notes.push(HOW_TO_READ.to_owned());
@@ -93,7 +96,11 @@ pub fn svg(title: &str, lanes: &[Lane]) -> String {
         notes.push(HOW_TO_READ_MOVES.to_owned());
     }
 
-    let (mut canvas, top) = Canvas::new(WIDTH, title, &notes);
+    let (mut canvas, mut top) = Canvas::new(WIDTH, title, &notes);
+    if let Some(warning) = warning {
+        canvas.text((MARGIN, top), Anchor::Start, Font::WARNING, warning);
+        top += LINE;
+    }
     let top = canvas.legend(top, legend_entries(lanes)) + LINE;
     let timeline = Timeline::lay_out(lanes, top);
     timeline.draw_axis_and_headings(&mut canvas);
@@ -443,7 +450,7 @@ mod tests {
             }
             lanes.push(Lane { name: format!("worker {worker}"), spans });
         }
-        let svg = svg("", &lanes);
+        let svg = svg("", &lanes, None);
         assert!((50_000..500_000).contains(&svg.len()), "{}", svg.len());
     }
 }

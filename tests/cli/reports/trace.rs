@@ -23,3 +23,17 @@ fn a_long_runs_trace_stays_small() {
     let spans = &lanes(&sandbox.json("t.json"))["worker 1"];
     assert!((100..=8000).contains(&spans.len()), "{}", spans.len());
 }
+
+#[test]
+fn a_trace_says_when_the_workers_took_turns_on_the_cpus() {
+    let cpus = std::thread::available_parallelism().unwrap().get();
+    let sandbox = Sandbox::with_ox_grid(cpus + 1, 50);
+    for workers in [cpus, cpus + 1] {
+        for name in ["t.svg", "t.json"] {
+            sandbox.sim(&format!("-i in -o out -p {workers} --trace {name}")).ok();
+            let warning = format!("{workers} workers took turns on {cpus} CPU");
+            assert_eq!(sandbox.read(name).contains(&warning), workers > cpus, "{name}");
+        }
+    }
+    assert!(!sandbox.read("t.svg").contains("longer than the mean"));
+}
