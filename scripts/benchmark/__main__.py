@@ -22,6 +22,7 @@ SUITES: dict[str, Callable[[Lab], None]] = {
     "shared": balance.shared,
     "crowded": balance.crowded,
     "thin": parallel.thin,
+    "prediction": projection.prediction,
     "projection": projection.projection,
     "observers": parallel.observers,
     "files": files.files,

@@ -40,6 +40,14 @@ impl TableCell {
         }
     }
 
+    /// A number that people see with so many significant `digits`. `None` gives an empty cell.
+    pub fn significant(value: impl Into<Option<f64>>, digits: usize) -> TableCell {
+        match value.into() {
+            Some(value) => TableCell::Number { value, rounded: significant(value, digits) },
+            None => TableCell::Empty,
+        }
+    }
+
     /// A share such as 0.25, which people see as `25%`. `None` gives an empty cell.
     pub fn percent(share: impl Into<Option<f64>>) -> TableCell {
         match share.into() {
@@ -70,6 +78,16 @@ impl TableCell {
     }
 }
 
+/// Writes `value` with as many decimal places as give it so many significant `digits`: `0.00123`, `1.23`, `1235`.
+pub fn significant(value: f64, digits: usize) -> String {
+    // Scientific notation rounds first, so 0.9996 counts as 1.00.
+    let scientific = format!("{value:.*e}", digits - 1);
+    let exponent: i32 =
+        scientific.split_once('e').and_then(|(_, exponent)| exponent.parse().ok()).unwrap_or(0);
+    let places = (digits as i32 - 1 - exponent).max(0) as usize;
+    format!("{value:.places$}")
+}
+
 /// The cells of one row, each after the heading of its column.
 pub type TableRow<Heading = &'static str> = Vec<(Heading, TableCell)>;
 
@@ -80,20 +98,36 @@ pub struct Table<Heading = &'static str>(pub Vec<TableRow<Heading>>);
 struct ShownColumn<'a> {
     /// The heading, and then the text of each row.
     lines: Vec<&'a str>,
-    /// Numbers are aligned to the right.
+    /// Numbers are aligned to the right, with their decimal points under each other.
     is_numeric: bool,
 }
 
 impl ShownColumn<'_> {
     /// The lines, padded with spaces to one width.
     fn padded(&self) -> Vec<String> {
-        let width = self.lines.iter().map(|text| text.width()).max().unwrap_or(0);
+        let lines = self.with_points_aligned();
+        let width = lines.iter().map(|text| text.width()).max().unwrap_or(0);
         let mut padded = Vec::new();
-        for text in &self.lines {
+        for text in &lines {
             let gap = " ".repeat(width - text.width());
             padded.push(if self.is_numeric { format!("{gap}{text}") } else { format!("{text}{gap}") });
         }
         padded
+    }
+
+    /// The lines, with spaces after each number that has fewer decimal places than another.
+    fn with_points_aligned(&self) -> Vec<String> {
+        let length_from_point = |text: &str| match text.find('.') {
+            Some(point) if self.is_numeric => text.len() - point,
+            _ => 0,
+        };
+        let numbers = &self.lines[1..];
+        let longest = numbers.iter().map(|number| length_from_point(number)).max().unwrap_or(0);
+        let mut lines = vec![self.lines[0].to_owned()];
+        for number in numbers {
+            lines.push(format!("{number}{}", " ".repeat(longest - length_from_point(number))));
+        }
+        lines
     }
 }
 

@@ -22,7 +22,7 @@ pub use backend::memory::{
     HUGE_PAGE, free_cgroup_memory, free_memory, own_memory, private_memory, shared_memory,
 };
 pub use backend::pipes::{halo_pipe, room_in, widen_pipe};
-pub use backend::processes::{set_process_name, this_program};
+pub use backend::processes::{LISTS_USAGE, set_process_name, this_program};
 pub use backend::shared_file::SharedFile;
 pub use backend::wakeups::Wakeups;
 pub(crate) use backend::{cpus, pipes, processes};

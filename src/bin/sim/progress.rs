@@ -57,6 +57,14 @@ impl Progress {
         bar.set_position(done);
         bar.set_message(format!("{}, about {time_left} left", self.unit));
     }
+
+    /// Calls `print`, with the bar out of its way.
+    pub fn while_hidden(&self, print: impl FnOnce()) {
+        match &self.bar {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
 }
 
 fn new_bar(total: u64) -> ProgressBar {

@@ -41,7 +41,7 @@ impl Bands {
     pub fn start(metadata: &Metadata, area: Rect, settings: &Settings) -> Result<Bands> {
         let transition = &metadata.rule.transition;
         // The workers start first. They get ready while we compile, and a fork is quicker before we have taken memory.
-        let workers = worker_count(area.rows, transition.radius(), metadata.topology, settings);
+        let workers = worker_count(area.rows, transition.radius(), metadata.topology, settings.workers);
         let channel = settings.launcher.launch(workers, &settings.cancel)?;
 
         let band_size = (area.rows / workers, area.cols);

@@ -21,5 +21,5 @@ mod workers;
 pub use channel::{Launcher, Oversubscription};
 pub use engine::Bands;
 pub use local::{Host, LocalLauncher, LocalTransport, WORKER_COMMAND, worker_main};
-pub use partition::{Partition, even_bands};
+pub use partition::{Partition, even_bands, worker_count};
 pub(crate) use workers::Workers;

@@ -20,11 +20,11 @@ pub fn even_bands(rows: usize, workers: usize) -> impl Iterator<Item = Range<usi
     (0..workers).map(move |band| first_row(band)..first_row(band + 1))
 }
 
-/// How many of the workers that `settings` ask for can have a band of a grid with so many `rows`.
-pub fn worker_count(rows: usize, radius: usize, topology: Topology, settings: &Settings) -> usize {
+/// How many of the workers that are `wanted` can have a band of a grid with so many `rows`.
+pub fn worker_count(rows: usize, radius: usize, topology: Topology, wanted: usize) -> usize {
     // A band must hold all the rows that its neighbour looks at.
     let most_workers = if topology.joins_distant_rows() { 1 } else { rows / radius };
-    settings.workers.min(most_workers).max(1)
+    wanted.min(most_workers).max(1)
 }
 
 /// A grid's bands, and how they will be stepped.
@@ -51,7 +51,7 @@ impl Partition {
         topology: Topology,
         settings: &Settings,
     ) -> Result<Partition> {
-        let workers = worker_count(rows, rule.radius(), topology, settings);
+        let workers = worker_count(rows, rule.radius(), topology, settings.workers);
         let bands = even_bands(rows, workers).collect();
         let mut partition = Partition::with_bands(rule, bands, cols, topology, settings)?;
         partition.explain_unmet_settings(rule.radius(), settings);

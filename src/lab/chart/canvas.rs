@@ -76,6 +76,7 @@ pub enum LegendKey {
     Line(Stroke),
     Marker { shape: usize, color: Color, fill: Color },
     Ring(Color),
+    Cross(Color),
 }
 
 /// A regular polygon that marks a point.
@@ -204,6 +205,14 @@ impl Canvas {
         );
     }
 
+    /// Marks a point with an x.
+    pub fn cross(&mut self, (x, y): PixelPoint, color: Color) {
+        const REACH: f64 = 5.0;
+        let stroke = Stroke::solid(color, 2.2);
+        self.line([(x - REACH, y - REACH), (x + REACH, y + REACH)], stroke);
+        self.line([(x - REACH, y + REACH), (x + REACH, y - REACH)], stroke);
+    }
+
     /// Draws a ring around a marker, to call attention to it.
     pub fn ring(&mut self, (x, y): PixelPoint, color: Color) {
         self.body += &format!(
@@ -248,6 +257,7 @@ impl Canvas {
             }
             LegendKey::Line(stroke) => self.line([(x, y), (right, y)], stroke),
             LegendKey::Ring(color) => self.ring(middle, color),
+            LegendKey::Cross(color) => self.cross(middle, color),
             LegendKey::Marker { shape, color, fill } => {
                 self.line([(x, y), (right, y)], Stroke::solid(color, 2.0));
                 self.marker(middle, shape, color, fill);

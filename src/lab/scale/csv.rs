@@ -15,11 +15,8 @@ impl Summary<'_> {
 fn cells(row: &ScaleRow) -> TableRow {
     let ScaleRow { experiment, setting, whole, stepping, split, .. } = *row;
     let series = &setting.series;
-    let program = match &experiment.command {
-        Some(command) if series.is_command() => command,
-        _ => &series.program,
-    };
-    let is_pinned = experiment.pin && !series.is_command();
+    let program = series.command.as_ref().unwrap_or(&series.name);
+    let is_pinned = experiment.pin && series.is_sim();
     vec![
         ("input", TableCell::text(&experiment.input)),
         ("program", TableCell::text(program)),
@@ -30,13 +27,13 @@ fn cells(row: &ScaleRow) -> TableRow {
         ("workers", TableCell::count(row.workers)),
         ("rows", TableCell::count(setting.rows)),
         ("cols", TableCell::count(setting.cols)),
-        ("generations", TableCell::count(experiment.generations as usize)),
+        ("generations", TableCell::count(experiment.generations.map(|generations| generations as usize))),
         ("runs", TableCell::count(setting.runs.len())),
         ("median_seconds", number(whole.map(|timing| timing.median))),
         ("min_seconds", number(whole.map(|timing| timing.min))),
         ("max_seconds", number(whole.map(|timing| timing.max))),
         ("stddev_seconds", number(whole.and_then(|timing| timing.stddev))),
-        ("cell_updates_per_second", number(whole.map(|timing| timing.cell_updates_per_second))),
+        ("cell_updates_per_second", number(whole.and_then(|timing| timing.cell_updates_per_second))),
         ("speedup", number(whole.and_then(|timing| timing.speedup))),
         ("efficiency", number(whole.and_then(|timing| timing.efficiency))),
         ("karp_flatt", number(whole.and_then(|timing| timing.karp_flatt))),
@@ -44,7 +41,7 @@ fn cells(row: &ScaleRow) -> TableRow {
         ("step_min_seconds", number(stepping.map(|timing| timing.min))),
         ("step_max_seconds", number(stepping.map(|timing| timing.max))),
         ("step_stddev_seconds", number(stepping.and_then(|timing| timing.stddev))),
-        ("step_cell_updates_per_second", number(stepping.map(|timing| timing.cell_updates_per_second))),
+        ("step_cell_updates_per_second", number(stepping.and_then(|timing| timing.cell_updates_per_second))),
         ("step_speedup", number(stepping.and_then(|timing| timing.speedup))),
         ("step_efficiency", number(stepping.and_then(|timing| timing.efficiency))),
         ("step_karp_flatt", number(stepping.and_then(|timing| timing.karp_flatt))),
@@ -60,7 +57,15 @@ fn cells(row: &ScaleRow) -> TableRow {
         ("baseline", TableCell::count(experiment.baseline)),
         ("other_cpus", number(row.other_cpus)),
         ("experiment", optional_text(&experiment.name)),
-        ("machine", TableCell::text(experiment.machine())),
+        ("machine", optional_text(&experiment.machine())),
+        ("name", TableCell::text(&series.name)),
+        ("cpu_seconds", number(row.cpu_seconds)),
+        ("peak_megabytes", number(setting.peak_megabytes)),
+        ("busy_cores", number(row.busy_cores)),
+        ("load_balance", number(row.load_balance)),
+        ("communication_efficiency", number(row.communication_efficiency)),
+        ("computation_scaling", number(row.computation_scaling)),
+        ("absolute_speedup", number(row.absolute_speedup)),
     ]
 }
 

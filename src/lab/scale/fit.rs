@@ -1,14 +1,17 @@
-//! Fits Amdahl's or Gustafson's law to the times of one job at several numbers of workers, and says what limits
-//! the speed-up.
+//! Fits Amdahl's or Gustafson's law to the times of one series, and judges whether the times bear that fit.
 
+use itertools::Itertools;
 use serde::Serialize;
-use strum::IntoEnumIterator;
 
-use super::experiment::ScaleSeries;
-use super::flag::Flag;
+use super::conclusion::conclusion;
+use super::flag::{Flag, SHORT_SECONDS};
 use super::row::ScaleRow;
+use super::series::ScaleSeries;
 use super::statistics::{MeasuredSpeedup, amdahl_fraction, gustafson_fraction};
-use super::timing::{RunPart, TimeKind};
+use super::timing::TimeKind;
+
+/// A law that misses a measured speed-up by more than this share doesn't describe the series.
+const LARGEST_MISS: f64 = 0.15;
 
 /// A law that gives the speed-up from the number of workers and the serial fraction of the work.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
@@ -31,19 +34,53 @@ impl Law {
 
     /// The serial fraction that best explains the speed-ups of `rows`, in one `kind` of time.
     fn fit(self, rows: &[&ScaleRow], kind: TimeKind) -> Option<f64> {
-        let mut points = Vec::new();
-        for row in rows {
-            if let Some(timing) = row.timing(kind)
-                && let Some(speedup) = timing.speedup
-            {
-                points.push(MeasuredSpeedup { ratio: row.ratio, speedup });
-            }
-        }
+        let points: Vec<MeasuredSpeedup> =
+            rows.iter().filter_map(|row| measured_speedup(row, kind)).collect();
         match self {
             Law::Amdahl => amdahl_fraction(&points),
             Law::Gustafson => gustafson_fraction(&points),
         }
     }
+
+    /// That serial fraction, if the times bear it. If they don't, the error says why, in a sentence.
+    fn supported_fit(self, rows: &[&ScaleRow], kind: TimeKind) -> Result<f64, String> {
+        let baseline = rows.iter().find(|row| row.is_baseline()).and_then(|row| row.timing(kind));
+        let distinct_counts = rows.iter().map(|row| row.workers).unique().count();
+        // A law with one unknown passes through the baseline and any one other point.
+        let (Some(baseline), Some(fraction), 3..) = (baseline, self.fit(rows, kind), distinct_counts) else {
+            return Err("There is no fit: it takes three counts, with no more workers than CPUs.".into());
+        };
+        if baseline.median < SHORT_SECONDS {
+            return Err("There is no fit: the runs are too short.".into());
+        }
+        if rows.iter().any(|row| row.is(Flag::NotParallel)) {
+            return Err("There is no fit: it hardly ran in parallel.".into());
+        }
+        if fraction >= 1.0 {
+            return Err(format!("More workers made it no faster, so {self}'s law has nothing to fit."));
+        }
+        if fraction < 0.0 {
+            return Err(format!(
+                "It did better than ideal scaling, which no serial fraction in {self}'s law explains."
+            ));
+        }
+        for row in rows.iter().rev() {
+            let Some(MeasuredSpeedup { ratio, speedup }) = measured_speedup(row, kind) else { continue };
+            let fitted_speedup = self.speedup(fraction, ratio);
+            if (fitted_speedup / speedup - 1.0).abs() > LARGEST_MISS {
+                return Err(format!(
+                    "The times don't follow {self}'s law: its best fit, a serial fraction of {fraction:.3}, gives a \
+                     speed-up of {fitted_speedup:.2} at -p {}, and not {speedup:.2}.",
+                    row.workers
+                ));
+            }
+        }
+        Ok(fraction)
+    }
+}
+
+fn measured_speedup(row: &ScaleRow, kind: TimeKind) -> Option<MeasuredSpeedup> {
+    Some(MeasuredSpeedup { ratio: row.ratio, speedup: row.timing(kind)?.speedup? })
 }
 
 /// A law, fitted to one series. The fields are those of a fit in `--json`.
@@ -52,104 +89,45 @@ pub struct Fit<'a> {
     #[serde(flatten)]
     series: &'a ScaleSeries,
     pub model: Law,
-    /// The share of the baseline's time that more workers don't shorten.
-    pub serial_fraction: Option<f64>,
+    /// The share of the baseline's time that more workers don't shorten, by least squares.
+    serial_fraction: Option<f64>,
     /// The same share, for the stepping alone.
     stepping_serial_fraction: Option<f64>,
-    /// A sentence on what limits the series.
-    conclusion: String,
+    /// Whether the times bear `serial_fraction`. People are shown it only then.
+    supported: bool,
+    /// Some sentences on the fit, and on what limits the series. There may be none.
+    pub conclusion: String,
 }
 
 impl<'a> Fit<'a> {
     /// Fits the `rows` of one series, of which there is at least one.
     pub fn new(rows: &[ScaleRow<'a>]) -> Fit<'a> {
         let ScaleRow { experiment, setting, .. } = rows[0];
-        let usable_rows: Vec<&ScaleRow> =
-            rows.iter().filter(|row| row.whole.is_some() && !row.is(Flag::Oversubscribed)).collect();
+        let fitted_rows: Vec<&ScaleRow> = rows.iter().filter(|row| row.is_fitted()).collect();
         let model = if experiment.weak { Law::Gustafson } else { Law::Amdahl };
-        let serial_fraction = model.fit(&usable_rows, TimeKind::WholeRun);
-        let stepping_serial_fraction = model.fit(&usable_rows, TimeKind::Stepping);
+        let supported_fit = model.supported_fit(&fitted_rows, TimeKind::WholeRun);
 
-        let conclusion = if let Some(baseline) = usable_rows.iter().find(|row| row.is_baseline())
-            && let Some(largest) = usable_rows.last()
-            && largest.ratio > 1.0
-        {
-            conclusion(baseline, largest)
-        } else if serial_fraction.is_some() {
-            "No count within the CPUs is above the baseline.".into()
-        } else {
-            let baseline = experiment.baseline;
-            format!("There is no fit: it takes -p {baseline} and a larger count that is within the CPUs.")
+        let fit_in_words = match (&supported_fit, model.supported_fit(&fitted_rows, TimeKind::Stepping)) {
+            (Ok(whole), Ok(stepping)) => {
+                format!(
+                    "{model}'s law fits a serial fraction of {whole:.3} ({stepping:.3} for stepping alone)."
+                )
+            }
+            (Ok(whole), Err(_)) => format!("{model}'s law fits a serial fraction of {whole:.3}."),
+            (Err(reason), _) => reason.clone(),
         };
-        Fit { series: &setting.series, model, serial_fraction, stepping_serial_fraction, conclusion }
-    }
-
-    /// The fit in words: its serial fraction, if it has one, and then its conclusion.
-    pub fn describe(&self) -> String {
-        let Fit { model, conclusion, .. } = self;
-        let Some(fraction) = self.serial_fraction else { return conclusion.clone() };
-        if fraction > 1.0 {
-            return format!(
-                "More workers made it slower, which no serial fraction in {model}'s law explains. {conclusion}"
-            );
+        Fit {
+            series: &setting.series,
+            model,
+            serial_fraction: model.fit(&fitted_rows, TimeKind::WholeRun),
+            stepping_serial_fraction: model.fit(&fitted_rows, TimeKind::Stepping),
+            supported: supported_fit.is_ok(),
+            conclusion: conclusion(rows, fit_in_words),
         }
-        let stepping = match self.stepping_serial_fraction {
-            Some(stepping) if stepping <= 1.0 => format!(" ({stepping:.3} for stepping alone)"),
-            _ => String::new(),
-        };
-        format!("{model}'s law fits a serial fraction of {fraction:.3}{stepping}. {conclusion}")
     }
-}
 
-/// The seconds by which one part of a run took longer than it would under ideal scaling.
-struct TimeLoss {
-    part: RunPart,
-    seconds: f64,
-}
-
-/// Gives the efficiency at the `largest` number of workers, and says what limits it.
-fn conclusion(baseline: &ScaleRow, largest: &ScaleRow) -> String {
-    let efficiency = largest.whole.and_then(|timing| timing.efficiency).unwrap_or(0.0);
-    let limit = if efficiency > 1.0 {
-        "superlinear, as when smaller bands fit the caches better".to_owned()
-    } else if let Some(loss) = largest_loss(baseline, largest) {
-        format!("the largest loss, {:.3} s, is {}", loss.seconds, cause_of_loss(loss.part))
-    } else {
-        "only the program itself can tell where the rest goes".to_owned()
-    };
-
-    let either_is = |flag| baseline.is(flag) || largest.is(flag);
-    let doubt = if either_is(Flag::Busy) {
-        " The machine was busy with other work, which may be the real cause."
-    } else if either_is(Flag::Short) || either_is(Flag::Noisy) {
-        " These runs are too short or too noisy to be sure."
-    } else {
-        ""
-    };
-    format!("At {} workers the efficiency is {:.0}%: {limit}.{doubt}", largest.workers, 100.0 * efficiency)
-}
-
-/// Finds the part of the run that is furthest from its ideal time. `None` if the times aren't split into
-/// parts.
-fn largest_loss(baseline: &ScaleRow, row: &ScaleRow) -> Option<TimeLoss> {
-    let baseline_split = baseline.split?;
-    let split = row.split?;
-    // Ideally, strong scaling divides each time by the workers, and weak scaling leaves it as it is.
-    let ideal_divisor = if row.experiment.weak { 1.0 } else { row.ratio };
-    let mut losses = Vec::new();
-    for part in RunPart::iter() {
-        let ideal_seconds = baseline_split.seconds(part) / ideal_divisor;
-        losses.push(TimeLoss { part, seconds: split.seconds(part) - ideal_seconds });
-    }
-    losses.into_iter().max_by(|left, right| left.seconds.total_cmp(&right.seconds))
-}
-
-fn cause_of_loss(part: RunPart) -> &'static str {
-    match part {
-        RunPart::StartUp => "starting and ending the processes",
-        RunPart::Reading => "reading the input",
-        RunPart::Computing => "slower computing (shared caches, memory or cores)",
-        RunPart::Waiting => "waiting for halos and for the slowest worker",
-        RunPart::Writing => "writing the output",
+    /// The serial fraction, if the times bear it.
+    pub fn supported_fraction(&self) -> Option<f64> {
+        if self.supported { self.serial_fraction } else { None }
     }
 }

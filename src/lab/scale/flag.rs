@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::row::ScaleRow;
 
 /// Below this many seconds, a time is mostly that of starting processes.
-const SHORT_SECONDS: f64 = 0.1;
+pub const SHORT_SECONDS: f64 = 0.1;
 /// A standard deviation beyond this share of the median hides the differences that matter.
 const NOISY_SHARE: f64 = 0.1;
 /// Other work may take this many CPUs, beyond half of those that the workers leave free.
@@ -26,6 +26,9 @@ pub enum Flag {
     Superlinear,
     SharedCores,
     Busy,
+    NotParallel,
+    Unverified,
+    Predicted,
 }
 
 impl Flag {
@@ -33,7 +36,9 @@ impl Flag {
     pub fn meaning(self) -> Option<&'static str> {
         let meaning = match self {
             Flag::Failed => return None,
-            Flag::Oversubscribed => "more workers than CPUs; left out of the fit",
+            Flag::Oversubscribed => {
+                "more workers than CPUs, so they also waited for a CPU; left out of the fit, and given no causes"
+            }
             Flag::Short => "under 0.1 s, too short to mean much; use a larger grid or more generations",
             Flag::Noisy => "the spread is over a tenth of the median; use more --runs or a quieter machine",
             Flag::SingleRun => "one run has no spread",
@@ -44,6 +49,13 @@ impl Flag {
             Flag::Busy => {
                 "other work kept CPUs busy, so the time may be too long; measure again on a quiet machine"
             }
+            Flag::NotParallel => "more workers kept no more cores busy than one",
+            Flag::Unverified => {
+                "timed elsewhere, so the results weren't verified, and the machine's CPUs are unknown"
+            }
+            Flag::Predicted => {
+                "not measured, but put together from parts that were timed here; left out of the fit"
+            }
         };
         Some(meaning)
     }
@@ -51,24 +63,28 @@ impl Flag {
     /// Whether `row` deserves the flag. It reads the row's figures, and not its other flags.
     pub fn applies_to(self, row: &ScaleRow) -> bool {
         let ScaleRow { experiment, setting, workers, .. } = *row;
-        let is_local = !experiment.is_placed_by_launcher(&setting.series);
+        let is_local = !setting.series.is_placed_by_launcher();
+        // A prediction is for other CPUs than this machine's.
+        let cpus = if is_local && !setting.predicted { experiment.cores } else { None };
         let mut timings = row.whole.iter().chain(&row.stepping);
         match self {
             Flag::Failed => setting.failure.is_some(),
-            Flag::Oversubscribed => is_local && workers > experiment.cores,
-            Flag::Short => timings.any(|timing| timing.median < SHORT_SECONDS),
-            Flag::Noisy => {
-                timings.any(|timing| timing.stddev.is_some_and(|stddev| stddev > NOISY_SHARE * timing.median))
-            }
+            Flag::Oversubscribed => cpus.is_some_and(|cpus| workers > cpus),
+            Flag::Short => !setting.predicted && timings.any(|timing| timing.median < SHORT_SECONDS),
+            Flag::Noisy => timings.any(|timing| timing.spread().is_some_and(|spread| spread > NOISY_SHARE)),
             Flag::SingleRun => setting.runs.len() == 1,
             Flag::Superlinear => {
                 row.ratio > 1.0 && timings.any(|timing| timing.efficiency.is_some_and(|share| share > 1.0))
             }
             Flag::SharedCores => {
                 let exceeds_physical_cores = experiment.physical_cores.is_some_and(|cores| workers > cores);
-                is_local && exceeds_physical_cores && workers <= experiment.cores
+                exceeds_physical_cores && cpus.is_some_and(|cpus| workers <= cpus)
             }
             Flag::Busy => is_local && was_disturbed(row),
+            // It takes the whole series to tell, so the summary adds this flag.
+            Flag::NotParallel => false,
+            Flag::Unverified => !experiment.verified,
+            Flag::Predicted => setting.predicted,
         }
     }
 }
@@ -76,7 +92,7 @@ impl Flag {
 /// Whether other work took enough CPU time to be in the workers' way, and more than the readings' error.
 fn was_disturbed(row: &ScaleRow) -> bool {
     let Some(other_cpus) = row.other_cpus else { return false };
-    let threads = row.experiment.hardware_threads.unwrap_or(row.experiment.cores);
+    let Some(threads) = row.experiment.hardware_threads.or(row.experiment.cores) else { return false };
     let free_threads = threads.saturating_sub(row.workers);
     let harmless_cpus = HARMLESS_CPUS + free_threads as f64 / 2.0;
 

@@ -1,4 +1,4 @@
-//! The input of an experiment: the user's grid or a random one, and taller ones for weak scaling.
+//! The input of an experiment: the user's grid or a random one, with more rows for weak scaling or fewer for a prediction.
 
 use std::path::{Path, PathBuf};
 
@@ -9,10 +9,10 @@ use sim_model::grid::random::{Odds, Rng};
 use sim_model::grid::{self, Grid};
 use sim_model::{Result, refuse};
 
-use super::experiment::InputSize;
+use super::series::InputSize;
 use crate::workdir::Workdir;
 
-/// The starting grid of an experiment. Weak scaling runs it with a multiple of its rows.
+/// The starting grid of an experiment.
 pub struct InputGrid {
     /// The file's name, or how the grid is generated.
     pub(super) name: String,
@@ -69,22 +69,25 @@ impl InputGrid {
         })
     }
 
-    /// The user's own file, if it can serve as the input with `row_factor` times the rows.
-    pub(super) fn users_file(&self, row_factor: usize) -> Option<&Path> {
+    /// The user's own file, if it can serve as the input with so many `rows`.
+    pub(super) fn users_file(&self, rows: usize) -> Option<&Path> {
         match &self.cells {
-            InputCells::File { usable_path, .. } if row_factor == 1 => usable_path.as_deref(),
+            InputCells::File { usable_path, .. } if rows == self.size.rows => usable_path.as_deref(),
             _ => None,
         }
     }
 
-    /// Writes a file with `row_factor` times the rows. The user's rows repeat, and random ones go on.
-    pub(super) fn write(&self, row_factor: usize, workdir: &Workdir) -> Result<PathBuf> {
-        let rows = self.size.rows * row_factor;
+    /// Writes a file with so many `rows`. The user's rows repeat, and random ones go on.
+    pub(super) fn write(&self, rows: usize, workdir: &Workdir) -> Result<PathBuf> {
         let cols = self.size.cols;
         grid::check_sides(rows, cols)?;
         format::check_output(self.metadata.format, &self.metadata)?;
 
         let path = workdir.path(&format!("input-{rows}x{cols}.txt"));
+        // Several workloads may have the same input.
+        if path.exists() {
+            return Ok(path);
+        }
         let mut output = Output::create(&path, &workdir.cancel)?;
         let mut random_row = Grid::new(1, cols)?.into_cells();
         let metadata = self.metadata.separated_like_input();

@@ -7,7 +7,16 @@
 //! A *setting* is one way to run the job, such as "pipes, 4 workers". A *series* is all the settings that
 //! differ only in their number of workers. The *baseline* is the number of workers that speed-ups are
 //! measured from.
+//!
+//! | step | files |
+//! | --- | --- |
+//! | measure | `plan`, `input`, `workload`, `measure`, `runner`, `prediction` |
+//! | keep | `experiment`, `series`, `load/` |
+//! | work out | `summary`, `row`, `timing`, `pop`, `busy_cores`, `flag`, `fit`, `conclusion`, `statistics` |
+//! | show | `report`, `tables`, `csv`, `plot/` |
 
+mod busy_cores;
+mod conclusion;
 mod csv;
 mod experiment;
 mod fit;
@@ -17,17 +26,23 @@ mod load;
 mod measure;
 mod plan;
 mod plot;
+mod pop;
+mod prediction;
+mod report;
 mod row;
 mod runner;
+mod series;
 mod statistics;
 mod summary;
 mod tables;
 mod timing;
+mod workload;
 
-pub use experiment::{Experiment, InputSize, ScaleSeries};
+pub use experiment::Experiment;
 pub use input::InputGrid;
-pub use load::load;
-pub use measure::{Correctness, PreparedPlan};
-pub use plan::Plan;
+pub use load::{LoadOptions, load};
+pub use measure::{Correctness, MeasuringEvent, PreparedPlan};
+pub use plan::{Plan, UsersProgram};
 pub use plot::svg;
+pub use series::{InputSize, ProgramKind, ScaleSeries};
 pub use summary::Summary;

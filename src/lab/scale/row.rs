@@ -6,7 +6,9 @@ use strum::IntoEnumIterator;
 
 use super::experiment::{Experiment, ScaleSetting};
 use super::flag::Flag;
-use super::timing::{TimeKind, TimeSplit, Timing, imbalance};
+use super::pop::PopMetric;
+use super::statistics::median_of;
+use super::timing::{TimeKind, TimeSplit, Timing, imbalance, speedup};
 
 /// A setting and its figures. The fields are those of a setting in `--json`.
 #[derive(Serialize)]
@@ -31,6 +33,16 @@ pub struct ScaleRow<'a> {
     pub flags: Vec<Flag>,
     /// How many CPUs other work kept busy, on average.
     pub other_cpus: Option<f64>,
+    /// The speed-up of the whole run over the user's serial program.
+    pub absolute_speedup: Option<f64>,
+    /// The median CPU time of all the program's processes.
+    pub cpu_seconds: Option<f64>,
+    /// That CPU time over the median wall time.
+    pub busy_cores: Option<f64>,
+    /// This and the next two are POP's metrics. They need a report, and a CPU for each worker.
+    pub load_balance: Option<f64>,
+    pub communication_efficiency: Option<f64>,
+    pub computation_scaling: Option<f64>,
 }
 
 impl<'a> ScaleRow<'a> {
@@ -41,20 +53,44 @@ impl<'a> ScaleRow<'a> {
             None => experiment.baseline,
         };
         let ratio = workers as f64 / baseline_workers as f64;
+        let whole = Timing::of(TimeKind::WholeRun, experiment, setting, ratio);
+        let serial = experiment.serial_setting_for(&setting.series);
+        let cpu_seconds = median_of(setting.runs.iter().filter_map(|run| run.cpu_seconds));
         let mut row = ScaleRow {
             experiment,
             setting,
             workers,
             ratio,
-            whole: Timing::of(TimeKind::WholeRun, experiment, setting, ratio),
+            whole,
             stepping: Timing::of(TimeKind::Stepping, experiment, setting, ratio),
             split: TimeSplit::of(setting),
             imbalance: imbalance(setting),
             flags: Vec::new(),
             other_cpus: mean_other_cpus(setting),
+            absolute_speedup: serial
+                .and_then(|serial| speedup(TimeKind::WholeRun, experiment, setting, serial)),
+            cpu_seconds,
+            busy_cores: cpu_seconds.zip(whole).map(|(cpu_seconds, timing)| cpu_seconds / timing.median),
+            load_balance: None,
+            communication_efficiency: None,
+            computation_scaling: None,
         };
         row.flags = Flag::iter().filter(|flag| flag.applies_to(&row)).collect();
+        // A worker that waits for a CPU would seem to be computing.
+        if !row.is(Flag::Oversubscribed) {
+            row.load_balance = PopMetric::LoadBalance.of(experiment, setting);
+            row.communication_efficiency = PopMetric::CommunicationEfficiency.of(experiment, setting);
+            row.computation_scaling = PopMetric::ComputationScaling.of(experiment, setting);
+        }
         row
+    }
+
+    pub fn pop_metric(&self, metric: PopMetric) -> Option<f64> {
+        match metric {
+            PopMetric::LoadBalance => self.load_balance,
+            PopMetric::CommunicationEfficiency => self.communication_efficiency,
+            PopMetric::ComputationScaling => self.computation_scaling,
+        }
     }
 
     pub fn timing(&self, kind: TimeKind) -> Option<Timing> {
@@ -70,7 +106,12 @@ impl<'a> ScaleRow<'a> {
     }
 
     pub fn is_baseline(&self) -> bool {
-        self.setting.processes == self.experiment.baseline
+        self.experiment.is_baseline(self.setting)
+    }
+
+    /// Whether a law may be fitted to it: its time was measured, with a CPU for each worker.
+    pub fn is_fitted(&self) -> bool {
+        self.whole.is_some() && !self.is(Flag::Oversubscribed) && !self.is(Flag::Predicted)
     }
 
     pub fn is(&self, flag: Flag) -> bool {

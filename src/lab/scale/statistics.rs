@@ -11,13 +11,13 @@ pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-/// The middle value, or the mean of the two in the middle. There must be at least one value.
-pub fn median(values: &[f64]) -> f64 {
-    let mut sorted = values.to_vec();
+/// The middle value, or the mean of the two in the middle. `None` if there are no values.
+pub fn median_of(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let mut sorted: Vec<f64> = values.into_iter().collect();
     sorted.sort_by(f64::total_cmp);
-    let lower_middle = (sorted.len() - 1) / 2;
+    let lower_middle = sorted.len().checked_sub(1)? / 2;
     let upper_middle = sorted.len() / 2;
-    mean(&sorted[lower_middle..=upper_middle])
+    Some(mean(&sorted[lower_middle..=upper_middle]))
 }
 
 /// The smallest of some times.
@@ -99,8 +99,9 @@ mod tests {
 
     #[test]
     fn medians_and_deviations_match_worked_examples() {
-        assert_eq!(median(&[9.0, 1.0, 4.0]), 4.0);
-        assert_eq!(median(&[9.0, 1.0, 4.0, 2.0]), 3.0);
+        assert_eq!(median_of([9.0, 1.0, 4.0]), Some(4.0));
+        assert_eq!(median_of([9.0, 1.0, 4.0, 2.0]), Some(3.0));
+        assert_eq!(median_of([]), None);
         assert_near(standard_deviation(&[2.0, 4.0, 4.0, 4.0, 5.0, 5.0, 7.0, 9.0]), (32.0f64 / 7.0).sqrt());
         assert_eq!(standard_deviation(&[1.0]), None);
     }

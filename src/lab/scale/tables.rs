@@ -1,196 +1,152 @@
-//! The results of an experiment for people: as text for the terminal, and as Markdown.
+//! The tables that people see. A column that has no value in any row is not shown.
 
-use itertools::Itertools;
-use sim_model::wording::printable;
 use strum::IntoEnumIterator;
 
-use super::experiment::Experiment;
 use super::flag::Flag;
+use super::pop::PopMetric;
+use super::prediction::PredictedParts;
 use super::row::ScaleRow;
+use super::statistics::median_of;
 use super::summary::Summary;
-use super::timing::{RunPart, Timing};
-use crate::table::{Table, TableCell, TableRow, markdown_text};
+use super::timing::{RunPart, TimeKind};
+use crate::table::{Table, TableCell, TableRow};
 
-/// Below this many cell updates a second, two decimal places of Gcell/s would show too little.
-const SLOW_RATE: f64 = 1e8;
+/// Times and rates have so many significant digits, since those of one table may differ a thousandfold.
+const DIGITS: usize = 3;
 
 /// One of the report's tables, under its title.
-struct TitledTable {
-    title: &'static str,
-    table: Table,
+pub struct TitledTable {
+    pub title: &'static str,
+    pub table: Table,
 }
 
 impl Summary<'_> {
-    /// The report that the command prints.
-    pub fn text(&self) -> String {
-        let mut text = format!("{}\n{}\n", self.title(), self.opening_lines().join("\n"));
-        for TitledTable { title, table } in self.tables() {
-            text += &format!("\n{title}\n{}", table.aligned());
-        }
-        text += &format!("\n{}\n", self.closing_lines().join("\n"));
-        text
-    }
-
-    /// The same report, for `--markdown`.
-    pub fn markdown(&self) -> String {
-        let mut text = format!("# {}\n\n", markdown_text(&self.title()));
-        text += &markdown_list(&self.opening_lines());
-        for TitledTable { title, table } in self.tables() {
-            text += &format!("\n## {title}\n\n{}", table.markdown());
-        }
-        text += "\n";
-        text += &markdown_list(&self.closing_lines());
-        text
-    }
-
-    /// The lines above the tables, which say what was measured and where.
-    fn opening_lines(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        for experiment in self.experiments() {
-            let name = experiment.name.as_deref().unwrap_or_default();
-            for line in self.describe(experiment) {
-                lines.push(printable(&with_name(name, &line)));
-            }
-        }
-        lines
-    }
-
-    /// The opening lines of one experiment.
-    fn describe(&self, experiment: &Experiment) -> Vec<String> {
-        let mut lines = Vec::new();
-        if experiment.title() != self.title() {
-            lines.push(experiment.title());
-        }
-        lines.push(format!("Input: {}", experiment.input));
-        lines.push(format!("Machine: {}", experiment.machine()));
-        if let Some(command) = &experiment.command {
-            lines.push(format!("Command: {command}"));
-        }
-        if experiment.baseline > 1 {
-            lines.push(format!("Baseline: -p {}", experiment.baseline));
-        }
-        if !experiment.complete {
-            lines.push("Interrupted: these are the runs that had finished.".into());
-        }
-        lines
-    }
-
-    /// The three tables, without those that have no rows.
-    fn tables(&self) -> Vec<TitledTable> {
+    /// All the tables that have rows.
+    pub(super) fn tables(&self) -> Vec<TitledTable> {
         let mut tables = vec![
-            TitledTable { title: "The whole run", table: self.whole_run_table() },
-            TitledTable { title: "Stepping alone", table: self.stepping_table() },
-            TitledTable { title: "Where the time goes, in seconds", table: self.split_table() },
+            self.table("The whole run", |row| self.whole_run_cells(row)),
+            self.table("What each program used", usage_cells),
+            self.table("Stepping alone", |row| self.stepping_cells(row)),
+            self.table("POP's metrics, for the stepping", pop_cells),
+            self.table("Where the time goes, in seconds", split_cells),
+            self.table("The parts of the predicted runs, in seconds", prediction_cells),
         ];
         tables.retain(|titled| !titled.table.is_empty());
         tables
     }
 
-    fn whole_run_table(&self) -> Table {
+    /// A table with a line for each row for which `cells_of` has cells.
+    fn table(&self, title: &'static str, cells_of: impl Fn(&ScaleRow) -> Option<TableRow>) -> TitledTable {
+        let workers_differ = self.rows().any(|row| row.workers != row.setting.processes);
         let mut lines = Vec::new();
         for row in self.rows() {
-            let Some(timing) = &row.whole else { continue };
-            let other_cpus = if row.is(Flag::Busy) { row.other_cpus } else { None };
-            let mut cells = setting_cells(row);
-            cells.extend(timing_cells(timing));
-            cells.push(("sim s", TableCell::decimal(self.sim_seconds_beside(row), 3)));
-            cells.push(("other CPUs", TableCell::decimal(other_cpus, 1)));
-            cells.push(("flags", TableCell::text(row.flag_names())));
-            lines.push(cells);
+            let Some(cells) = cells_of(row) else { continue };
+            let mut line = vec![
+                ("setting", TableCell::text(row.label())),
+                ("-p", TableCell::count(row.setting.processes)),
+                ("workers", TableCell::count(if workers_differ { Some(row.workers) } else { None })),
+            ];
+            line.extend(cells);
+            lines.push(line);
         }
-        Table(lines)
+        TitledTable { title, table: Table(lines) }
     }
 
-    fn stepping_table(&self) -> Table {
-        let mut lines = Vec::new();
-        for row in self.rows() {
-            let Some(timing) = &row.stepping else { continue };
-            let mut cells = setting_cells(row);
-            cells.extend(timing_cells(timing));
-            lines.push(cells);
-        }
-        Table(lines)
-    }
-
-    fn split_table(&self) -> Table {
-        let mut lines = Vec::new();
-        for row in self.rows() {
-            let Some(split) = row.split else { continue };
-            let mut cells = setting_cells(row);
-            for part in RunPart::iter() {
-                cells.push((part.into(), TableCell::decimal(split.seconds(part), 3)));
-            }
-            cells.push(("imbalance", TableCell::percent(row.imbalance)));
-            lines.push(cells);
-        }
-        Table(lines)
-    }
-
-    /// For a row of the user's program, the median time of `sim` on the same grid with the same `-p`.
-    fn sim_seconds_beside(&self, row: &ScaleRow) -> Option<f64> {
-        if !row.setting.series.is_command() {
+    fn whole_run_cells(&self, row: &ScaleRow) -> Option<TableRow> {
+        if row.whole.is_none() && !row.is(Flag::Failed) {
             return None;
         }
-        let sim_row = self.rows().find(|other| {
-            std::ptr::eq(other.experiment, row.experiment)
-                && !other.setting.series.is_command()
-                && other.setting.series.size == row.setting.series.size
-                && other.setting.processes == row.setting.processes
-        })?;
-        Some(sim_row.whole?.median)
+        let other_cpus = if row.is(Flag::Busy) { row.other_cpus } else { None };
+        let mut cells = self.timing_cells(row, TimeKind::WholeRun);
+        cells.push(("other CPUs", TableCell::decimal(other_cpus, 1)));
+        cells.push(("flags", TableCell::text(row.flag_names())));
+        Some(cells)
     }
 
-    /// The lines under the tables: the fits, the failures, and the meanings of the flags that occur.
-    fn closing_lines(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        for series in self.series() {
-            lines.push(with_name(&series.label(), &series.fit.describe()));
-        }
-        for row in self.rows() {
-            if let Some(failure) = &row.setting.failure {
-                let reason = failure.lines().map(printable).join("\n");
-                let line = format!("-p {} failed, and has no time: {reason}", row.setting.processes);
-                lines.push(with_name(&row.label(), &line));
-            }
-        }
-        for flag in Flag::iter() {
-            if let Some(meaning) = flag.meaning()
-                && self.rows().any(|row| row.is(flag))
-            {
-                lines.push(format!("{flag}: {meaning}"));
-            }
-        }
-        lines
+    fn stepping_cells(&self, row: &ScaleRow) -> Option<TableRow> {
+        row.stepping?;
+        let mut cells = self.timing_cells(row, TimeKind::Stepping);
+        cells.push(oversubscribed_cell(row));
+        Some(cells)
+    }
+
+    fn timing_cells(&self, row: &ScaleRow, kind: TimeKind) -> TableRow {
+        let timing = row.timing(kind);
+        let rate = timing.and_then(|timing| timing.cell_updates_per_second);
+        // With one count, every speed-up is 1 by definition.
+        let relative = if self.has_relative_speedups() { timing } else { None };
+        // Too few CPUs would pass for a serial part.
+        let karp_flatt =
+            if row.is(Flag::Oversubscribed) { None } else { timing.and_then(|timing| timing.karp_flatt) };
+        let has_absolute = self.has_absolute_speedups();
+        let speedup_heading = if has_absolute { "relative speed-up" } else { "speed-up" };
+        let absolute = if has_absolute { row.absolute_speedup } else { None };
+        vec![
+            ("median s", TableCell::significant(timing.map(|timing| timing.median), DIGITS)),
+            ("spread", TableCell::percent(timing.and_then(|timing| timing.spread()))),
+            ("Gcell/s", TableCell::significant(rate.map(|rate| rate / 1e9), DIGITS)),
+            (speedup_heading, TableCell::significant(relative.and_then(|timing| timing.speedup), DIGITS)),
+            ("absolute speed-up", TableCell::significant(absolute, DIGITS)),
+            ("efficiency", TableCell::percent(relative.and_then(|timing| timing.efficiency))),
+            ("Karp-Flatt", TableCell::decimal(karp_flatt, 3)),
+        ]
     }
 }
 
-/// The cells with which a row starts in every table.
-fn setting_cells(row: &ScaleRow) -> TableRow {
-    vec![
-        ("setting", TableCell::text(row.label())),
-        ("-p", TableCell::count(row.setting.processes)),
-        ("workers", TableCell::count(row.workers)),
-    ]
+fn oversubscribed_cell(row: &ScaleRow) -> (&'static str, TableCell) {
+    let flag = if row.is(Flag::Oversubscribed) { Flag::Oversubscribed.to_string() } else { String::new() };
+    ("flags", TableCell::text(flag))
 }
 
-fn timing_cells(timing: &Timing) -> TableRow {
-    let spread = timing.stddev.map(|stddev| stddev / timing.median);
-    let rate_places = if timing.cell_updates_per_second < SLOW_RATE { 5 } else { 2 };
-    vec![
-        ("median s", TableCell::decimal(timing.median, 3)),
-        ("spread", TableCell::percent(spread)),
-        ("Gcell/s", TableCell::decimal(timing.cell_updates_per_second / 1e9, rate_places)),
-        ("speed-up", TableCell::decimal(timing.speedup, 2)),
-        ("efficiency", TableCell::percent(timing.efficiency)),
-        ("Karp-Flatt", TableCell::decimal(timing.karp_flatt, 3)),
-    ]
+fn usage_cells(row: &ScaleRow) -> Option<TableRow> {
+    Some(vec![
+        ("CPU s", TableCell::significant(row.cpu_seconds?, DIGITS)),
+        ("busy cores", TableCell::decimal(row.busy_cores, 2)),
+        ("peak MB", TableCell::decimal(row.setting.peak_megabytes, 1)),
+    ])
 }
 
-fn markdown_list(lines: &[String]) -> String {
-    lines.iter().map(|line| format!("- {}\n", markdown_text(line))).collect()
+/// One worker has nobody to be balanced against or to talk to, so it gets no line.
+fn pop_cells(row: &ScaleRow) -> Option<TableRow> {
+    if row.load_balance.is_none() || row.workers == 1 {
+        return None;
+    }
+    Some(
+        PopMetric::iter().map(|metric| (metric.into(), TableCell::percent(row.pop_metric(metric)))).collect(),
+    )
 }
 
-/// Puts `name: ` before `text`, unless the name is empty.
-fn with_name(name: &str, text: &str) -> String {
-    if name.is_empty() { text.to_owned() } else { format!("{name}: {text}") }
+/// Workers that take turns on the CPUs can't tell computing from waiting, so their line has neither.
+fn split_cells(row: &ScaleRow) -> Option<TableRow> {
+    let split = row.split?;
+    let has_own_cpus = !row.is(Flag::Oversubscribed);
+    let mut cells = Vec::new();
+    for part in RunPart::iter() {
+        let seconds = if has_own_cpus || !part.is_stepping() { Some(split.seconds(part)) } else { None };
+        cells.push((part.into(), seconds_cell(seconds)));
+    }
+    let imbalance = if has_own_cpus && row.workers > 1 { row.imbalance } else { None };
+    cells.push(("imbalance", TableCell::percent(imbalance)));
+    cells.push(oversubscribed_cell(row));
+    Some(cells)
+}
+
+fn prediction_cells(row: &ScaleRow) -> Option<TableRow> {
+    let all_parts: Vec<PredictedParts> = row.setting.runs.iter().filter_map(|run| run.parts).collect();
+    let first = all_parts.first()?;
+    let median_cell =
+        |seconds_of: fn(&PredictedParts) -> f64| seconds_cell(median_of(all_parts.iter().map(seconds_of)));
+    Some(vec![
+        ("timed on", TableCell::text(format!("{} x {} rows", first.timed_bands, first.band_rows))),
+        ("start-up", median_cell(|parts| parts.startup)),
+        ("reading", median_cell(|parts| parts.read)),
+        ("stepping", median_cell(|parts| parts.step)),
+        ("writing", median_cell(|parts| parts.write)),
+        ("coordinator, for the other bands", median_cell(|parts| parts.coordinator)),
+    ])
+}
+
+/// The parts of a run may take well under a millisecond.
+fn seconds_cell(seconds: Option<f64>) -> TableCell {
+    TableCell::decimal(seconds, 4)
 }

@@ -3,8 +3,8 @@
 use serde::Serialize;
 use sim_engine::report::Report;
 
-use super::experiment::{Experiment, ScaleSetting};
-use super::statistics::{karp_flatt, longest, mean, median, shortest, standard_deviation};
+use super::experiment::{Experiment, ScaleSetting, TimedRun};
+use super::statistics::{karp_flatt, longest, mean, median_of, shortest, standard_deviation};
 
 /// Which time of a run is meant.
 #[derive(Clone, Copy)]
@@ -32,9 +32,8 @@ pub struct Timing {
     pub min: f64,
     pub max: f64,
     pub stddev: Option<f64>,
-    pub cell_updates_per_second: f64,
-    /// The baseline's median divided by this one. In a weak experiment, it is scaled by the growth of the
-    /// job.
+    pub cell_updates_per_second: Option<f64>,
+    /// The relative speed-up, which is measured from the same series at the baseline.
     pub speedup: Option<f64>,
     /// The speed-up as a share of the ideal one.
     pub efficiency: Option<f64>,
@@ -46,38 +45,45 @@ impl Timing {
     /// time.
     pub fn of(kind: TimeKind, experiment: &Experiment, setting: &ScaleSetting, ratio: f64) -> Option<Timing> {
         let seconds = kind.seconds(setting);
-        if seconds.is_empty() {
-            return None;
-        }
-        let median = median(&seconds);
-        let speedup = speedup(kind, experiment, setting, median);
-        let cell_updates = setting.rows as f64 * setting.cols as f64 * experiment.generations as f64;
+        let median = median_of(seconds.iter().copied())?;
+        let baseline = experiment.baseline_of(&setting.series);
+        let speedup = baseline.and_then(|baseline| speedup(kind, experiment, setting, baseline));
         Some(Timing {
             median,
             min: shortest(&seconds),
             max: longest(&seconds),
             stddev: standard_deviation(&seconds),
-            cell_updates_per_second: cell_updates / median,
+            cell_updates_per_second: cell_updates(experiment, setting).map(|updates| updates / median),
             speedup,
             efficiency: speedup.map(|speedup| speedup / ratio),
             karp_flatt: speedup.and_then(|speedup| karp_flatt(ratio, speedup)),
         })
     }
+
+    /// The standard deviation as a share of the median.
+    pub fn spread(self) -> Option<f64> {
+        Some(self.stddev? / self.median)
+    }
 }
 
-/// The speed-up of `setting`, whose median time is `seconds`. `None` if its baseline has no time.
-fn speedup(kind: TimeKind, experiment: &Experiment, setting: &ScaleSetting, seconds: f64) -> Option<f64> {
-    let baseline = experiment.baseline_of(&setting.series)?;
-    let baseline_seconds = kind.seconds(baseline);
-    if baseline_seconds.is_empty() {
-        return None;
-    }
-    let growth = if experiment.weak { setting.rows as f64 / baseline.rows as f64 } else { 1.0 };
-    Some(median(&baseline_seconds) / seconds * growth)
+fn cell_updates(experiment: &Experiment, setting: &ScaleSetting) -> Option<f64> {
+    Some(setting.rows? as f64 * setting.cols? as f64 * experiment.generations? as f64)
+}
+
+/// The median time of `reference` divided by that of `setting`. In a weak experiment, it is scaled by the growth of the
+/// job. `None` if either has no time.
+pub fn speedup(
+    kind: TimeKind,
+    experiment: &Experiment,
+    setting: &ScaleSetting,
+    reference: &ScaleSetting,
+) -> Option<f64> {
+    let ratio = median_of(kind.seconds(reference))? / median_of(kind.seconds(setting))?;
+    Some(ratio * experiment.growth(setting, reference))
 }
 
 /// The five parts into which the time of a run is split, in the order in which they are shown.
-#[derive(Clone, Copy, strum::Display, strum::EnumIter, strum::IntoStaticStr)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, strum::Display, strum::EnumIter, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum RunPart {
     StartUp,
@@ -85,6 +91,12 @@ pub enum RunPart {
     Computing,
     Waiting,
     Writing,
+}
+
+impl RunPart {
+    pub fn is_stepping(self) -> bool {
+        matches!(self, RunPart::Computing | RunPart::Waiting)
+    }
 }
 
 /// The median seconds in each part of a run.
@@ -103,34 +115,28 @@ pub struct TimeSplit {
 impl TimeSplit {
     /// The split of `setting`. `None` if no run has a report, as with the user's program.
     pub fn of(setting: &ScaleSetting) -> Option<TimeSplit> {
-        let mut splits = Vec::new();
-        for run in &setting.runs {
-            if let Some(report) = &run.report {
-                splits.push(TimeSplit::of_run(run.seconds, report));
-            }
-        }
-        if splits.is_empty() {
-            return None;
-        }
+        let splits: Vec<TimeSplit> = setting.runs.iter().filter_map(TimeSplit::of_run).collect();
+        let median_seconds = |part| median_of(splits.iter().map(|split| split.seconds(part)));
         Some(TimeSplit {
-            startup: median_seconds(&splits, RunPart::StartUp),
-            read: median_seconds(&splits, RunPart::Reading),
-            compute: median_seconds(&splits, RunPart::Computing),
-            wait: median_seconds(&splits, RunPart::Waiting),
-            write: median_seconds(&splits, RunPart::Writing),
+            startup: median_seconds(RunPart::StartUp)?,
+            read: median_seconds(RunPart::Reading)?,
+            compute: median_seconds(RunPart::Computing)?,
+            wait: median_seconds(RunPart::Waiting)?,
+            write: median_seconds(RunPart::Writing)?,
         })
     }
 
-    fn of_run(whole_seconds: f64, report: &Report) -> TimeSplit {
+    pub fn of_run(run: &TimedRun) -> Option<TimeSplit> {
+        let report = run.report.as_ref()?;
         let phases = &report.seconds;
         let compute = mean(&compute_seconds(report));
-        TimeSplit {
-            startup: whole_seconds - phases.read - phases.step - phases.write,
+        Some(TimeSplit {
+            startup: run.seconds - phases.read - phases.step - phases.write,
             read: phases.read,
             compute,
             wait: phases.step - compute,
             write: phases.write,
-        }
+        })
     }
 
     pub fn seconds(self, part: RunPart) -> f64 {
@@ -144,11 +150,6 @@ impl TimeSplit {
     }
 }
 
-fn median_seconds(splits: &[TimeSplit], part: RunPart) -> f64 {
-    let seconds: Vec<f64> = splits.iter().map(|split| split.seconds(part)).collect();
-    median(&seconds)
-}
-
 /// The load imbalance: how much longer the slowest worker computed than the mean, so that 0.1 is 10% longer.
 /// It is the median over the runs, and `None` if none of them has a report.
 pub fn imbalance(setting: &ScaleSetting) -> Option<f64> {
@@ -158,10 +159,10 @@ pub fn imbalance(setting: &ScaleSetting) -> Option<f64> {
         let excess = longest(&seconds) / mean(&seconds) - 1.0;
         imbalances.push(excess.max(0.0));
     }
-    if imbalances.is_empty() { None } else { Some(median(&imbalances)) }
+    median_of(imbalances)
 }
 
 /// How long each worker computed.
-fn compute_seconds(report: &Report) -> Vec<f64> {
+pub fn compute_seconds(report: &Report) -> Vec<f64> {
     report.workers.iter().map(|worker| worker.compute_seconds).collect()
 }

@@ -21,6 +21,9 @@ use super::cpus::CLOCK_TICK;
 use super::memory::{number_after, own_anonymous_memory};
 use crate::listing::{Process, ProcessMemory};
 
+/// Whether a listed process tells its CPU time and its memory.
+pub const LISTS_USAGE: bool = true;
+
 /// A path that starts this program, even after its file has been replaced or removed.
 pub fn this_program() -> io::Result<PathBuf> {
     Ok(PathBuf::from("/proc/self/exe"))

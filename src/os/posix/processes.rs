@@ -14,6 +14,8 @@ use nix::unistd::Pid;
 
 use crate::listing::{Process, ProcessMemory};
 
+pub const LISTS_USAGE: bool = false;
+
 pub fn this_program() -> io::Result<PathBuf> {
     std::env::current_exe()
 }

@@ -1,6 +1,7 @@
 //! `sim check`, and what it shares with `sim grade` and `sim scale`.
 
 mod causes;
+mod commands;
 mod outputs;
 mod planted_mistakes;
 mod programs;

@@ -61,7 +61,7 @@ fn a_hostile_file_name_stays_text_in_every_export() {
     sandbox.write("=1+<b>|*x*&", "oO\nxX\n");
     sandbox.sim("scale -i '=1+<b>|*x*&' -p 2 --runs 1 --csv c --markdown m --plot p.svg").exits(0);
     assert_has(&sandbox.read("c"), &["input,program,", "\n'=1+<b>|*x*&,sim,shm,1,auto,2,2,2,2,100,1,"]);
-    assert_has(&sandbox.read("m"), &["=1+&lt;b&gt;\\|\\*x\\*&amp;", "| -p | workers |"]);
+    assert_has(&sandbox.read("m"), &["=1+&lt;b&gt;\\|\\*x\\*&amp;", "| -p | median s |"]);
     assert_has(&sandbox.read("p.svg"), &["=1+&lt;b&gt;|*x*&amp;", "ideal", "Efficiency", "waiting"]);
 }
 
@@ -80,7 +80,6 @@ fn a_commands_time_counts_only_if_its_result_is_right() {
     let ran =
         sandbox.sim(&format!("scale --rows 9 --cols 9 -p 2,3,4 --runs 2 --timeout 3 --json j {command}"));
     ran.exits(1).prints(&[
-        "sim s",
         "-p 2 failed, and has no time: its result is wrong",
         "exited with code 7",
         "timed out",

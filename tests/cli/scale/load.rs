@@ -2,40 +2,16 @@
 
 use serde_json::{Value, json};
 
-use super::of_each_setting;
+use super::{experiment, flags, reloaded};
 use crate::support::json::assert_near;
 use crate::support::{Sandbox, assert_has, fixture_text};
-
-/// The stored experiment of a program with a serial fraction of a fifth, on 4 cores with 8 hardware threads.
-fn experiment(command: &str, counts: &[u32]) -> Value {
-    let setting = |&processes: &u32| {
-        let run = json!({"seconds": 2.0 + 8.0 / f64::from(processes), "other_cpus": 0.0});
-        json!({"program": "command", "processes": processes, "rows": 100, "cols": 100, "runs": [run, run]})
-    };
-    json!({
-        "version": "0.1.0", "cpu": "Some CPU", "cores": 8, "physical_cores": 4, "hardware_threads": 8,
-        "input": "in", "rule": "life", "edges": "dead", "generations": 10, "weak": false, "warmup": 1,
-        "command": command, "complete": true, "settings": counts.iter().map(setting).collect::<Value>(),
-    })
-}
-
-/// The `experiment` as `sim scale` writes it again after loading it with `options`.
-fn reloaded(experiment: &Value, options: &str) -> Value {
-    let sandbox = Sandbox::with_input(experiment.to_string());
-    sandbox.sim(&format!("scale --load in --json j {options}")).ok();
-    sandbox.json("j")
-}
-
-/// The flags that each setting of the `experiment` gets.
-fn flags(experiment: &Value) -> Value {
-    of_each_setting(&reloaded(experiment, ""), |setting| setting["flags"].clone())
-}
 
 /// Asserts that `new` has all the values of `old`, but for rounding. It may have more.
 fn assert_holds(new: &Value, old: &Value) {
     match old {
         Value::Object(fields) => {
-            for (key, field) in fields {
+            // A conclusion is for people, and its words may change.
+            for (key, field) in fields.iter().filter(|(key, _)| *key != "conclusion") {
                 assert_holds(&new[key], field);
             }
         }
@@ -64,7 +40,7 @@ fn released_experiments_load_with_the_same_figures() {
 fn experiments_are_told_apart_and_their_comparison_loads_again() {
     let sandbox = Sandbox::new();
     for name in ["before.json", "after.json", "old/after.json"] {
-        sandbox.write(name, experiment("mine", &[1, 2]).to_string());
+        sandbox.write(name, experiment("mine", &[1, 2, 4]).to_string());
     }
     let tables = sandbox.sim("scale --load before.json after.json --json both --csv c --plot p.svg").ok();
     assert_has(&tables, &["before: Machine: Some CPU, 4 cores with 8 hardware threads", "\nafter     2"]);
@@ -129,6 +105,7 @@ fn stored_text_stays_text() {
     for field in ["version", "cpu", "input", "rule", "name"] {
         stored[field] = text.into();
     }
+    stored["settings"][0]["name"] = text.into();
     stored["settings"][1]["failure"] = text.into();
     let sandbox = Sandbox::with_input(stored.to_string());
     let tables = sandbox.sim("scale --load in --plot p.svg --markdown m --csv c").ok();
@@ -151,8 +128,11 @@ fn a_bad_file_is_refused_with_its_cause() {
         (good[..100].into(), "cut short"),
         ("{\n\"rows\": 4}".into(), "missing field"),
         (good.replace("\"cores\":8", "\n\"cores\":-8"), "in, line 2"),
-        (good.replace("10.0", "0"), "setting 1: no run takes 0.0 seconds"),
-        (good.replace("\"processes\":2", "\"processes\":0"), "setting 2: it has 0 processes"),
+        (good.replace("10.0", "0"), "line 1, column 173: this setting has a run of 0.0 seconds"),
+        (
+            good.replace("{\"cols\":100,\"processes\":2", "\n{\"processes\":0"),
+            "line 2, column 1: this setting has 0 processes",
+        ),
         (experiment("mine", &[]).to_string(), "no settings"),
     ];
     for (text, cause) in cases {

@@ -71,7 +71,7 @@ fn a_pattern_can_be_given_a_grid() {
     let sandbox = Sandbox::with_input(format!("x = 3, y = 3, rule = B3/S23\n{GLIDER}!\n"));
     sandbox.sim("scale -i in").refuses(&["--rows N --cols N"]);
     let arguments = "--rows 9 --cols 12 --weak -p 2 -g 4 --runs 1 --warmup 0 --json j";
-    let command = "sh -c '$SIM -i {input} -o {output} -g {generations}'";
+    let command = "sh -c '$SIM -i {input} -o {output} -g {generations} -p {p}'";
     sandbox.sim(&format!("scale -i in {arguments} --command \"{command}\"")).ok();
     assert_eq!(of_each_setting(&sandbox.json("j"), |setting| setting["rows"].clone()), json!([9, 18, 9, 18]));
 }

@@ -62,7 +62,7 @@ enum Command {
     /// Say what becomes of a pattern
     Analyze(analyze::AnalyzeArguments),
     /// Run a process-count scaling experiment
-    Scale(scale::ScaleArguments),
+    Scale(Box<scale::ScaleArguments>),
     /// List the built-in rules, or print one
     Rules(rules::RulesArguments),
     /// Print a completion script for a shell

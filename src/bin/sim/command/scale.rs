@@ -1,15 +1,17 @@
 //! `sim scale`: run a process-count scaling experiment, or load earlier ones, and report on it.
 
 mod plan;
+mod programs;
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use sim_io::format::Format;
+use sim_io::format::{Format, Notices};
 use sim_io::output::Outputs;
 use sim_lab::export::{Exports, write_json};
 use sim_lab::program::Template;
-use sim_lab::scale::{self, Correctness, Experiment, InputSize, Summary};
+use sim_lab::scale::{self, Correctness, Experiment, InputSize, LoadOptions, MeasuringEvent, Summary};
 use sim_lab::workdir::Workdir;
 use sim_model::grid::LONGEST_SIDE;
 use sim_model::{Cancel, Result, refuse};
@@ -21,11 +23,13 @@ use crate::status::Status;
 
 /// The arguments that only matter for measuring. `--load` refuses them, rather than ignore them.
 #[rustfmt::skip]
-const MEASURING_ARGUMENTS: [&str; 23] = [
+const MEASURING_ARGUMENTS: [&str; 26] = [
     "input", "rows", "cols", "seed", "generations", "rule", "edges", "rules_dir", "from", "processes", "sizes",
-    "weak", "schedule", "transport", "halo_depth", "kernel", "command", "pin", "runs", "warmup", "timeout",
-    "workdir", "symbols",
+    "schedule", "transport", "halo_depth", "kernel", "command", "pin", "runs", "warmup", "timeout",
+    "workdir", "symbols", "name", "serial", "no_sim", "predict",
 ];
+/// The arguments that only matter for the series of `sim`, which `--no-sim` refuses.
+const SIM_ARGUMENTS: [&str; 6] = ["schedule", "transport", "halo_depth", "kernel", "pin", "predict"];
 
 #[derive(clap::Args)]
 pub struct ScaleArguments {
@@ -52,16 +56,25 @@ pub struct ScaleArguments {
     #[command(flatten)]
     console: Console,
 
-    /// Process counts, such as 1,2,4,8 [default: powers of two up to the CPUs]
+    /// Process counts, such as 1,2,4,8 or 1-4,8 [default: powers of two up to the CPUs]
     #[arg(
         short,
         long,
         value_name = "LIST",
         value_delimiter = ',',
-        value_parser = arguments::workers,
+        value_parser = arguments::worker_range,
         help_heading = "Settings"
     )]
-    processes: Vec<usize>,
+    processes: Vec<RangeInclusive<usize>>,
+    /// Also predict sim's time on so many cores, such as 4,16,64
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        value_parser = arguments::worker_range,
+        help_heading = "Settings"
+    )]
+    predict: Vec<RangeInclusive<usize>>,
     /// The count that speed-ups are measured from [default: 1]
     #[arg(long, value_name = "N", value_parser = arguments::workers, help_heading = "Settings")]
     baseline: Option<usize>,
@@ -75,7 +88,7 @@ pub struct ScaleArguments {
         help_heading = "Settings"
     )]
     sizes: Vec<InputSize>,
-    /// Let the rows grow with the workers
+    /// Let the rows grow with the workers; with --load, say that the job did
     #[arg(long, help_heading = "Settings")]
     weak: bool,
     /// Schedules to compare: blocked, lockstep
@@ -118,9 +131,19 @@ pub struct ScaleArguments {
         help_heading = "Settings"
     )]
     kernel: Vec<KernelChoice>,
-    /// Also measure your own program, with {input}, {output}, {p} and {generations}
-    #[arg(long, value_name = "CMD", help_heading = "Settings")]
-    command: Option<String>,
+
+    /// A program to measure, with {input}, {output}, {p}, {generations}, {rows} and {cols}; give it once for each
+    #[arg(long, value_name = "CMD", help_heading = "Your own programs")]
+    command: Vec<String>,
+    /// A name for each --command, in their order
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Your own programs")]
+    name: Vec<String>,
+    /// A serial program, over which each --command gets an absolute speed-up
+    #[arg(long, value_name = "CMD", help_heading = "Your own programs")]
+    serial: Option<String>,
+    /// Don't time sim; it only supplies the right result
+    #[arg(long, conflicts_with_all = SIM_ARGUMENTS, help_heading = "Your own programs")]
+    no_sim: bool,
 
     /// Keep each of sim's workers on a core of its own
     #[arg(long, help_heading = "Method")]
@@ -150,7 +173,7 @@ pub struct ScaleArguments {
     #[arg(long, value_name = "DIR", help_heading = "Method")]
     workdir: Option<PathBuf>,
 
-    /// Measure nothing: compare the experiments in these earlier --json files
+    /// Measure nothing: report on earlier --json files, hyperfine's JSON, or a CSV of processes and seconds
     #[arg(
         long,
         value_name = "FILE",
@@ -201,25 +224,31 @@ impl ScaleArguments {
         let mut outputs = Outputs::new(cancel);
         outputs.protect(&self.input);
         outputs.protect(&plan.grids[0].metadata.rule.file);
-        if let Some(template) = &plan.template {
-            outputs.protect(template.files());
+        for program in &plan.programs {
+            outputs.protect(program.template.files());
         }
         let exports = self.open_exports(&mut outputs)?;
 
         let workdir = Workdir::create(self.workdir.as_deref(), cancel)?;
-        if let Some(template) = &mut plan.template
-            && let Some(note) = Template::copy_user_files(&mut [template], self.input.as_slice(), &workdir)?
+        let mut templates: Vec<&mut Template> =
+            plan.programs.iter_mut().map(|program| &mut program.template).collect();
+        if !templates.is_empty()
+            && let Some(note) = Template::copy_user_files(&mut templates, self.input.as_slice(), &workdir)?
         {
             self.console.note(note);
         }
         let mut prepared = plan.prepare(&workdir)?;
         let mut progress = self.console.progress(0, prepared.total_runs() as u64, "runs");
-        let correctness = prepared.measure(&mut |runs| progress.set(runs));
+        let correctness = prepared.measure(&mut |event| match event {
+            MeasuringEvent::RunsDone(runs) => progress.set(runs),
+            MeasuringEvent::Failure(text) => progress.while_hidden(|| self.console.note(text)),
+        });
         drop(progress);
 
-        // What has been measured is published even after an error or Ctrl-C.
+        // What has been measured is published even after an error or Ctrl-C. If that is nothing, older files stay.
+        let has_nothing_to_show = correctness.is_err() && !prepared.experiment.has_times();
         let experiments = [prepared.experiment];
-        let published = publish(exports, &experiments);
+        let published = if has_nothing_to_show { Ok(()) } else { publish(exports, &experiments) };
         let status = match correctness? {
             Correctness::AllRight => Status::Done,
             Correctness::SomeWrong => Status::WrongResult,
@@ -230,7 +259,10 @@ impl ScaleArguments {
 
     /// Reports on the experiments of `--load`.
     fn compare_saved(&self, cancel: &Cancel) -> Result<Status> {
-        let experiments = scale::load(&self.load, self.baseline)?;
+        let mut notices = Notices::default();
+        let options = LoadOptions { baseline: self.baseline, weak: self.weak };
+        let experiments = scale::load(&self.load, options, &mut notices)?;
+        self.console.tell(&notices);
         let mut outputs = Outputs::new(cancel);
         outputs.protect(&self.load);
         publish(self.open_exports(&mut outputs)?, &experiments)?;

@@ -2,16 +2,17 @@
 
 use sim_io::palette::{Color, DISTINCT, blend};
 
-use crate::chart::canvas::{Canvas, INK, LegendKey, Stroke, WHITE};
+use super::quantity::{ErrorBar, Quantity};
+use crate::chart::canvas::{Canvas, INK, LegendKey, PixelPoint, RED, Stroke, WHITE};
 use crate::chart::panel::Panel;
 use crate::scale::fit::Law;
 use crate::scale::flag::Flag;
 use crate::scale::row::ScaleRow;
 use crate::scale::summary::SeriesFigures;
-use crate::scale::timing::{TimeKind, Timing};
+use crate::scale::timing::TimeKind;
 
 /// The colour of the ring round a point that was measured on a busy machine.
-pub const BUSY_COLOR: Color = [0xd0, 0x10, 0x20];
+pub const BUSY_COLOR: Color = RED;
 /// The colours of the series. The most alike are furthest apart, and there is no yellow, which is faint on
 /// white.
 const SERIES_COLORS: [Color; 7] =
@@ -33,36 +34,9 @@ pub fn stepping_stroke(color: Color) -> Stroke {
     Stroke::solid(blend(color, WHITE, 2, 5), 1.0)
 }
 
-/// What a panel shows against the workers, in the order of the panels.
-#[derive(Clone, Copy, PartialEq, strum::EnumIter, strum::EnumCount)]
-pub enum Quantity {
-    Time,
-    Speedup,
-    /// The efficiency is drawn in per cent.
-    Efficiency,
-}
-
-/// A quantity at the median run of a setting, and at its fastest and slowest runs.
-#[derive(Clone, Copy)]
-struct ErrorBar {
-    median: f64,
-    fastest: f64,
-    slowest: f64,
-}
-
-impl ErrorBar {
-    /// `None` if the quantity needs a baseline, and that has no time.
-    fn of(quantity: Quantity, timing: Option<Timing>) -> Option<ErrorBar> {
-        let Timing { median, min, max, speedup, efficiency, .. } = timing?;
-        let at_median = match quantity {
-            Quantity::Time => return Some(ErrorBar { median, fastest: min, slowest: max }),
-            Quantity::Speedup => speedup?,
-            Quantity::Efficiency => 100.0 * efficiency?,
-        };
-        // Speed-up and efficiency are inversely proportional to the time.
-        let at = |seconds: f64| at_median * median / seconds;
-        Some(ErrorBar { median: at(median), fastest: at(min), slowest: at(max) })
-    }
+/// The line that leads from the measured points through the predicted ones.
+fn prediction_stroke(color: Color) -> Stroke {
+    Stroke { color, width: 1.4, dashes: "9 3 2 3" }
 }
 
 /// A point of a line, in the units of the axes.
@@ -77,6 +51,21 @@ pub fn draw_line(canvas: &mut Canvas, panel: &Panel, points: &[ScalingPoint], st
     canvas.line(points.iter().map(|point| panel.at((point.workers, point.value))), stroke);
 }
 
+/// The line through the medians of one `kind` of time in `rows`.
+fn line_through<'a>(
+    rows: impl Iterator<Item = &'a ScaleRow<'a>>,
+    quantity: Quantity,
+    kind: TimeKind,
+) -> Vec<ScalingPoint> {
+    let mut points = Vec::new();
+    for row in rows {
+        if let Some(bar) = quantity.in_row(row, kind) {
+            points.push(ScalingPoint { workers: row.workers as f64, value: bar.median });
+        }
+    }
+    points
+}
+
 /// A series, and how it is drawn.
 pub struct Curve<'a> {
     pub series: SeriesFigures<'a>,
@@ -84,6 +73,8 @@ pub struct Curve<'a> {
     pub index: usize,
     /// Whether the stepping alone is drawn too, and the fit and the ideal in every panel.
     pub is_detailed: bool,
+    /// How many pixels to the right its points are drawn, so that they don't hide those of another series.
+    pub shift: f64,
 }
 
 impl Curve<'_> {
@@ -96,22 +87,31 @@ impl Curve<'_> {
         LegendKey::Marker { shape: self.index, color: self.color(), fill: self.color() }
     }
 
+    fn position(&self, panel: &Panel, workers: f64, value: f64) -> PixelPoint {
+        let (x, y) = panel.at((workers, value));
+        (x + self.shift, y)
+    }
+
+    fn is_serial(&self) -> bool {
+        self.series.rows[0].setting.series.is_serial()
+    }
+
+    fn measured_rows(&self) -> impl Iterator<Item = &ScaleRow<'_>> {
+        self.series.rows.iter().filter(|row| !row.is(Flag::Predicted))
+    }
+
     /// The curve's name in the legend, such as `pipe (f = 0.042)`.
     pub fn legend_name(&self) -> String {
-        let mut name = self.series.label();
-        if name.is_empty() {
-            name = "measured".into();
-        }
+        let mut name = self.series.name();
         if let Some(fraction) = self.serial_fraction() {
             name += &format!(" (f = {fraction:.3})");
         }
         name
     }
 
-    /// The fitted serial fraction, if the law allows it. A superlinear series has none, nor one that got
-    /// slower.
+    /// The fitted serial fraction, if the times bear it.
     pub fn serial_fraction(&self) -> Option<f64> {
-        self.series.fit.serial_fraction.filter(|fraction| (0.0..=1.0).contains(fraction))
+        self.series.fit.supported_fraction()
     }
 
     /// Whether the figure has a line for this series' stepping alone.
@@ -119,11 +119,11 @@ impl Curve<'_> {
         self.is_detailed && self.series.rows.iter().any(|row| row.stepping.is_some())
     }
 
-    /// Every measured value that is drawn, so that the axis can be made to hold them.
-    pub fn measured_values(&self, quantity: Quantity) -> Vec<f64> {
+    /// Every value of its rows that is drawn, so that the axis can be made to hold them.
+    pub fn values(&self, quantity: Quantity) -> Vec<f64> {
         let mut values = Vec::new();
         for row in self.series.rows {
-            if let Some(bar) = ErrorBar::of(quantity, row.whole) {
+            if let Some(bar) = quantity.in_row(row, TimeKind::WholeRun) {
                 values.extend([bar.median, bar.fastest, bar.slowest]);
             }
         }
@@ -133,27 +133,42 @@ impl Curve<'_> {
 
     /// The line through the medians of the stepping alone. It is empty unless the curve is detailed.
     fn stepping_line(&self, quantity: Quantity) -> Vec<ScalingPoint> {
-        if self.is_detailed { self.median_line(quantity, TimeKind::Stepping) } else { Vec::new() }
+        if self.is_detailed {
+            line_through(self.measured_rows(), quantity, TimeKind::Stepping)
+        } else {
+            Vec::new()
+        }
     }
 
-    /// The line through the medians of one `kind` of time.
-    fn median_line(&self, quantity: Quantity, kind: TimeKind) -> Vec<ScalingPoint> {
-        let mut points = Vec::new();
-        for row in self.series.rows {
-            if let Some(bar) = ErrorBar::of(quantity, row.timing(kind)) {
-                points.push(ScalingPoint { workers: row.workers as f64, value: bar.median });
-            }
-        }
-        points
+    /// The line through the predicted points, from the last fitted one before them.
+    fn prediction_line(&self, quantity: Quantity) -> Vec<ScalingPoint> {
+        let predicted_rows = self.series.rows.iter().filter(|row| row.is(Flag::Predicted));
+        let Some(first) = predicted_rows.clone().next() else { return Vec::new() };
+        let start = self.series.rows.iter().rfind(|row| row.is_fitted() && row.workers < first.workers);
+        line_through(start.into_iter().chain(predicted_rows), quantity, TimeKind::WholeRun)
     }
 
     /// The line of ideal scaling, which has no serial fraction, over all the numbers of workers.
     pub fn ideal_line(&self, quantity: Quantity) -> Option<Vec<ScalingPoint>> {
-        if !self.is_detailed && quantity == Quantity::Time {
-            return None;
+        let rows_in_panel =
+            self.series.rows.iter().filter(|row| quantity.in_row(row, TimeKind::WholeRun).is_some());
+        let worker_counts: Vec<usize> = rows_in_panel.map(|row| row.workers).collect();
+        let point =
+            |workers: usize, value: usize| ScalingPoint { workers: workers as f64, value: value as f64 };
+        match quantity {
+            Quantity::Time if !self.is_detailed => None,
+            Quantity::Time | Quantity::Speedup | Quantity::Efficiency => {
+                self.law_line(quantity, 0.0, &worker_counts)
+            }
+            Quantity::AbsoluteSpeedup => {
+                Some(worker_counts.iter().map(|&workers| point(workers, workers)).collect())
+            }
+            Quantity::BusyCores => {
+                let cpus = self.series.rows[0].experiment.cores?;
+                let all_counts = *worker_counts.first()?..=*worker_counts.last()?;
+                Some(all_counts.map(|workers| point(workers, workers.min(cpus))).collect())
+            }
         }
-        let worker_counts: Vec<usize> = self.series.rows.iter().map(|row| row.workers).collect();
-        self.law_line(quantity, 0.0, &worker_counts)
     }
 
     /// The line of the fitted law, over the numbers of workers that were fitted.
@@ -161,7 +176,7 @@ impl Curve<'_> {
         if !self.is_detailed && quantity != Quantity::Speedup {
             return None;
         }
-        let fitted_rows = self.series.rows.iter().filter(|row| !row.is(Flag::Oversubscribed));
+        let fitted_rows = self.series.rows.iter().filter(|row| row.is_fitted());
         let worker_counts: Vec<usize> = fitted_rows.map(|row| row.workers).collect();
         self.law_line(quantity, self.serial_fraction()?, &worker_counts)
     }
@@ -191,26 +206,38 @@ impl Curve<'_> {
                 Quantity::Time => baseline_seconds / speedup,
                 Quantity::Speedup => speedup,
                 Quantity::Efficiency => 100.0 * speedup / ratio,
+                Quantity::AbsoluteSpeedup | Quantity::BusyCores => return None,
             };
             points.push(ScalingPoint { workers, value });
         }
         Some(points)
     }
 
-    /// Draws the lines of the fit, of the stepping alone, and of the whole run.
+    /// Draws the lines of the fit, of the stepping alone, of the prediction, and of the whole run.
     pub fn draw_lines(&self, canvas: &mut Canvas, panel: &Panel, quantity: Quantity) {
         let color = self.color();
-        if let Some(points) = self.fitted_line(quantity) {
-            draw_line(canvas, panel, &points, fit_stroke(color));
+        let medians = line_through(self.measured_rows(), quantity, TimeKind::WholeRun);
+        for (points, stroke) in [
+            (&self.fitted_line(quantity).unwrap_or_default(), fit_stroke(color)),
+            (&self.stepping_line(quantity), stepping_stroke(color)),
+            (&self.prediction_line(quantity), prediction_stroke(color)),
+            (&medians, Stroke::solid(color, 2.2)),
+        ] {
+            canvas.line(points.iter().map(|point| self.position(panel, point.workers, point.value)), stroke);
         }
-        draw_line(canvas, panel, &self.stepping_line(quantity), stepping_stroke(color));
-        draw_line(canvas, panel, &self.median_line(quantity, TimeKind::WholeRun), Stroke::solid(color, 2.2));
+        // The serial program's one point is the level that all others have to beat.
+        if self.is_serial()
+            && let [ScalingPoint { value, .. }] = medians[..]
+        {
+            let level = [panel.x.low, panel.x.high].map(|workers| ScalingPoint { workers, value });
+            draw_line(canvas, panel, &level, Stroke::solid(color, 1.0));
+        }
     }
 
     /// Draws a marker and an error bar for each setting that has the quantity.
     pub fn draw_points(&self, canvas: &mut Canvas, panel: &Panel, quantity: Quantity) {
         for row in self.series.rows {
-            if let Some(bar) = ErrorBar::of(quantity, row.whole) {
+            if let Some(bar) = quantity.in_row(row, TimeKind::WholeRun) {
                 self.draw_error_bar(canvas, panel, row, bar);
                 self.draw_marker(canvas, panel, row, bar.median);
             }
@@ -219,8 +246,12 @@ impl Curve<'_> {
 
     /// Draws the bar in one stroke: one cap, back to its middle, along the bar, and the other cap.
     fn draw_error_bar(&self, canvas: &mut Canvas, panel: &Panel, row: &ScaleRow, bar: ErrorBar) {
-        let (x, fastest_y) = panel.at((row.workers as f64, bar.fastest));
-        let (_, slowest_y) = panel.at((row.workers as f64, bar.slowest));
+        let (x, fastest_y) = self.position(panel, row.workers as f64, bar.fastest);
+        let (_, slowest_y) = self.position(panel, row.workers as f64, bar.slowest);
+        // The caps of a shorter bar would only blur the marker.
+        if (slowest_y - fastest_y).abs() < CAP_REACH {
+            return;
+        }
         let path = [
             (x - CAP_REACH, fastest_y),
             (x + CAP_REACH, fastest_y),
@@ -232,11 +263,16 @@ impl Curve<'_> {
         canvas.line(path, Stroke::solid(self.color(), 1.2));
     }
 
-    /// The marker is hollow if there were more workers than CPUs, and ringed if the machine was busy.
+    /// The marker is a cross for a prediction, hollow if there were more workers than CPUs, and ringed if the machine
+    /// was busy.
     fn draw_marker(&self, canvas: &mut Canvas, panel: &Panel, row: &ScaleRow, value: f64) {
-        let position = panel.at((row.workers as f64, value));
+        let position = self.position(panel, row.workers as f64, value);
         let fill = if row.is(Flag::Oversubscribed) { WHITE } else { self.color() };
-        canvas.marker(position, self.index, self.color(), fill);
+        if row.is(Flag::Predicted) {
+            canvas.cross(position, self.color());
+        } else {
+            canvas.marker(position, self.index, self.color(), fill);
+        }
         if row.is(Flag::Busy) {
             canvas.ring(position, BUSY_COLOR);
         }

@@ -3,21 +3,25 @@
 use itertools::Itertools;
 use sim_model::wording::count;
 
-use super::curve::{Curve, IDEAL_STROKE, Quantity, ScalingPoint, draw_line};
+use super::curve::{Curve, IDEAL_STROKE, ScalingPoint, draw_line};
+use super::quantity::Quantity;
 use crate::chart::axis::Axis;
 use crate::chart::canvas::{Anchor, Canvas, Font, GREY, PixelRect, Stroke};
 use crate::chart::panel::Panel;
 use crate::scale::fit::Law;
 use crate::scale::flag::Flag;
 use crate::scale::row::ScaleRow;
+use crate::scale::timing::TimeKind;
 
-/// The efficiency axis reaches this far beyond its highest value, to leave room for a marker.
-const EFFICIENCY_HEADROOM: f64 = 1.08;
-const MOST_EFFICIENCY_STEPS: usize = 8;
+/// A linear axis reaches this far beyond its highest value, to leave room for a marker.
+const HEADROOM: f64 = 1.08;
+const MOST_LINEAR_STEPS: usize = 8;
 
 /// Draws the panel of `quantity` within `frame`.
 pub fn draw(canvas: &mut Canvas, frame: PixelRect, curves: &[Curve], quantity: Quantity) {
-    let rows: Vec<&ScaleRow> = curves.iter().flat_map(|curve| curve.series.rows).collect();
+    let all_rows = curves.iter().flat_map(|curve| curve.series.rows);
+    let rows: Vec<&ScaleRow> =
+        all_rows.filter(|row| quantity.in_row(row, TimeKind::WholeRun).is_some()).collect();
     // Series often have the same ideal, and it is drawn only once for a run of them.
     let ideal_lines: Vec<Vec<ScalingPoint>> =
         curves.iter().filter_map(|curve| curve.ideal_line(quantity)).dedup().collect();
@@ -40,24 +44,32 @@ pub fn draw(canvas: &mut Canvas, frame: PixelRect, curves: &[Curve], quantity: Q
     }
 }
 
-/// An axis for `quantity` that holds all the measured values and the ideal lines.
+/// An axis for `quantity` that holds all the rows' values and the ideal lines.
 fn y_axis(quantity: Quantity, curves: &[Curve], ideal_lines: &[Vec<ScalingPoint>]) -> Axis {
     let mut values: Vec<f64> = ideal_lines.iter().flatten().map(|point| point.value).collect();
     for curve in curves {
-        values.extend(curve.measured_values(quantity));
+        values.extend(curve.values(quantity));
     }
     let low = values.iter().copied().reduce(f64::min).unwrap_or(1.0);
     let high = values.iter().copied().reduce(f64::max).unwrap_or(1.0);
 
     let is_weak = curves.iter().all(|curve| curve.series.fit.model == Law::Gustafson);
+    let speedup = if is_weak { "Scaled speed-up" } else { "Speed-up" };
+    let has_serial = curves.iter().any(|curve| curve.series.rows[0].setting.series.is_serial());
+    // A narrower axis would blow noise up to the height of the panel.
+    let range = (low, high.max(2.0 * low));
     match quantity {
-        Quantity::Time => Axis::logarithmic("Seconds", (low, high)),
-        Quantity::Speedup if is_weak => Axis::logarithmic("Scaled speed-up", (low, high)),
-        Quantity::Speedup => Axis::logarithmic("Speed-up", (low, high)),
-        Quantity::Efficiency => {
-            let top = EFFICIENCY_HEADROOM * high.max(100.0);
-            Axis::linear("Efficiency (%)", (0.0, top), MOST_EFFICIENCY_STEPS, 1.0)
+        Quantity::Time => Axis::logarithmic("Seconds", range),
+        Quantity::Speedup if has_serial => {
+            Axis::logarithmic(&format!("{speedup}, relative: over itself"), range)
         }
+        Quantity::Speedup => Axis::logarithmic(speedup, range),
+        Quantity::AbsoluteSpeedup => Axis::logarithmic(&format!("{speedup}, absolute: over serial"), range),
+        Quantity::Efficiency => {
+            let name = if has_serial { "Relative efficiency (%)" } else { "Efficiency (%)" };
+            Axis::linear(name, (0.0, HEADROOM * high.max(100.0)), MOST_LINEAR_STEPS, 1.0)
+        }
+        Quantity::BusyCores => Axis::linear("Busy cores", (0.0, HEADROOM * high), MOST_LINEAR_STEPS, 0.5),
     }
 }
 

@@ -9,8 +9,11 @@ use crate::chart::axis::Axis;
 use crate::chart::canvas::{Anchor, Canvas, Font, LegendKey, MARGIN, PixelRect};
 use crate::chart::panel::{FOOT, Panel};
 use crate::chart::timeline;
+use crate::scale::flag::Flag;
 use crate::scale::timing::{RunPart, TimeSplit};
 
+/// Workers that take turns on the CPUs can't tell computing from waiting, so their stepping has this one colour.
+const OVERSUBSCRIBED_COLOR: Color = [0xc9, 0xbf, 0xd9];
 const HEIGHT: f64 = 250.0;
 const ROOM_ABOVE_LEGEND: f64 = 14.0;
 const ROOM_UNDER_LEGEND: f64 = 18.0;
@@ -36,6 +39,7 @@ struct BarGroup {
 struct SplitBar {
     workers: usize,
     split: TimeSplit,
+    is_oversubscribed: bool,
 }
 
 impl BarGroup {
@@ -51,7 +55,11 @@ pub fn draw(canvas: &mut Canvas, top: f64, curves: &[Curve]) -> f64 {
     if groups.is_empty() {
         return top;
     }
-    let legend = RunPart::iter().map(|part| (LegendKey::Area(color(part)), part.to_string()));
+    let mut legend: Vec<_> =
+        RunPart::iter().map(|part| (LegendKey::Area(color(part)), part.to_string())).collect();
+    if groups.iter().flat_map(|group| &group.bars).any(|bar| bar.is_oversubscribed) {
+        legend.push((LegendKey::Area(OVERSUBSCRIBED_COLOR), "stepping, in turns on too few CPUs".into()));
+    }
     let top = canvas.legend(top + ROOM_ABOVE_LEGEND, legend) + ROOM_UNDER_LEGEND;
     let frame = PixelRect { left: MARGIN, top, right: canvas.width - MARGIN, bottom: top + HEIGHT };
     let x_axis = Axis::of_counts("", &[]);
@@ -87,7 +95,11 @@ fn bar_groups(curves: &[Curve]) -> Vec<BarGroup> {
         let mut bars = Vec::new();
         for row in curve.series.rows {
             if let Some(split) = row.split {
-                bars.push(SplitBar { workers: row.workers, split });
+                bars.push(SplitBar {
+                    workers: row.workers,
+                    split,
+                    is_oversubscribed: row.is(Flag::Oversubscribed),
+                });
             }
         }
         if !bars.is_empty() {
@@ -108,10 +120,10 @@ fn draw_bar(canvas: &mut Canvas, area: PixelRect, middle: f64, slot_width: f64, 
     let mut bottom = area.bottom;
     for part in RunPart::iter() {
         let top = bottom - pixels_per_second * seconds(part);
-        canvas.fill(
-            [PixelRect { left: middle - half_width, top, right: middle + half_width, bottom }],
-            color(part),
-        );
+        let color =
+            if bar.is_oversubscribed && part.is_stepping() { OVERSUBSCRIBED_COLOR } else { color(part) };
+        canvas
+            .fill([PixelRect { left: middle - half_width, top, right: middle + half_width, bottom }], color);
         bottom = top;
     }
     let workers = bar.workers.to_string();

@@ -6,13 +6,12 @@ use std::time::Duration;
 use itertools::{Itertools, iproduct};
 use sim_engine::MOST_WORKERS;
 use sim_io::format::ReadOptions;
-use sim_lab::program::Template;
-use sim_lab::scale::{InputGrid, InputSize, Plan, ScaleSeries};
+use sim_lab::scale::{InputGrid, InputSize, Plan, ProgramKind, ScaleSeries};
 use sim_model::{Result, refuse};
 use sim_os::machine;
 
 use super::ScaleArguments;
-use crate::command::arguments::TransportChoice;
+use crate::command::arguments::{TransportChoice, counts_in};
 use crate::no_effect;
 
 /// The side of the random grid, if the user gives no size.
@@ -27,22 +26,20 @@ impl ScaleArguments {
         if self.pin && machine::pinning_order().is_none() {
             refuse!("this system can't keep a process on one CPU"; help: "leave --pin out");
         }
-        let series = self.series()?;
-        let template = match &self.command {
-            Some(command) => Some(Template::parse("--command", command)?),
-            None => None,
-        };
-        let has_grid = self.input.is_some() || self.rows.is_some() || !self.sizes.is_empty();
-        let has_job = has_grid || self.generations.is_some() || self.command.is_some();
         let baseline = self.baseline.unwrap_or(1);
+        let worker_counts = self.worker_counts(baseline);
+        let has_grid = self.input.is_some() || self.rows.is_some() || !self.sizes.is_empty();
+        let has_job = has_grid || self.generations.is_some() || self.has_programs();
         Ok(Plan {
-            series,
-            template,
+            sim_series: self.sim_series()?,
+            programs: self.programs(&worker_counts)?,
             grids: self.grids()?,
             read_arguments: self.read_arguments(),
+            edges: self.rule.edges,
             generations: self.generations,
             wanted_stepping_time: if has_job { None } else { Some(USUAL_STEPPING_TIME) },
-            worker_counts: self.worker_counts(baseline),
+            worker_counts,
+            predicted_counts: counts_in(&self.predict),
             baseline,
             weak: self.weak,
             pin: self.pin,
@@ -52,23 +49,25 @@ impl ScaleArguments {
         })
     }
 
-    /// The counts of `-p`, or else the baseline, doubled again and again as far as there are CPUs.
+    /// The baseline and the counts of `-p`. Without those, it is doubled again and again, as far as there are CPUs.
     fn worker_counts(&self, baseline: usize) -> Vec<usize> {
-        if !self.processes.is_empty() {
-            return self.processes.clone();
+        let mut ranges = self.processes.clone();
+        ranges.push(baseline..=baseline);
+        if self.processes.is_empty() {
+            let mut workers = 2 * baseline;
+            while workers <= sim_os::cpus().min(MOST_WORKERS) {
+                ranges.push(workers..=workers);
+                workers *= 2;
+            }
         }
-        let most = sim_os::cpus().min(MOST_WORKERS);
-        let mut counts = Vec::new();
-        let mut workers = baseline;
-        while workers <= most {
-            counts.push(workers);
-            workers *= 2;
-        }
-        counts
+        counts_in(&ranges)
     }
 
-    /// The user's program, and then a series of `sim` for each combination of the options to compare.
-    fn series(&self) -> Result<Vec<ScaleSeries>> {
+    /// A series of `sim` for each combination of the options to compare.
+    fn sim_series(&self) -> Result<Vec<ScaleSeries>> {
+        if self.no_sim {
+            return Ok(Vec::new());
+        }
         if self.transport.contains(&TransportChoice::Mpi) {
             refuse!("MPI ranks are started by mpirun";
                 help: "use --command 'mpirun -n {{p}} sim -i {{input}} -o {{output}} -g {{generations}} --transport mpi'");
@@ -78,19 +77,15 @@ impl ScaleArguments {
             kernel.isa()?;
         }
         let mut all = Vec::new();
-        if self.command.is_some() {
-            all.push(ScaleSeries { program: ScaleSeries::COMMAND.into(), ..ScaleSeries::default() });
-        }
         for (schedule, transport, &halo_depth, kernel) in
             iproduct!(&self.schedule, &self.transport, &self.halo_depth, &self.kernel)
         {
             all.push(ScaleSeries {
-                program: ScaleSeries::SIM.into(),
                 transport: Some(transport.to_string()),
                 halo_depth: Some(halo_depth),
                 kernel: Some(kernel.to_string()),
                 schedule: Some(schedule.name().into()),
-                size: None,
+                ..ScaleSeries::of(ProgramKind::Sim, ProgramKind::Sim)
             });
         }
         Ok(all.into_iter().unique().collect())
@@ -120,7 +115,7 @@ impl ScaleArguments {
         if let (Some(rows), Some(cols)) = (self.rows, self.cols) {
             return vec![InputSize { rows, cols }];
         }
-        let side = if self.command.is_some() { USUAL_SIDE_FOR_COMMAND } else { USUAL_SIDE };
+        let side = if self.has_programs() { USUAL_SIDE_FOR_COMMAND } else { USUAL_SIDE };
         vec![InputSize { rows: side, cols: side }]
     }
 
@@ -132,9 +127,6 @@ impl ScaleArguments {
         } else if self.input.is_none() && self.rule.symbols.is_none() {
             // A generated grid is ox, even if by chance it has only the symbols of another rule.
             arguments.push("--rule=ox".to_owned());
-        }
-        if let Some(edges) = self.rule.edges {
-            arguments.push(format!("--edges={}", edges.name()));
         }
         if let Some(symbols) = &self.rule.symbols
             && let Some(characters) = symbols.characters()
