@@ -61,6 +61,8 @@ class Job:
     generations: int
     # None stands for the rule's own edges.
     edges: str | None = None
+    # The extension of its input file, which chooses the format. Without one, it is a matrix.
+    suffix: str = ""
 
     def rate(self, seconds: float) -> float:
         """The speed of a run that took `seconds`, in 10^9 cell updates a second."""
@@ -124,7 +126,7 @@ class Lab:
 
     def grid(self, job: Job) -> Path:
         """The job's input file, which is made on first use."""
-        path = self.path("grid", job.rule, job.rows, job.cols)
+        path = self.path("grid", job.rule, job.rows, f"{job.cols}{job.suffix}")
         if not path.exists():
             size = [f"--rows={job.rows}", f"--cols={job.cols}"]
             timed([self.sim, "random", "--rule", job.rule, *size, "--seed=1", "-o", path])

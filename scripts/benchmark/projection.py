@@ -1,4 +1,4 @@
-"""The suites on `sim scale --predict`: how near it comes, and what it says of more cores than this machine has."""
+"""The suites on `sim scale --predict`: how near it comes, and what it says of many cores."""
 
 import json
 import os
@@ -22,7 +22,8 @@ JOBS_TO_PREDICT = [
     ("Life, 8,192 x 8,192", Job("life", rows=8192, cols=8192, generations=1000), ""),
     ("Life, 160,000 x 100", Job("life", rows=160_000, cols=100, generations=2000), ""),
     ("a 5x5 rule, 3,000 x 3,000", Job("cs3361-spring2026", rows=3000, cols=3000, generations=200), ""),
-    ("Brian's Brain, 3,000 x 3,000, as RLE", Job("B2/S/3", rows=3000, cols=3000, generations=2000), ""),
+    ("Brian's Brain, 3,000 x 3,000", Job("B2/S/3", rows=3000, cols=3000, generations=2000), ""),
+    ("Life, 4,000 x 4,000, as RLE", Job("life", rows=4000, cols=4000, generations=1000, suffix=".rle"), ""),
 ]
 
 

@@ -18,6 +18,8 @@
 
 use serde::{Deserialize, Serialize};
 use sim_engine::bands::worker_count;
+use sim_engine::report::Phases;
+use sim_io::format;
 use sim_model::{Result, Topology};
 use sim_os::machine;
 
@@ -58,6 +60,8 @@ pub struct Prediction {
     workers: usize,
     timed_bands: usize,
     band_rows: usize,
+    /// Whether the rows of the format differ in length, as in RLE. Then the coordinator writes them all.
+    has_uneven_rows: bool,
     sample: Workload,
     /// The sample and the real job, for no generations.
     unstepped_sample: Workload,
@@ -88,6 +92,8 @@ impl Prediction {
             workers,
             timed_bands,
             band_rows,
+            has_uneven_rows: format::fixed_width(grid.metadata.format, &grid.metadata, rows, grid.size.cols)
+                .is_none(),
             sample: Workload::prepare(runner, grid, sample_rows, sample)?,
             unstepped_sample: Workload::prepare(runner, grid, sample_rows, unstepped_sample)?,
             unstepped_job: Workload::prepare(runner, grid, rows, unstepped_job)?,
@@ -112,9 +118,15 @@ impl Prediction {
     }
 
     fn add_up(&self, sample: &TimedRun, unstepped_sample: &TimedRun, unstepped_job: &TimedRun) -> TimedRun {
-        let coordinator =
-            (coordinator_seconds(unstepped_job) - coordinator_seconds(unstepped_sample)).max(0.0);
-        let phases = sample.report.as_ref().map(|report| report.seconds).unwrap_or_default();
+        let phases = phases_of(sample);
+        let mut coordinator = coordinator_seconds(unstepped_job) - coordinator_seconds(unstepped_sample);
+        if self.has_uneven_rows {
+            // Those two runs wrote the starting grid. The sample shows how much longer or shorter the result takes.
+            let other_samples = self.workers as f64 / self.timed_bands as f64 - 1.0;
+            coordinator += other_samples * (phases.write - phases_of(unstepped_sample).write);
+        }
+        // Noise may make a small difference negative.
+        coordinator = coordinator.max(0.0);
         let parts = PredictedParts {
             workers: self.workers,
             timed_bands: self.timed_bands,
@@ -132,6 +144,10 @@ impl Prediction {
             ..TimedRun::default()
         }
     }
+}
+
+fn phases_of(run: &TimedRun) -> Phases {
+    run.report.as_ref().map(|report| report.seconds).unwrap_or_default()
 }
 
 fn coordinator_seconds(run: &TimedRun) -> f64 {
