@@ -5,7 +5,7 @@
 //! environment          words                 standard input
 //! ```
 //!
-//! Whatever else a shell would act on is refused. Otherwise the program would get a `>` or a `|` as an argument.
+//! A shell's other operators and its variables are refused. Otherwise the program would get a `>` or a `|` as an argument.
 
 use sim_io::text::Text;
 use sim_model::{Error, Result, refuse};
@@ -68,7 +68,21 @@ impl CommandLine {
 }
 
 fn split(option: &str, command: &str) -> Result<Vec<String>> {
-    shell_words::split(command).map_err(|error| Error::refused(error).about(option))
+    shell_words::split(&with_home_folder(command)).map_err(|error| Error::refused(error).about(option))
+}
+
+/// Replaces the `~` of each unquoted word such as `~/life`, as a shell would.
+fn with_home_folder(command: &str) -> String {
+    let Some(home) = std::env::home_dir() else { return command.to_owned() };
+    let mut expanded = command.to_owned();
+    // We go from the end, so that the earlier offsets stay right.
+    for (at, _) in unquoted_characters(command).into_iter().rev() {
+        let starts_a_word = at == 0 || command[..at].ends_with(char::is_whitespace);
+        if starts_a_word && command[at..].starts_with("~/") {
+            expanded.replace_range(at..at + 1, &shell_words::quote(&home.to_string_lossy()));
+        }
+    }
+    expanded
 }
 
 /// Splits a `command` that has a `<` at the offset `at`, and leaves out that sign and the `{input}` after it.
@@ -87,7 +101,7 @@ fn find_redirection(text: Text, command: &str) -> Result<Option<usize>> {
     let mut redirection = None;
     for (at, character) in unquoted_characters(command) {
         match character {
-            '<' if redirection.is_none() => redirection = Some(at),
+            '<' if redirection.is_none() && !ends_in_a_number(&command[..at]) => redirection = Some(at),
             '<' | '>' | '|' | '&' | ';' | '(' | ')' | '`' => {
                 return Err(refuse_operator(text, at, character));
             }
@@ -96,6 +110,11 @@ fn find_redirection(text: Text, command: &str) -> Result<Option<usize>> {
         }
     }
     Ok(redirection)
+}
+
+/// To a shell, a number just before a `<` is part of that operator, and no argument.
+fn ends_in_a_number(text: &str) -> bool {
+    text.rsplit(char::is_whitespace).next().is_some_and(|word| word.parse::<u32>().is_ok())
 }
 
 /// Whether a shell would replace a `$` that stands before `text`.
@@ -129,12 +148,12 @@ fn unquoted_characters(command: &str) -> Vec<(usize, char)> {
 fn refuse_operator(text: Text, at: usize, operator: char) -> Error {
     const USE_A_SCRIPT: &str = "put the commands in a script, and give 'sh run.sh {input} {output} {p}'";
     let remedy = match operator {
-        '<' => "only the input can be fed to the program, by one `< {input}`".to_owned(),
+        '<' => "only the input can be fed to the program, by one ` < {input}`".to_owned(),
         '>' => {
             "leave the redirection out: without {output}, what the program prints is its result".to_owned()
         }
         '|' => format!("feed the input with `< {{input}}`, or {USE_A_SCRIPT}"),
-        '$' | '`' => "write the value itself, or put the whole command in double quotes".to_owned(),
+        '$' | '`' => "write the value itself, or have your own shell fill it in by double quotes around the whole command".to_owned(),
         _ => format!("build the program beforehand, or {USE_A_SCRIPT}"),
     };
     let problem = format!("no shell runs the command, so this {operator} would not work");

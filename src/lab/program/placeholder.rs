@@ -38,9 +38,12 @@ enum Piece {
 impl Word {
     /// Finds the placeholders in `text`, and refuses an unknown one. `{{name}}` stands for the text `{name}`.
     pub fn parse(text: &str) -> Result<Word> {
-        let text = with_home_folder(text);
         let mut pieces = Vec::new();
-        let mut rest = text.as_str();
+        let mut rest = text;
+        // `./{program}` is how one runs a binary, but the program's path is absolute already.
+        if text.starts_with("./{program}") {
+            rest = &text["./".len()..];
+        }
         // No link in the run's folder can stand for the folder above, so such a path starts from the current folder.
         if let Some((option, path_below)) = text.split_once("../")
             && (option.is_empty() || option.ends_with('='))
@@ -64,7 +67,7 @@ impl Word {
             }
             follows_dollar = character == '$';
         }
-        Ok(Word { text, pieces })
+        Ok(Word { text: text.to_owned(), pieces })
     }
 
     pub fn has(&self, placeholder: Placeholder) -> bool {
@@ -111,14 +114,4 @@ fn name_between<'a>(text: &'a str, opening: &str, closing: &str) -> Option<(&'a 
 pub fn is_name(text: &str) -> bool {
     let starts_well = text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_');
     starts_well && text.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
-}
-
-/// Replaces the `~` of a word such as `~/life`, as a shell would.
-fn with_home_folder(text: &str) -> String {
-    if let Some(path_below) = text.strip_prefix("~/")
-        && let Some(home) = std::env::home_dir()
-    {
-        return format!("{}/{path_below}", home.display());
-    }
-    text.to_owned()
 }

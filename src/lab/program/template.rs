@@ -232,10 +232,14 @@ impl Template {
     /// Supervises `command`. If a student's program can't start, that is its own failure, and not the command's.
     fn supervise(&self, command: Command, limits: &ProgramLimits, sampling: Sampling) -> Result<Supervision> {
         let starts_with_students_program = self.line.words[0].has(Placeholder::Program);
+        let first_word = &self.line.words[0].text;
         match supervise(command, limits, sampling) {
             Err(error) if error.kind() == ErrorKind::Refused && starts_with_students_program => {
                 let outcome = ProgramOutcome::Failed(format!("didn't start: {error}"));
                 Ok(Supervision { outcome, timed_out: false, parallelism: Parallelism::None })
+            }
+            Err(error) if error.kind() == ErrorKind::Refused && is_bare_file_name(first_word) => {
+                Err(error.with_help(format!("write ./{}, as in a shell", printable(first_word))))
             }
             result => result,
         }
@@ -264,4 +268,9 @@ impl Template {
         }
         command
     }
+}
+
+/// Whether `word` names a file of the current folder, where no program is looked for.
+fn is_bare_file_name(word: &str) -> bool {
+    !word.contains('/') && Path::new(word).is_file()
 }

@@ -4,9 +4,10 @@
 
 use super::flag::Flag;
 use super::row::ScaleRow;
+use super::timing::{TimeKind, speedup};
 
 /// The busy cores have grown if they gain this share of the cores that the added workers could use.
-const LEAST_GAIN: f64 = 0.2;
+const LEAST_GAIN: f64 = 0.1;
 /// Work that we can't see, as in a container, keeps no core busy either. But then the speed-up is at least this.
 const CLEAR_SPEEDUP: f64 = 1.3;
 
@@ -14,20 +15,19 @@ const CLEAR_SPEEDUP: f64 = 1.3;
 /// It is `None` if the two rows can't tell.
 fn keeps_no_more_cores_busy(fewer: &ScaleRow, more: &ScaleRow) -> Option<bool> {
     let usable_cores = more.workers.min(more.experiment.cores?);
-    let is_doubtful = |row: &ScaleRow| row.is(Flag::Short) || row.is(Flag::Busy);
-    if more.setting.series.is_sim()
-        || usable_cores <= fewer.workers
-        || is_doubtful(fewer)
-        || is_doubtful(more)
-    {
+    if more.setting.series.is_sim() || usable_cores <= fewer.workers {
         return None;
     }
     // A jump from 1 worker to 16 needs no larger gain than one from 1 to 2.
     let added_cores = (usable_cores - fewer.workers).min(fewer.workers);
     let gain = more.busy_cores? - fewer.busy_cores?;
-    let speedup =
-        fewer.whole?.median / more.whole?.median * more.experiment.growth(more.setting, fewer.setting);
-    Some(gain < LEAST_GAIN * added_cores as f64 && speedup < CLEAR_SPEEDUP)
+    let speedup = speedup(TimeKind::WholeRun, more.experiment, more.setting, fewer.setting)?;
+    if gain >= LEAST_GAIN * added_cores as f64 || speedup >= CLEAR_SPEEDUP {
+        return Some(false);
+    }
+    // A lack of gain may be the fault of start-up, or of other programs that took the cores.
+    let is_doubtful = |row: &ScaleRow| row.is(Flag::Short) || row.is(Flag::Busy);
+    if is_doubtful(fewer) || is_doubtful(more) { None } else { Some(true) }
 }
 
 /// Where in a series more workers stop keeping more cores busy.
@@ -55,7 +55,7 @@ impl<'a> Plateau<'a> {
 
     /// Whether the program never kept more than about one core busy.
     pub fn is_serial(&self) -> bool {
-        self.start.workers == 1 && !self.starts_with_extra_cores()
+        self.start.busy_cores.is_some_and(|cores| cores < 1.0 + LEAST_GAIN)
     }
 
     /// Whether the program used clearly more cores than it was asked to.
@@ -65,9 +65,10 @@ impl<'a> Plateau<'a> {
 
     pub fn describe(&self) -> String {
         let figure =
-            |row: &ScaleRow| format!("{:.1} at -p {}", row.busy_cores.unwrap_or_default(), row.workers);
+            |row: &ScaleRow| format!("{:.2} at -p {}", row.busy_cores.unwrap_or_default(), row.workers);
+        let how_many = if self.is_serial() { "no" } else { "hardly any" };
         let fact = format!(
-            "More workers kept no more cores busy: {}, and {}.",
+            "More workers kept {how_many} more cores busy: {}, and {}.",
             figure(self.start),
             figure(self.end)
         );

@@ -14,37 +14,41 @@ use crate::table::significant;
 
 /// A smaller share of the efficiency is no loss that needs explaining.
 const SMALLEST_LOSS: f64 = 0.03;
+/// Python, Java or `mpirun` may take a good part of so many seconds just to start.
+const BRIEF_SECONDS: f64 = 1.0;
 
 /// The sentences on the `rows` of one series. `fit_in_words` is one of them, if there is any speed-up to fit.
 pub fn conclusion(rows: &[ScaleRow], fit_in_words: String) -> String {
-    let ScaleRow { experiment, setting, .. } = rows[0];
+    let setting = rows[0].setting;
     let timed_rows: Vec<&ScaleRow> =
         rows.iter().filter(|row| row.whole.is_some() && !row.setting.predicted).collect();
     if setting.series.is_serial() || timed_rows.is_empty() {
         return String::new();
     }
     let Some(baseline) = timed_rows.iter().find(|row| row.is_baseline()) else {
-        return format!(
-            "It has no time at the baseline, -p {}, and so no relative speed-ups.",
-            experiment.baseline
-        );
+        return "It has no time at the baseline, and so no relative speed-ups.".into();
     };
     if timed_rows.iter().all(|row| row.workers == baseline.workers) {
         return "It was timed at only one number of workers, which says nothing of how it scales.".into();
     }
 
-    let plateau = Plateau::find(rows);
-    if let Some(plateau) = &plateau
-        && plateau.is_serial()
-    {
-        return plateau.describe();
-    }
     let mut sentences = Vec::new();
-    if let Some(largest) = rows.iter().rfind(|row| row.is_fitted() && row.ratio > 1.0) {
-        sentences.extend(Comparison { baseline, row: largest }.sentences());
+    match Plateau::find(rows) {
+        Some(plateau) if plateau.is_serial() => sentences.push(plateau.describe()),
+        plateau => {
+            if let Some(largest) = rows.iter().rfind(|row| row.is_fitted() && row.ratio > 1.0) {
+                sentences.extend(Comparison { baseline, row: largest }.sentences());
+            }
+            sentences.extend(plateau.map(|plateau| plateau.describe()));
+            sentences.push(fit_in_words);
+        }
     }
-    sentences.extend(plateau.map(|plateau| plateau.describe()));
-    sentences.push(fit_in_words);
+    let is_brief =
+        baseline.whole.is_some_and(|timing| (SHORT_SECONDS..BRIEF_SECONDS).contains(&timing.median));
+    if is_brief && !setting.series.is_sim() {
+        sentences
+            .push("Runs of under a second may be mostly start-up, so try a larger job to be sure.".into());
+    }
     sentences.join(" ")
 }
 
@@ -58,8 +62,15 @@ impl Comparison<'_> {
     /// Gives the efficiency, and says what limits it.
     fn sentences(&self) -> Vec<String> {
         let efficiency = self.row.whole.and_then(|timing| timing.efficiency).unwrap_or_default();
-        let mut sentences =
-            vec![format!("At {} workers the efficiency is {:.0}%.", self.row.workers, 100.0 * efficiency)];
+        let compared = match self.baseline.workers {
+            1 => String::new(),
+            workers => format!(", compared with {workers}"),
+        };
+        let mut sentences = vec![format!(
+            "At {} workers the efficiency is {:.0}%{compared}.",
+            self.row.workers,
+            100.0 * efficiency
+        )];
         if let Some(doubt) = self.doubt() {
             sentences.push(doubt.into());
             return sentences;
@@ -103,7 +114,8 @@ impl Comparison<'_> {
     /// What the CPU times say of the user's program: whether cores stood idle, and whether the work grew.
     fn use_of_cores(&self) -> Option<String> {
         let growth = self.row.experiment.growth(self.row.setting, self.baseline.setting);
-        let work = self.row.cpu_seconds? / self.baseline.cpu_seconds? / growth;
+        let baseline_seconds = self.baseline.cpu_seconds.filter(|&seconds| seconds > 0.0)?;
+        let work = self.row.cpu_seconds? / baseline_seconds / growth;
         Some(format!(
             "They kept {:.1} cores busy, and the same work took {work:.2} times the CPU time of -p {}.",
             self.row.busy_cores?, self.baseline.workers

@@ -54,7 +54,10 @@ fn cells(row: &ScaleRow) -> TableRow {
         ("flags", TableCell::text(row.flag_names())),
         ("schedule", optional_text(&series.schedule)),
         ("pin", TableCell::text(is_pinned.to_string())),
-        ("baseline", TableCell::count(experiment.baseline)),
+        (
+            "baseline",
+            TableCell::count(row.baseline().map_or(experiment.baseline, |baseline| baseline.processes)),
+        ),
         ("other_cpus", number(row.other_cpus)),
         ("experiment", optional_text(&experiment.name)),
         ("machine", optional_text(&experiment.machine())),

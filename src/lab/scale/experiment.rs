@@ -186,12 +186,16 @@ impl Experiment {
     }
 
     /// The setting that the relative speed-ups of `series` are measured from. A serial program has none.
+    ///
+    /// In timings from elsewhere, a series may lack the baseline's count. It is then measured from its smallest.
     pub(super) fn baseline_of(&self, series: &ScaleSeries) -> Option<&ScaleSetting> {
-        self.settings.iter().find(|setting| setting.series == *series && self.is_baseline(setting))
-    }
-
-    pub(super) fn is_baseline(&self, setting: &ScaleSetting) -> bool {
-        setting.processes == self.baseline && !setting.predicted && !setting.series.is_serial()
+        if series.is_serial() {
+            return None;
+        }
+        let mut measured =
+            self.settings.iter().filter(|setting| setting.series == *series && !setting.predicted);
+        let at_baseline = measured.clone().find(|setting| setting.processes == self.baseline);
+        at_baseline.or_else(|| measured.next())
     }
 
     /// The setting that the absolute speed-ups of `series` are measured from. `sim` has none, since it is no

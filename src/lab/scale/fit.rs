@@ -8,10 +8,14 @@ use super::flag::{Flag, SHORT_SECONDS};
 use super::row::ScaleRow;
 use super::series::ScaleSeries;
 use super::statistics::{MeasuredSpeedup, amdahl_fraction, gustafson_fraction};
-use super::timing::TimeKind;
+use super::timing::{TimeKind, Timing};
+use crate::table::significant;
 
-/// A law that misses a measured speed-up by more than this share doesn't describe the series.
+/// A law that misses a measured speed-up by more than this share doesn't describe the series. Nor can times with
+/// a larger spread bear a fit.
 const LARGEST_MISS: f64 = 0.15;
+/// A smaller speed-up is none.
+const LEAST_SPEEDUP: f64 = 1.1;
 
 /// A law that gives the speed-up from the number of workers and the serial fraction of the work.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
@@ -56,13 +60,24 @@ impl Law {
         if rows.iter().any(|row| row.is(Flag::NotParallel)) {
             return Err("There is no fit: it hardly ran in parallel.".into());
         }
-        if fraction >= 1.0 {
-            return Err(format!("More workers made it no faster, so {self}'s law has nothing to fit."));
+        let timings: Vec<Timing> = rows.iter().filter_map(|row| row.timing(kind)).collect();
+        if timings.iter().any(|timing| timing.spread().is_some_and(|spread| spread > LARGEST_MISS)) {
+            return Err("There is no fit: the times are too noisy.".into());
         }
-        if fraction < 0.0 {
+        // The fewest workers come first, and they may be fewer than the baseline's.
+        let speedups: Vec<f64> = timings.iter().filter_map(|timing| timing.speedup).collect();
+        if speedups.iter().all(|speedup| speedup / speedups[0] < LEAST_SPEEDUP) {
             return Err(format!(
-                "It did better than ideal scaling, which no serial fraction in {self}'s law explains."
+                "More workers made it hardly any faster, so {self}'s law has nothing to fit."
             ));
+        }
+        let is_near_ideal =
+            |timing: &Timing| timing.efficiency.is_some_and(|share| share > 1.0 - LARGEST_MISS);
+        if fraction < 0.0 && timings.iter().all(is_near_ideal) {
+            return Err("It scaled about ideally or better, so no serial fraction shows.".into());
+        }
+        if !(0.0..=1.0).contains(&fraction) {
+            return Err(format!("The times don't follow {self}'s law: no serial fraction fits them."));
         }
         for row in rows.iter().rev() {
             let Some(MeasuredSpeedup { ratio, speedup }) = measured_speedup(row, kind) else { continue };
@@ -76,6 +91,23 @@ impl Law {
             }
         }
         Ok(fraction)
+    }
+
+    /// A sentence on a serial `fraction`, which is a share of the time on the baseline's workers.
+    fn describe_fit(self, fraction: f64, stepping_fraction: Option<f64>, baseline_workers: usize) -> String {
+        let mut sentence = format!("{self}'s law fits a serial fraction of {fraction:.3}");
+        if let Some(stepping) = stepping_fraction {
+            sentence += &format!(" ({stepping:.3} for stepping alone)");
+        }
+        if baseline_workers > 1 {
+            sentence += &format!(" of the time on {baseline_workers} workers");
+            if self == Law::Amdahl {
+                // On one worker, the parallel part would take so many times as long.
+                let on_one_worker = fraction / (fraction + baseline_workers as f64 * (1.0 - fraction));
+                sentence += &format!(", which would be {} of the time on one", significant(on_one_worker, 2));
+            }
+        }
+        sentence + "."
     }
 }
 
@@ -107,14 +139,12 @@ impl<'a> Fit<'a> {
         let model = if experiment.weak { Law::Gustafson } else { Law::Amdahl };
         let supported_fit = model.supported_fit(&fitted_rows, TimeKind::WholeRun);
 
-        let fit_in_words = match (&supported_fit, model.supported_fit(&fitted_rows, TimeKind::Stepping)) {
-            (Ok(whole), Ok(stepping)) => {
-                format!(
-                    "{model}'s law fits a serial fraction of {whole:.3} ({stepping:.3} for stepping alone)."
-                )
+        let fit_in_words = match &supported_fit {
+            Ok(fraction) => {
+                let stepping_fraction = model.supported_fit(&fitted_rows, TimeKind::Stepping).ok();
+                model.describe_fit(*fraction, stepping_fraction, rows[0].baseline_workers)
             }
-            (Ok(whole), Err(_)) => format!("{model}'s law fits a serial fraction of {whole:.3}."),
-            (Err(reason), _) => reason.clone(),
+            Err(reason) => reason.clone(),
         };
         Fit {
             series: &setting.series,

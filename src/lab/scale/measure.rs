@@ -102,7 +102,7 @@ impl PreparedPlan<'_> {
                         setting.give_up(reason);
                     }
                     JudgedRun::Broken(error) => {
-                        setting.give_up(error.to_string());
+                        setting.give_up(format!("{error:#}"));
                         first_error.get_or_insert(error.about(&place));
                     }
                 }

@@ -96,6 +96,12 @@ impl Summary<'_> {
     /// Explains the columns and the flags that occur, where they need it.
     fn explanations(&self) -> Vec<String> {
         let mut lines = Vec::new();
+        if self.experiments().any(|experiment| experiment.weak) {
+            lines.push(
+                "weak scaling: each speed-up is the ratio of the times, multiplied by the growth of the job"
+                    .into(),
+            );
+        }
         if self.has_absolute_speedups() {
             lines.push(
                 "relative speed-up: over the same program at the baseline; the efficiency goes by this"

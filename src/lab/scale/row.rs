@@ -19,6 +19,9 @@ pub struct ScaleRow<'a> {
     pub setting: &'a ScaleSetting,
     /// How many workers really ran.
     pub workers: usize,
+    /// How many ran in the setting that its speed-ups are measured from.
+    #[serde(skip)]
+    pub baseline_workers: usize,
     /// The workers as a multiple of the baseline's. It takes the place of the textbook's `p` in every
     /// formula.
     #[serde(skip)]
@@ -50,7 +53,7 @@ impl<'a> ScaleRow<'a> {
         let workers = setting.workers();
         let baseline_workers = match experiment.baseline_of(&setting.series) {
             Some(baseline) => baseline.workers(),
-            None => experiment.baseline,
+            None => workers,
         };
         let ratio = workers as f64 / baseline_workers as f64;
         let whole = Timing::of(TimeKind::WholeRun, experiment, setting, ratio);
@@ -60,6 +63,7 @@ impl<'a> ScaleRow<'a> {
             experiment,
             setting,
             workers,
+            baseline_workers,
             ratio,
             whole,
             stepping: Timing::of(TimeKind::Stepping, experiment, setting, ratio),
@@ -106,7 +110,16 @@ impl<'a> ScaleRow<'a> {
     }
 
     pub fn is_baseline(&self) -> bool {
-        self.experiment.is_baseline(self.setting)
+        self.baseline().is_some_and(|baseline| std::ptr::eq(baseline, self.setting))
+    }
+
+    pub fn baseline(&self) -> Option<&'a ScaleSetting> {
+        self.experiment.baseline_of(&self.setting.series)
+    }
+
+    /// The efficiency that people see. With fewer workers than the baseline, a large one would be no praise.
+    pub fn shown_efficiency(&self, kind: TimeKind) -> Option<f64> {
+        if self.ratio < 1.0 { None } else { self.timing(kind)?.efficiency }
     }
 
     /// Whether a law may be fitted to it: its time was measured, with a CPU for each worker.

@@ -19,7 +19,7 @@ use super::plan::UsersProgram;
 use super::series::ScaleSeries;
 use super::workload::Workload;
 use crate::check::Verdict;
-use crate::program::{self, ProgramOutcome, Sampling, Task, Template, Usage};
+use crate::program::{self, Placeholder, ProgramOutcome, Sampling, Task, Template, Usage};
 use crate::workdir::Workdir;
 
 /// A run whose result has been checked.
@@ -123,16 +123,21 @@ impl Runner<'_> {
             ProgramOutcome::Failed(how) => return Ok(JudgedRun::Wrong(format!("the program {how}"))),
         };
         let run = Box::new(timed_run(usage, load_meter));
-        if let Some(fault) = self.fault_in(task.output, workload)? {
+        if let Some(fault) = self.fault_in(task.output, template, workload)? {
             return Ok(JudgedRun::Wrong(fault + &observed.last_words));
         }
         Ok(JudgedRun::Right { run, usage: if series.has_launcher() { None } else { Some(usage) } })
     }
 
     /// Says what is wrong with another program's `output`, which may lay the right cells out in other bytes.
-    fn fault_in(&self, output: &Path, workload: &Workload) -> Result<Option<String>> {
-        if !output.exists() {
-            return Ok(Some("it wrote no output".into()));
+    fn fault_in(&self, output: &Path, template: &Template, workload: &Workload) -> Result<Option<String>> {
+        if !fs::metadata(output).is_ok_and(|file| file.len() > 0) {
+            let fault = if template.has(Placeholder::Output) {
+                "it wrote no output"
+            } else {
+                "it printed nothing, and without {output} in the command, what it prints is its result"
+            };
+            return Ok(Some(fault.into()));
         }
         if workload.has_right_bytes(output) {
             return Ok(None);

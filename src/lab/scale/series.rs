@@ -74,17 +74,22 @@ impl ScaleSeries {
 
     /// Whether a launcher starts its processes. They may then be on other machines, where we can't see them.
     pub(super) fn has_launcher(&self) -> bool {
-        self.command_has_one_of(&LAUNCHERS)
+        let command = self.command.as_deref().unwrap_or_default();
+        for word in command.split([' ', '\'', '"']) {
+            // This finds `mpiexec` in `/usr/bin/mpiexec.hydra`.
+            let file_name = word.rsplit('/').next().unwrap_or_default();
+            let start_of_name = file_name.split(['.', '-', '_']).next().unwrap_or_default();
+            if LAUNCHERS.contains(&start_of_name) {
+                return true;
+            }
+        }
+        false
     }
 
     /// Whether a launcher also finds each process a CPU. Then this machine's CPUs and load say nothing about it.
     pub(super) fn is_placed_by_launcher(&self) -> bool {
-        self.has_launcher() && !self.command_has_one_of(&CPU_SHARING_OPTIONS)
-    }
-
-    fn command_has_one_of(&self, names: &[&str]) -> bool {
         let command = self.command.as_deref().unwrap_or_default().to_ascii_lowercase();
-        command.split(|letter: char| !letter.is_alphanumeric()).any(|word| names.contains(&word))
+        self.has_launcher() && !CPU_SHARING_OPTIONS.iter().any(|option| command.contains(option))
     }
 
     /// Each property as a label would give it, in the order of a label.

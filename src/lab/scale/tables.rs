@@ -57,7 +57,8 @@ impl Summary<'_> {
             return None;
         }
         let other_cpus = if row.is(Flag::Busy) { row.other_cpus } else { None };
-        let mut cells = self.timing_cells(row, TimeKind::WholeRun);
+        let mut cells = vec![("runs", TableCell::count(row.setting.runs.len()))];
+        cells.extend(self.timing_cells(row, TimeKind::WholeRun));
         cells.push(("other CPUs", TableCell::decimal(other_cpus, 1)));
         cells.push(("flags", TableCell::text(row.flag_names())));
         Some(cells)
@@ -74,10 +75,14 @@ impl Summary<'_> {
         let timing = row.timing(kind);
         let rate = timing.and_then(|timing| timing.cell_updates_per_second);
         // With one count, every speed-up is 1 by definition.
-        let relative = if self.has_relative_speedups() { timing } else { None };
-        // Too few CPUs would pass for a serial part.
-        let karp_flatt =
-            if row.is(Flag::Oversubscribed) { None } else { timing.and_then(|timing| timing.karp_flatt) };
+        let (speedup, efficiency) = if self.has_relative_speedups() {
+            (timing.and_then(|timing| timing.speedup), row.shown_efficiency(kind))
+        } else {
+            (None, None)
+        };
+        // Too few CPUs would pass for a serial part. The metric comes from Amdahl's law, which is for strong scaling.
+        let has_karp_flatt = !row.is(Flag::Oversubscribed) && !row.experiment.weak && row.ratio > 1.0;
+        let karp_flatt = if has_karp_flatt { timing.and_then(|timing| timing.karp_flatt) } else { None };
         let has_absolute = self.has_absolute_speedups();
         let speedup_heading = if has_absolute { "relative speed-up" } else { "speed-up" };
         let absolute = if has_absolute { row.absolute_speedup } else { None };
@@ -85,9 +90,9 @@ impl Summary<'_> {
             ("median s", TableCell::significant(timing.map(|timing| timing.median), DIGITS)),
             ("spread", TableCell::percent(timing.and_then(|timing| timing.spread()))),
             ("Gcell/s", TableCell::significant(rate.map(|rate| rate / 1e9), DIGITS)),
-            (speedup_heading, TableCell::significant(relative.and_then(|timing| timing.speedup), DIGITS)),
+            (speedup_heading, TableCell::significant(speedup, DIGITS)),
             ("absolute speed-up", TableCell::significant(absolute, DIGITS)),
-            ("efficiency", TableCell::percent(relative.and_then(|timing| timing.efficiency))),
+            ("efficiency", TableCell::percent(efficiency)),
             ("Karp-Flatt", TableCell::decimal(karp_flatt, 3)),
         ]
     }

@@ -43,9 +43,9 @@ fn what_is_quoted_reaches_the_program_as_it_is() {
     let sandbox = Sandbox::with_input("oO\n");
     let log = sandbox.path("log");
     sandbox.write("home folder/mine", format!("printf '[%s]' \"$@\" > {}; cat", log.display()));
-    let words = r#"'a|b' "c > $d" \; 'it'\''s<' {{x}} {{p}} {} {3} '${HOME}' 5$"#;
+    let words = r#"'a|b' "c > $d" \; 'it'\''s<' {{x}} {{p}} {} {3} '${HOME}' 5$ '~/x' a~/"#;
     with_command(&sandbox, "check -i in -g 0", &format!("sh ~/mine {words} < {{input}}")).ok();
-    assert_eq!(sandbox.read("log"), "[a|b][c > $d][;][it's<][{x}][{p}][{}][{3}][${HOME}][5$]");
+    assert_eq!(sandbox.read("log"), "[a|b][c > $d][;][it's<][{x}][{p}][{}][{3}][${HOME}][5$][~/x][a~/]");
 }
 
 #[test]
@@ -63,6 +63,7 @@ fn what_only_a_shell_could_do_is_refused_with_its_place_and_a_remedy() {
         ("{input} `nproc`", ["this `", "write the value itself"]),
         ("{input} < in", ["this <", "only the input can be fed"]),
         ("<< {input}", ["this <", "only the input can be fed"]),
+        ("0< {input}", ["this <", "only the input can be fed"]),
         ("{input} <", ["this <", "only the input can be fed"]),
         ("{input} {threads}", ["{threads} is no placeholder", "{p}, {generations}, {rows}, {cols}"]),
         ("{input} -n={P}", ["{P} is no placeholder", "write {{P}}"]),
@@ -91,4 +92,10 @@ fn several_counts_need_a_command_that_is_told_them() {
     }
     // The baseline is a count too.
     with_command(&sandbox, "scale -p 2", "sh mine {input}").refuses(&["has no {p}", "--serial"]);
+}
+
+#[test]
+fn a_students_binary_may_be_run_with_a_leading_dot() {
+    let sandbox = Sandbox::with_ox_grid(5, 7);
+    sandbox.shell("ln -s $SIM mine; $SIM grade mine -i in --command './{program} -i {input} -o -'").ok();
 }

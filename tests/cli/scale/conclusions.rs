@@ -107,8 +107,10 @@ fn a_fit_is_shown_only_if_the_times_bear_it() {
         (&[9.0][..], "only one number of workers"),
         (&[9.0, 6.0], "it takes three counts"),
         (&[0.009, 0.006, 0.005], "too short"),
-        (&[9.0, 10.0, 11.0], "no faster"),
-        (&[9.0, 4.0, 2.0], "better than ideal"),
+        (&[9.0, 10.0, 11.0], "hardly any faster"),
+        (&[9.0, 8.8, 8.6], "hardly any faster"),
+        (&[9.0, 50.0, 3.0], "no serial fraction fits"),
+        (&[9.0, 4.0, 2.0], "ideally or better"),
         (&[9.0, 4.5, 3.0, 8.0], "don't follow Amdahl's law"),
     ] {
         let stored = with_times(seconds);
@@ -117,6 +119,23 @@ fn a_fit_is_shown_only_if_the_times_bear_it() {
         assert!(!figure.contains("f = ") && !figure.contains("Amdahl"), "{seconds:?}");
         assert_eq!(reloaded(&stored, "")["fits"][0]["supported"], false);
     }
+}
+
+#[test]
+fn noisy_times_bear_no_fit() {
+    let mut stored = with_times(&[9.0, 6.0, 5.0]);
+    stored["settings"][1]["runs"] = json!([{"seconds": 3.0}, {"seconds": 9.0}]);
+    let (report, figure) = report_and_figure(&stored);
+    assert!(report.contains("too noisy") && !figure.contains("f = "), "{report}");
+}
+
+#[test]
+fn a_fit_from_several_workers_says_what_its_fraction_is_of() {
+    // A tenth of the time on one worker is serial.
+    let sandbox = Sandbox::with_input("processes,seconds\n9,2\n18,1.5\n36,1.25\n");
+    let report = sandbox.sim("scale --load in --plot p.svg").ok();
+    assert_has(&report, &["0.500 of the time on 9 workers, which would be 0.10 of the time on one"]);
+    assert_has(&sandbox.read("p.svg"), &["measured from 9 workers"]);
 }
 
 #[test]
@@ -139,5 +158,5 @@ fn nothing_is_measured_from_a_missing_or_lonely_baseline() {
 #[test]
 fn times_that_differ_a_thousandfold_keep_their_digits_and_line_up() {
     let (report, _) = report_and_figure(&with_times(&[123.456, 0.99996, 0.0012345]));
-    assert_has(&report, &["\n 1  123  ", "\n 2    1.00  ", "\n 3    0.00123  "]);
+    assert_has(&report, &["\n 1     2  123  ", "\n 2     2    1.00  ", "\n 3     2    0.00123  "]);
 }

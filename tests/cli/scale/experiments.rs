@@ -16,7 +16,7 @@ fn the_figures_follow_from_the_runs_and_oversubscribed_settings_stay_out_of_the_
     let cpus = thread::available_parallelism().unwrap().get();
     let ran = sandbox
         .sim(&format!("scale --rows {} --cols 50 -p 2,1024 --runs 3 --json j --workdir work", cpus + 2));
-    ran.exits(0).prints(&["Strong scaling", "Stepping alone", "Karp-Flatt", "oversubscribed", "short"]);
+    ran.exits(0).prints(&["Strong scaling", "Stepping alone", "speed-up", "oversubscribed", "short"]);
     let json = sandbox.json("j");
     let settings = json["settings"].as_array().unwrap();
     // A grid can't have more workers than rows.
@@ -61,7 +61,7 @@ fn a_hostile_file_name_stays_text_in_every_export() {
     sandbox.write("=1+<b>|*x*&", "oO\nxX\n");
     sandbox.sim("scale -i '=1+<b>|*x*&' -p 2 --runs 1 --csv c --markdown m --plot p.svg").exits(0);
     assert_has(&sandbox.read("c"), &["input,program,", "\n'=1+<b>|*x*&,sim,shm,1,auto,2,2,2,2,100,1,"]);
-    assert_has(&sandbox.read("m"), &["=1+&lt;b&gt;\\|\\*x\\*&amp;", "| -p | median s |"]);
+    assert_has(&sandbox.read("m"), &["=1+&lt;b&gt;\\|\\*x\\*&amp;", "| -p | runs |"]);
     assert_has(&sandbox.read("p.svg"), &["=1+&lt;b&gt;|*x*&amp;", "ideal", "Efficiency", "waiting"]);
 }
 

@@ -45,8 +45,9 @@ fn a_csv_is_read_as_people_save_it() {
         TIMINGS.replace(',', "\t"),
         TIMINGS.replace(',', " , "),
         TIMINGS.replace(',', ";").replace('.', ","),
-        format!("sep=,\nMy runs, on Tuesday\n\n{TIMINGS},\n# the end\n"),
-        "\"Seconds\",node,Processes\n10,a,1\n6.5,\"b\nc\",2.0\n\"Seconds\",node,Processes\n4e0,,4\n5.5,a,2,\n".into(),
+        format!("sep=,\nMy runs, on Tuesday\n\n{TIMINGS},\n# the end, at last\n#8,3\n"),
+        "\"Seconds\",node,Processes\n10,a,1\n6.5,\"b,c\",2.0\n\"Seconds\",node,Processes\n4e0,,4\n5.5,a,2,\n"
+            .into(),
     ] {
         assert_eq!(loaded(&text), json!([["in", 1, 10.0], ["in", 2, 6.0], ["in", 4, 4.0]]), "{text}");
     }
@@ -58,16 +59,17 @@ fn a_csv_is_read_as_people_save_it() {
 
 #[test]
 fn runs_from_a_queue_may_start_at_several_processes_beside_a_serial_program() {
-    let sandbox =
-        Sandbox::with_input("program,processes,seconds\nmpi,4096,5\nserial,1,900\nmpi,16,60\nomp,32,40\n");
+    let sandbox = Sandbox::with_input(
+        "program,processes,seconds\nmpi,4096,5\nserial,1,900\nmpi,16,60\nomp,32,40\nomp,64,25\n",
+    );
     sandbox
         .sim("scale --load in --json j")
         .exits(0)
-        .prints(&["Baseline: -p 16", "omp: It has no time at the baseline"]);
+        .prints(&["Baseline: -p 16", "omp: At 64 workers the efficiency is 80%, compared with 32"]);
     let figures = |setting: &Value| json!([setting["whole"]["speedup"], setting["absolute_speedup"]]);
     assert_eq!(
         of_each_setting(&sandbox.json("j"), figures),
-        json!([[1.0, 15.0], [12.0, 180.0], [null, 1.0], [null, 22.5]])
+        json!([[1.0, 15.0], [12.0, 180.0], [null, 1.0], [1.0, 22.5], [1.6, 36.0]])
     );
 }
 
@@ -89,6 +91,7 @@ fn a_bad_csv_is_refused_with_its_line_and_cause() {
         ("2,0m3.2s", "`0m3.2s` is no number of seconds"),
         ("2,\"1,234\"", "`1,234` is no number of seconds"),
         ("2,1,5", "3 cells, and the header has 2"),
+        ("2,\"3\n4,5", "not closed on its line"),
         ("2,", "nothing under `seconds`"),
         ("2.5,3", "`2.5` is no number of processes"),
         ("0,3", "`0` is no number of processes"),
@@ -161,4 +164,22 @@ fn a_bad_export_of_hyperfine_is_refused_with_its_line_and_cause() {
         let result_a_line = export.to_string().replace("{\"command\"", "\n{\"command\"");
         Sandbox::with_input(result_a_line).sim("scale --load in").refuses(&["in, line 4", cause]);
     }
+}
+
+#[test]
+fn hyperfines_results_are_never_matched_by_guessing() {
+    let mut export = hyperfine_export();
+    export["results"].as_array_mut().unwrap().remove(2);
+    Sandbox::with_input(export.to_string())
+        .sim("scale --load in")
+        .refuses(&["in, line 1", "can't be matched"]);
+
+    let mut export = hyperfine_export();
+    for index in [0, 2, 4] {
+        export["results"][index]["command"] = "./serial".into();
+    }
+    Sandbox::with_input(export.to_string())
+        .sim("scale --load in")
+        .says(&["`./serial` reads the same at every count"])
+        .ok();
 }

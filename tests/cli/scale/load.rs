@@ -63,13 +63,18 @@ fn another_baseline_gives_other_figures() {
     );
     assert_near(&json["fits"][0]["serial_fraction"], 1.0 / 3.0);
     let sandbox = Sandbox::with_input(json.to_string());
+    let tables = sandbox.sim("scale --load in --baseline 8").ok();
+    assert!(
+        tables.contains("which would be 0.20 of the time on one") && !tables.contains("240%"),
+        "{tables}"
+    );
     sandbox.sim("scale --load in --baseline 4").refuses(&["no -p 4", "--baseline 1, 2 or 8"]);
 }
 
 #[test]
 fn cores_are_told_from_threads_and_ranks_may_be_on_other_nodes() {
     let flags_of = |command| flags(&experiment(command, &[1, 4, 8, 64]));
-    for command in ["mine {p}", "mpirun --oversubscribe -n {p} mine"] {
+    for command in ["mine {p}", "sh no-mpirun.sh {p}", "mpirun --oversubscribe -n {p} mine"] {
         assert_eq!(flags_of(command), json!([[], [], ["shared-cores"], ["oversubscribed"]]));
     }
     for command in ["mpirun -n {p} mine", "/usr/bin/mpiexec.hydra -n {p} mine", "sh -c 'srun -n {p} mine'"] {

@@ -84,6 +84,13 @@ fn a_mistyped_program_leaves_an_earlier_study_alone() {
         .sim("scale -i in --no-sim --json j --command './missing {input} {p}'")
         .refuses(&["can't run ./missing"]);
     assert_eq!(sandbox.read("j"), "earlier");
+
+    sandbox.write("mine", "");
+    sandbox.sim("scale -i in --no-sim --command 'mine {input} {p}'").refuses(&["write ./mine"]);
+    sandbox
+        .sim("scale -i in --no-sim --command 'sh mine {input} {p}'")
+        .exits(1)
+        .prints(&["without {output}"]);
 }
 
 #[test]

@@ -87,11 +87,11 @@ fn conclusion(stored: &Value) -> String {
 
 #[test]
 fn a_program_that_never_ran_in_parallel_is_told_from_one_that_scales_badly() {
-    let threads = with_busy_cores([10.0, 10.0, 9.9], [1.0, 1.0, 1.1]);
+    let threads = with_busy_cores([10.0, 10.0, 9.9], [1.0, 1.0, 1.05]);
     assert_eq!(flags(&threads), json!([[], ["not-parallel"], ["not-parallel"]]));
     assert_has(
         &conclusion(&threads),
-        &["no more cores busy: 1.0 at -p 1, and 1.1 at -p 4", "Python's threads"],
+        &["no more cores busy: 1.00 at -p 1, and 1.05 at -p 4", "Python's threads"],
     );
     assert_eq!(reloaded(&threads, "")["fits"][0]["supported"], false);
 
@@ -101,7 +101,7 @@ fn a_program_that_never_ran_in_parallel_is_told_from_one_that_scales_badly() {
 
     let two_at_most = with_busy_cores([10.0, 5.0, 5.0], [1.0, 2.0, 2.0]);
     assert_eq!(flags(&two_at_most), json!([[], [], []]));
-    assert_has(&conclusion(&two_at_most), &["no more cores busy: 2.0 at -p 2, and 2.0 at -p 4"]);
+    assert_has(&conclusion(&two_at_most), &["hardly any more cores busy: 2.00 at -p 2, and 2.00 at -p 4"]);
 
     assert_has(&conclusion(&with_busy_cores([3.0; 3], [3.9; 3])), &["more cores than workers", "heeds {p}"]);
 }
@@ -116,7 +116,22 @@ fn a_program_is_not_blamed_for_cores_that_it_could_not_have_had() {
     }
     let mostly_start_up = with_busy_cores([0.02; 3], [1.0; 3]);
     let in_a_container = with_busy_cores([10.0, 5.0, 3.0], [0.01; 3]);
-    for stored in [on_one_cpu, on_a_busy_machine, mostly_start_up, in_a_container] {
+    let partly_parallel = with_busy_cores([10.0, 8.5, 8.5], [1.0, 1.18, 1.3]);
+    let short_when_parallel = with_busy_cores([0.27, 0.27, 0.09], [1.0, 1.0, 3.0]);
+    for stored in
+        [on_one_cpu, on_a_busy_machine, mostly_start_up, in_a_container, partly_parallel, short_when_parallel]
+    {
         assert!(!conclusion(&stored).contains("no more cores"), "{}", conclusion(&stored));
     }
+}
+
+#[test]
+fn a_brief_run_may_be_mostly_start_up_and_the_baseline_may_have_several_workers() {
+    assert_has(
+        &conclusion(&with_busy_cores([0.3; 3], [1.0; 3])),
+        &["no more cores busy", "try a larger job"],
+    );
+    let mut from_two = with_busy_cores([10.0; 3], [1.0; 3]);
+    from_two["settings"].as_array_mut().unwrap().remove(0);
+    assert_eq!(flags(&from_two), json!([["not-parallel"], ["not-parallel"]]));
 }

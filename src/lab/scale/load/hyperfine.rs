@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
+use sim_io::format::Notices;
 use sim_io::text::Text;
 use sim_model::wording::{count, quoted};
 use sim_model::{Result, refuse};
@@ -43,7 +44,7 @@ pub fn is_its_export(text: Text) -> bool {
     fields.is_ok_and(|fields| fields.contains_key("results"))
 }
 
-pub fn parse(text: Text) -> Result<Experiment> {
+pub fn parse(text: Text, notices: &mut Notices) -> Result<Experiment> {
     let Export { results } = json::parse(text, "what hyperfine exports")?;
     if results.is_empty() {
         refuse!("{} has no results", text.name; help: "{HELP}");
@@ -58,6 +59,13 @@ pub fn parse(text: Text) -> Result<Experiment> {
         programs[*position].push((processes, benchmark));
         *position += 1;
     }
+    if let Some(incomplete) = programs.iter().find(|benchmarks| benchmarks.len() < results_so_far.len()) {
+        let (processes, benchmark) = incomplete[0];
+        let problem = format!(
+            "there are more results at {processes} than at another value, so the commands can't be matched"
+        );
+        return Err(text.error(json::offset_of(benchmark.times, text), problem, HELP));
+    }
 
     let mut names: Vec<String> = programs.iter().map(|benchmarks| shared_name(benchmarks)).collect();
     if !names.iter().all_unique() {
@@ -65,6 +73,13 @@ pub fn parse(text: Text) -> Result<Experiment> {
     }
     let mut runs = Vec::new();
     for (name, benchmarks) in names.iter().zip(&programs) {
+        if benchmarks.len() > 1 && !name.contains("{p}") {
+            notices.warnings.push(format!(
+                "{}: {} reads the same at every count; if it ignores the parameter, its rows all time one thing",
+                text.name,
+                quoted(name.as_bytes())
+            ));
+        }
         for &(processes, benchmark) in benchmarks {
             for seconds in benchmark.outcomes(text)? {
                 runs.push(ImportedRun { program: Some(name.clone()), processes, seconds });

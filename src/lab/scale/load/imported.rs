@@ -42,12 +42,10 @@ pub fn experiment(file_name: &str, runs: &[ImportedRun]) -> Experiment {
         let own_runs: Vec<&ImportedRun> = runs.iter().filter(|run| run.program == *program).collect();
         settings.extend(settings_of(program.as_ref().unwrap_or(&file_stem), &own_runs));
     }
-    Experiment {
-        complete: true,
-        baseline: baseline_of(&settings),
-        settings,
-        ..Experiment::unknown(file_name)
-    }
+    // A large job often can't run on one process, so the baseline needn't be 1.
+    let timed = settings.iter().filter(|setting| !setting.runs.is_empty() && !setting.series.is_serial());
+    let baseline = timed.map(|setting| setting.processes).min().unwrap_or(1);
+    Experiment { complete: true, baseline, settings, ..Experiment::unknown(file_name) }
 }
 
 /// A setting for each number of processes in the `runs` of one program.
@@ -65,20 +63,4 @@ fn settings_of(name: &str, runs: &[&ImportedRun]) -> Vec<ScaleSetting> {
         }
     }
     settings.into_values().collect()
-}
-
-/// The smallest count at which a program has a time. A large job often can't run on one process, so that needn't be 1.
-///
-/// A program with only one count has no speed-up anyway, and doesn't decide this unless all are like that.
-fn baseline_of(settings: &[ScaleSetting]) -> usize {
-    let timed: Vec<&ScaleSetting> =
-        settings.iter().filter(|setting| !setting.runs.is_empty() && !setting.series.is_serial()).collect();
-    let mut smallest_counts = Vec::new();
-    for series in timed.chunk_by(|left, right| left.series == right.series) {
-        if series.len() > 1 {
-            smallest_counts.push(series[0].processes);
-        }
-    }
-    let smallest_of_all = timed.iter().map(|setting| setting.processes).min().unwrap_or(1);
-    smallest_counts.into_iter().min().unwrap_or(smallest_of_all)
 }

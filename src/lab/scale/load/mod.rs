@@ -60,7 +60,7 @@ pub fn load(paths: &[PathBuf], options: LoadOptions, notices: &mut Notices) -> R
 fn parse(text: Text, notices: &mut Notices) -> Result<Vec<Experiment>> {
     match text.bytes.trim_ascii_start().first() {
         None => refuse!("{} is empty", text.name; help: "{HELP}"),
-        Some(b'{') if hyperfine::is_its_export(text) => Ok(vec![hyperfine::parse(text)?]),
+        Some(b'{') if hyperfine::is_its_export(text) => Ok(vec![hyperfine::parse(text, notices)?]),
         Some(b'{' | b'[') => saved::parse(text),
         Some(_) => Ok(vec![spreadsheet::parse(text, notices)?]),
     }

@@ -68,6 +68,9 @@ fn fault_in(setting: &ScaleSetting) -> Option<String> {
         if let Some(seconds) = times.find(|seconds| !POSSIBLE_SECONDS.contains(seconds)) {
             return Some(format!("has a run of {seconds:?} seconds"));
         }
+        if let Some(seconds) = run.cpu_seconds.filter(|&seconds| seconds < 0.0) {
+            return Some(format!("has a run of {seconds:?} CPU seconds"));
+        }
         let has_empty_report = run.report.as_ref().is_some_and(|report| report.workers.is_empty());
         if has_empty_report || run.parts.is_some_and(|parts| parts.workers == 0) {
             return Some("has a run with no workers".into());

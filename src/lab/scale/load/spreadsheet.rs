@@ -36,9 +36,7 @@ pub fn parse(text: Text, notices: &mut Notices) -> Result<Experiment> {
     let header = Header::find(text)?;
     let mut runs = Vec::new();
     for cells in rows_of(&text.bytes[header.at..], header.separator) {
-        // A program's name may start with a `#` too.
-        let may_be_a_name = header.program == Some(0) && cells.len() == header.names.len();
-        let is_comment = cells.as_slice().starts_with(b"#") && !may_be_a_name;
+        let is_comment = cells.as_slice().starts_with(b"#") && !has_line_break(&cells);
         // Files that were joined by `cat` repeat their header.
         if is_comment || cells.iter().all(<[u8]>::is_empty) || cells == header.names {
             continue;
@@ -58,7 +56,7 @@ pub fn parse(text: Text, notices: &mut Notices) -> Result<Experiment> {
         return Err(text.error(header.at, "there is no row under this header", ROW_HELP));
     }
     if let Some(columns) = header.other_columns() {
-        notices.notes.push(format!(
+        notices.warnings.push(format!(
             "{}: {columns} ignored, so rows that differ only there count as runs of one setting",
             text.name
         ));
@@ -72,6 +70,11 @@ fn rows_of(bytes: &[u8], separator: u8) -> impl Iterator<Item = ByteRecord> {
     builder.has_headers(false).flexible(true).delimiter(separator).trim(Trim::All);
     // With rows of any length, and bytes that are in memory, no row can fail.
     builder.from_reader(bytes).into_byte_records().flatten()
+}
+
+/// A quote that isn't closed takes the next lines into its cell.
+fn has_line_break(cells: &ByteRecord) -> bool {
+    cells.as_slice().contains(&b'\n') || cells.as_slice().contains(&b'\r')
 }
 
 impl Header {
@@ -97,6 +100,9 @@ impl Header {
 
     /// Reads the `cells` of one row. The error says what is wrong with them.
     fn run_in(&self, cells: &ByteRecord) -> std::result::Result<ImportedRun, String> {
+        if has_line_break(cells) {
+            return Err("a quote in this row is not closed on its line".into());
+        }
         if cells.iter().skip(self.names.len()).any(|cell| !cell.is_empty()) {
             return Err(format!(
                 "this row has {}, and the header has {}",

@@ -1,5 +1,6 @@
 //! One series as it is drawn: its measured points, and the lines of its fit and of ideal scaling.
 
+use sim_engine::MOST_WORKERS;
 use sim_io::palette::{Color, DISTINCT, blend};
 
 use super::quantity::{ErrorBar, Quantity};
@@ -21,6 +22,9 @@ const SERIES_COLORS: [Color; 7] =
 const LAW_PIECES: u8 = 32;
 /// How far the caps of an error bar reach to either side, in pixels.
 const CAP_REACH: f64 = 5.0;
+/// A marker keeps so many pixels from the others, if moving by that many at most will do it.
+const MARKER_DISTANCE: f64 = 4.0;
+const FURTHEST_MOVE: f64 = 16.0;
 
 pub const IDEAL_STROKE: Stroke = Stroke { color: [0x99; 3], width: 1.3, dashes: "7 5" };
 
@@ -73,8 +77,6 @@ pub struct Curve<'a> {
     pub index: usize,
     /// Whether the stepping alone is drawn too, and the fit and the ideal in every panel.
     pub is_detailed: bool,
-    /// How many pixels to the right its points are drawn, so that they don't hide those of another series.
-    pub shift: f64,
 }
 
 impl Curve<'_> {
@@ -85,11 +87,6 @@ impl Curve<'_> {
     /// The sign that stands for the curve in the legend.
     pub fn legend_key(&self) -> LegendKey {
         LegendKey::Marker { shape: self.index, color: self.color(), fill: self.color() }
-    }
-
-    fn position(&self, panel: &Panel, workers: f64, value: f64) -> PixelPoint {
-        let (x, y) = panel.at((workers, value));
-        (x + self.shift, y)
     }
 
     fn is_serial(&self) -> bool {
@@ -165,8 +162,11 @@ impl Curve<'_> {
             }
             Quantity::BusyCores => {
                 let cpus = self.series.rows[0].experiment.cores?;
-                let all_counts = *worker_counts.first()?..=*worker_counts.last()?;
-                Some(all_counts.map(|workers| point(workers, workers.min(cpus))).collect())
+                let fewest = *worker_counts.first()?;
+                let most = *worker_counts.last()?;
+                // The axis of the workers is logarithmic, so the rising part is a curve.
+                let counts = (fewest..=cpus.min(most).min(MOST_WORKERS)).chain([most]);
+                Some(counts.map(|workers| point(workers, workers.min(cpus))).collect())
             }
         }
     }
@@ -217,14 +217,12 @@ impl Curve<'_> {
     pub fn draw_lines(&self, canvas: &mut Canvas, panel: &Panel, quantity: Quantity) {
         let color = self.color();
         let medians = line_through(self.measured_rows(), quantity, TimeKind::WholeRun);
-        for (points, stroke) in [
-            (&self.fitted_line(quantity).unwrap_or_default(), fit_stroke(color)),
-            (&self.stepping_line(quantity), stepping_stroke(color)),
-            (&self.prediction_line(quantity), prediction_stroke(color)),
-            (&medians, Stroke::solid(color, 2.2)),
-        ] {
-            canvas.line(points.iter().map(|point| self.position(panel, point.workers, point.value)), stroke);
+        if let Some(points) = self.fitted_line(quantity) {
+            draw_line(canvas, panel, &points, fit_stroke(color));
         }
+        draw_line(canvas, panel, &self.stepping_line(quantity), stepping_stroke(color));
+        draw_line(canvas, panel, &self.prediction_line(quantity), prediction_stroke(color));
+        draw_line(canvas, panel, &medians, Stroke::solid(color, 2.2));
         // The serial program's one point is the level that all others have to beat.
         if self.is_serial()
             && let [ScalingPoint { value, .. }] = medians[..]
@@ -234,20 +232,33 @@ impl Curve<'_> {
         }
     }
 
-    /// Draws a marker and an error bar for each setting that has the quantity.
-    pub fn draw_points(&self, canvas: &mut Canvas, panel: &Panel, quantity: Quantity) {
+    /// Draws a marker and an error bar for each setting that has the quantity. `taken` has the places of the panel's
+    /// markers so far. One that would hide another moves a little to the right.
+    pub fn draw_points(
+        &self,
+        canvas: &mut Canvas,
+        panel: &Panel,
+        quantity: Quantity,
+        taken: &mut Vec<PixelPoint>,
+    ) {
         for row in self.series.rows {
-            if let Some(bar) = quantity.in_row(row, TimeKind::WholeRun) {
-                self.draw_error_bar(canvas, panel, row, bar);
-                self.draw_marker(canvas, panel, row, bar.median);
+            let Some(bar) = quantity.in_row(row, TimeKind::WholeRun) else { continue };
+            let (mut x, y) = panel.at((row.workers as f64, bar.median));
+            let furthest = x + FURTHEST_MOVE;
+            while x < furthest && taken.iter().any(|other| (other.0 - x).hypot(other.1 - y) < MARKER_DISTANCE)
+            {
+                x += 1.0;
             }
+            taken.push((x, y));
+            self.draw_error_bar(canvas, panel, x, bar);
+            self.draw_marker(canvas, (x, y), row);
         }
     }
 
-    /// Draws the bar in one stroke: one cap, back to its middle, along the bar, and the other cap.
-    fn draw_error_bar(&self, canvas: &mut Canvas, panel: &Panel, row: &ScaleRow, bar: ErrorBar) {
-        let (x, fastest_y) = self.position(panel, row.workers as f64, bar.fastest);
-        let (_, slowest_y) = self.position(panel, row.workers as f64, bar.slowest);
+    /// Draws the bar at `x` in one stroke: one cap, back to its middle, along the bar, and the other cap.
+    fn draw_error_bar(&self, canvas: &mut Canvas, panel: &Panel, x: f64, bar: ErrorBar) {
+        let (_, fastest_y) = panel.at((panel.x.low, bar.fastest));
+        let (_, slowest_y) = panel.at((panel.x.low, bar.slowest));
         // The caps of a shorter bar would only blur the marker.
         if (slowest_y - fastest_y).abs() < CAP_REACH {
             return;
@@ -265,8 +276,7 @@ impl Curve<'_> {
 
     /// The marker is a cross for a prediction, hollow if there were more workers than CPUs, and ringed if the machine
     /// was busy.
-    fn draw_marker(&self, canvas: &mut Canvas, panel: &Panel, row: &ScaleRow, value: f64) {
-        let position = self.position(panel, row.workers as f64, value);
+    fn draw_marker(&self, canvas: &mut Canvas, position: PixelPoint, row: &ScaleRow) {
         let fill = if row.is(Flag::Oversubscribed) { WHITE } else { self.color() };
         if row.is(Flag::Predicted) {
             canvas.cross(position, self.color());

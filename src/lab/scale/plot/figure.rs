@@ -21,20 +21,15 @@ const PANEL_GAP: f64 = 24.0;
 const LEGEND_GAP: f64 = 6.0;
 /// With more series than this, all their lines in every panel would hide the measurements.
 const MOST_SERIES_IN_DETAIL: usize = 2;
-/// So many series stand a little apart at each count: by this much at most, and all within this room.
-const WIDEST_SHIFT: f64 = 5.0;
-const ROOM_FOR_SHIFTS: f64 = 28.0;
 
 /// Draws the figure of `--plot`.
 pub fn svg(summary: &Summary) -> String {
     let all_series = summary.series();
     let is_detailed = all_series.len() <= MOST_SERIES_IN_DETAIL;
-    let middle_index = (all_series.len() - 1) as f64 / 2.0;
-    let step = if is_detailed { 0.0 } else { WIDEST_SHIFT.min(ROOM_FOR_SHIFTS / all_series.len() as f64) };
     let mut curves = Vec::new();
     for (index, series) in all_series.into_iter().enumerate() {
         if series.rows.iter().any(|row| row.whole.is_some()) {
-            curves.push(Curve { series, index, is_detailed, shift: step * (index as f64 - middle_index) });
+            curves.push(Curve { series, index, is_detailed });
         }
     }
 

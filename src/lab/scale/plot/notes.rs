@@ -16,13 +16,18 @@ pub fn notes(summary: &Summary) -> Vec<String> {
     }
     notes.extend(summary.series().into_iter().filter_map(failure_note));
 
-    let is_short = |row: &ScaleRow| {
-        !row.is(Flag::Predicted) && row.whole.is_some_and(|timing| timing.median < SHORT_SECONDS)
-    };
+    for workers in summary.rows().map(|row| row.baseline_workers).unique().filter(|&workers| workers > 1) {
+        if let Some(names) = series_with(summary, |row| row.baseline_workers == workers && row.ratio != 1.0) {
+            notes.push(format!(
+                "Speed-up, efficiency and f are measured from {workers} workers, and not from one: {names}."
+            ));
+        }
+    }
+    // Many workers may make a long job short. That is what the figure is to show.
+    let is_short =
+        |row: &ScaleRow| row.ratio == 1.0 && row.whole.is_some_and(|timing| timing.median < SHORT_SECONDS);
     if let Some(names) = series_with(summary, is_short) {
-        notes.push(format!(
-            "Some runs take under {SHORT_SECONDS} s, which is too short to mean much: {names}."
-        ));
+        notes.push(format!("These take under {SHORT_SECONDS} s, which is too short to mean much: {names}."));
     }
     if let Some(names) = series_with(summary, |row| row.is(Flag::NotParallel)) {
         notes
@@ -33,6 +38,12 @@ pub fn notes(summary: &Summary) -> Vec<String> {
         notes.extend(ASSUMPTIONS.map(|assumption| format!("– {assumption}")));
     }
     notes.push(how_to_read(summary).into());
+    if summary.rows().any(|row| row.whole.is_some()) {
+        notes.push(
+            "Time, speed-up and workers are on logarithmic axes. Points that coincide stand side by side."
+                .into(),
+        );
+    }
     notes
 }
 

@@ -39,8 +39,9 @@ pub fn draw(canvas: &mut Canvas, frame: PixelRect, curves: &[Curve], quantity: Q
     for curve in curves {
         curve.draw_lines(canvas, &panel, quantity);
     }
+    let mut taken = Vec::new();
     for curve in curves {
-        curve.draw_points(canvas, &panel, quantity);
+        curve.draw_points(canvas, &panel, quantity, &mut taken);
     }
 }
 

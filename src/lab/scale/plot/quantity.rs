@@ -41,11 +41,11 @@ impl Quantity {
 
     /// Its values in `row`, for one `kind` of time. `None` if the row lacks them, as when its baseline failed.
     pub fn in_row(self, row: &ScaleRow, kind: TimeKind) -> Option<ErrorBar> {
-        let Timing { median, min, max, speedup, efficiency, .. } = row.timing(kind)?;
+        let Timing { median, min, max, speedup, .. } = row.timing(kind)?;
         let at_median = match (self, kind) {
             (Quantity::Time, _) => return Some(ErrorBar { median, fastest: min, slowest: max }),
             (Quantity::Speedup, _) => speedup?,
-            (Quantity::Efficiency, _) => 100.0 * efficiency?,
+            (Quantity::Efficiency, _) => 100.0 * row.shown_efficiency(kind)?,
             (Quantity::AbsoluteSpeedup, TimeKind::WholeRun) => row.absolute_speedup?,
             (Quantity::BusyCores, TimeKind::WholeRun) => {
                 let cores = row.busy_cores?;
