@@ -51,7 +51,7 @@ impl Flag {
             }
             Flag::NotParallel => "more workers kept no more cores busy than one",
             Flag::Unverified => {
-                "timed elsewhere, so the results weren't verified, and the machine's CPUs are unknown"
+                "timed elsewhere, so the results weren't verified, and each process is taken to have had a CPU"
             }
             Flag::Predicted => {
                 "not measured, but put together from parts that were timed here; left out of the fit"

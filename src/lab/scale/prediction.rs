@@ -34,7 +34,7 @@ use crate::program::Sampling;
 pub const ASSUMPTIONS: [&str; 3] = [
     "Each worker has a core of its own that is as fast as those here, and nothing else runs.",
     "Memory, caches and the file system serve all workers as well as they served the few that were timed.",
-    "Halos take as long as between the bands that were timed (no time, if only one was), and delays don't add up.",
+    "Halos take as long as between the bands that were timed, and delays don't add up along the bands.",
 ];
 
 /// What a predicted time is the sum of, in seconds, and how those were timed. The fields are those of `--json`.
@@ -60,7 +60,9 @@ pub struct Prediction {
     workers: usize,
     timed_bands: usize,
     band_rows: usize,
-    /// Whether the rows of the format differ in length, as in RLE. Then the coordinator writes them all.
+    /// How many of the timed bands share a core.
+    bands_a_core: usize,
+    /// Whether the rows of the format differ in length, as in RLE. Then the coordinator reads and writes them all.
     has_uneven_rows: bool,
     sample: Workload,
     /// The sample and the real job, for no generations.
@@ -75,7 +77,8 @@ impl Prediction {
         let workers = worker_count(rows, grid.metadata.rule.transition.radius(), topology, cores);
         // Two hardware threads of one core would slow each other down.
         let our_cores = machine::cpus().min(machine::cores().unwrap_or(usize::MAX));
-        let timed_bands = workers.min(our_cores);
+        // Halos travel only between two bands or more, even if those must take turns on one core.
+        let timed_bands = workers.min(our_cores.max(2));
         let band_rows = rows.div_ceil(workers);
         let sample_rows = rows.min(timed_bands * band_rows);
 
@@ -92,6 +95,7 @@ impl Prediction {
             workers,
             timed_bands,
             band_rows,
+            bands_a_core: timed_bands.div_ceil(our_cores),
             has_uneven_rows: format::fixed_width(grid.metadata.format, &grid.metadata, rows, grid.size.cols)
                 .is_none(),
             sample: Workload::prepare(runner, grid, sample_rows, sample)?,
@@ -127,18 +131,22 @@ impl Prediction {
         }
         // Noise may make a small difference negative.
         coordinator = coordinator.max(0.0);
+
+        // With a core each, the workers would do their parts at the same time. The coordinator's would take as long.
+        let stepping_gain = self.bands_a_core as f64;
+        let file_gain = if self.has_uneven_rows { 1.0 } else { stepping_gain };
         let parts = PredictedParts {
             workers: self.workers,
             timed_bands: self.timed_bands,
             band_rows: self.band_rows,
             coordinator,
             startup: sample.seconds - phases.read - phases.step - phases.write,
-            read: phases.read,
-            step: phases.step,
-            write: phases.write,
+            read: phases.read / file_gain,
+            step: phases.step / stepping_gain,
+            write: phases.write / file_gain,
         };
         TimedRun {
-            seconds: sample.seconds + coordinator,
+            seconds: parts.coordinator + parts.startup + parts.read + parts.step + parts.write,
             other_cpus: sample.other_cpus,
             parts: Some(parts),
             ..TimedRun::default()

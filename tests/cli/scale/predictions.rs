@@ -79,3 +79,13 @@ fn predicted_rows_are_neither_fitted_nor_a_baseline() {
         .sim("scale --load in --baseline 8")
         .refuses(&["--baseline 1, 2 or 4"]);
 }
+
+#[test]
+#[cfg(all(target_os = "linux", not(feature = "posix")))]
+fn on_one_core_two_bands_still_exchange_halos() {
+    let sandbox = Sandbox::with_ox_grid(30, 40);
+    let script = r#"taskset -c "$(awk '/Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" \
+        $SIM scale -i in --predict 3 --runs 1 --json j"#;
+    sandbox.shell(script).exits(0).prints(&["2 x 10 rows"]);
+    assert_eq!(sandbox.json("j")["cores"], 1);
+}
