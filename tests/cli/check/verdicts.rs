@@ -72,7 +72,7 @@ fn an_input_that_comes_back_unchanged_tests_no_program() {
         sandbox
             .sim("grade in -i in --command 'sh -c \"cp $1 $2\" {program} {input} {output}'")
             .refuses(&["comes back unchanged"]);
-        sandbox.sim(&format!("scale -i in --rows 5 --cols 5 {COPY}")).refuses(&["comes back unchanged"]);
+        sandbox.sim(&format!("scale -p 1 -i in --rows 5 --cols 5 {COPY}")).refuses(&["comes back unchanged"]);
         sandbox.sim("check -i in --actual in").exits(0).prints(&["so is a copy of the input"]);
     }
     let sandbox = Sandbox::with_input("010\n010\n010\n");

@@ -31,6 +31,7 @@ def burn():
 
 /// The children stop by their own CPU time, so the machine's speed doesn't matter.
 #[test]
+#[ignore = "needs Python"]
 #[cfg(all(target_os = "linux", not(feature = "posix")))]
 fn the_cpu_time_counts_children_that_nobody_waits_for() {
     for body in [
@@ -45,6 +46,7 @@ fn the_cpu_time_counts_children_that_nobody_waits_for() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 #[cfg(all(target_os = "linux", not(feature = "posix")))]
 fn the_memory_of_all_processes_is_added_up_and_shared_pages_count_once() {
     let setting = measure_python(
