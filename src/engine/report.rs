@@ -9,6 +9,7 @@ use sim_worker::trace::Span;
 
 use crate::bands::Oversubscription;
 use crate::engine::WorkerStatistics;
+use crate::settings::Settings;
 use crate::simulation::Simulation;
 use crate::stopwatch::Phase;
 
@@ -128,7 +129,9 @@ impl Report {
             engine: simulation.engine.name().into(),
             coordinator_cpu_seconds: None,
         };
-        let oversubscription = simulation.settings.launcher.oversubscription(report.workers.len());
+        // Counting the CPUs may take several files, and only a trace needs this.
+        let Settings { traces, launcher, .. } = &simulation.settings;
+        let oversubscription = if *traces { launcher.oversubscription(report.workers.len()) } else { None };
 
         let mut stopwatch = simulation.end_workers();
         let finished_output = finish_output()?;

@@ -9,7 +9,8 @@ use sim_engine::report::Spans;
 use sim_model::wording::count;
 use sim_worker::trace::{Activity, Span};
 
-use crate::chart::timeline::{self, Lane};
+use crate::chart::lane::Lane;
+use crate::chart::timeline;
 
 /// In the JSON file, all lanes are threads of the process with this number. Perfetto keeps threads in the order
 /// of their numbers, but would shuffle processes and fold them away.

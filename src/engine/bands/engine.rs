@@ -15,7 +15,7 @@ use sim_worker::trace::Activity;
 use super::partition::{Partition, worker_count};
 use super::remote_output;
 use super::row_file::RowFile;
-use super::workers::{Task, Workers};
+use super::workers::{RequestWithFile, Task, Workers};
 use crate::compilation::Compilation;
 use crate::engine::{Engine, Statistics, WriteRequest};
 use crate::settings::Settings;
@@ -129,15 +129,24 @@ impl Bands {
         file: &RowFile,
         request: &dyn Fn(FileRows) -> Request,
     ) -> Result<bool> {
-        let partition = self.workers.partition().clone();
-        let cores = self.settings.cores();
-        let request_for = |worker| {
-            let (rows, open_file) = file.for_worker(&partition, worker, cores)?;
-            Ok((request(rows), open_file))
-        };
+        let request_for = self.file_requests(file, request);
         let task = Task { name: &format!("{verb} {}", file.label), request_for: &request_for };
         let [replies] = self.workers.round([task], &mut |_| ())?;
         Ok(!replies.iter().any(|reply| matches!(reply, Reply::Declined)))
+    }
+
+    /// A function that gives each worker its `request` to read or to write its rows of `file`.
+    fn file_requests<'a>(
+        &self,
+        file: &'a RowFile,
+        request: &'a dyn Fn(FileRows) -> Request,
+    ) -> impl Fn(usize) -> Result<RequestWithFile> + use<'a> {
+        let partition = self.workers.partition().clone();
+        let cores = self.settings.cores();
+        move |worker| {
+            let (rows, open_file) = file.for_worker(&partition, worker, cores)?;
+            Ok((request(rows), open_file))
+        }
     }
 
     /// The grid's first row and first column that lie in `window`.
@@ -302,12 +311,7 @@ impl Engine for Bands {
         let file = RowFile::for_output(&output.name, &file, None, &layout.header, line_format)?;
         self.prepare_for(generations)?;
 
-        let partition = self.workers.partition().clone();
-        let cores = self.settings.cores();
-        let request_for = |worker| {
-            let (rows, open_file) = file.for_worker(&partition, worker, cores)?;
-            Ok((Request::Write { rows, last: true }, open_file))
-        };
+        let request_for = self.file_requests(&file, &|rows| Request::Write { rows, last: true });
         let write = Task { name: &format!("write {}", file.label), request_for: &request_for };
         self.workers.step_and_write(generations, write, progress).map(Some)
     }

@@ -6,6 +6,7 @@
 pub mod axis;
 pub mod canvas;
 mod font;
+pub mod lane;
 pub mod panel;
 pub mod populations;
 pub mod timeline;

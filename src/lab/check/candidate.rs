@@ -7,7 +7,7 @@ use std::time::Duration;
 use regex::Regex;
 use sim_model::Result;
 use sim_model::grid::Rect;
-use sim_model::wording::{count, path_name, printable};
+use sim_model::wording::{count, printable};
 
 use super::cases::TrialCase;
 use super::explain::explain;
@@ -118,9 +118,5 @@ fn judge_output(solution: &Solution, output: &Path, last_words: &str) -> Result<
     if !output.exists() {
         return Ok(Verdict::Missing(format!("the program wrote no output{last_words}")));
     }
-    match Verdict::of(solution.metadata(), &solution.expected, output)? {
-        // A path in our work folder would mean nothing to the user.
-        Verdict::Malformed(cause) => Ok(Verdict::Malformed(cause.replace(&path_name(output), "its output"))),
-        verdict => Ok(verdict),
-    }
+    Verdict::of_output(solution.metadata(), &solution.expected, output)
 }

@@ -61,6 +61,17 @@ impl Verdict {
         }
     }
 
+    /// Judges what a program has written to `output`. A path in our work folder would mean nothing to the user, so
+    /// the verdict doesn't name it.
+    pub fn of_output(metadata: &Metadata, expected: &AnyGrid, output: &Path) -> Result<Verdict> {
+        match Verdict::of(metadata, expected, output)? {
+            Verdict::Malformed(cause) => {
+                Ok(Verdict::Malformed(cause.replace(&path_name(output), "its output")))
+            }
+            verdict => Ok(verdict),
+        }
+    }
+
     /// The grid that was written, if one was.
     pub(super) fn grid<'a>(&'a self, expected: &'a AnyGrid) -> Option<&'a AnyGrid> {
         match self {

@@ -6,10 +6,10 @@ use itertools::Itertools;
 use strum::IntoEnumIterator;
 
 use super::busy_cores::Plateau;
-use super::flag::{Flag, SHORT_SECONDS};
+use super::flag::Flag;
 use super::pop::PopMetric;
 use super::row::ScaleRow;
-use super::timing::{RunPart, TimeKind, TimeSplit};
+use super::timing::{RunPart, TimeKind, TimeSplit, Timing};
 use crate::table::significant;
 
 /// A smaller share of the efficiency is no loss that needs explaining.
@@ -43,8 +43,7 @@ pub fn conclusion(rows: &[ScaleRow], fit_in_words: String) -> String {
             sentences.push(fit_in_words);
         }
     }
-    let is_brief =
-        baseline.whole.is_some_and(|timing| (SHORT_SECONDS..BRIEF_SECONDS).contains(&timing.median));
+    let is_brief = baseline.whole.is_some_and(|timing| !timing.is_short() && timing.median < BRIEF_SECONDS);
     if is_brief && !setting.series.is_sim() {
         sentences
             .push("Runs of under a second may be mostly start-up, so try a larger job to be sure.".into());
@@ -102,7 +101,7 @@ impl Comparison<'_> {
     }
 
     fn is_short(&self, kind: TimeKind) -> bool {
-        self.baseline.timing(kind).is_some_and(|timing| timing.median < SHORT_SECONDS)
+        self.baseline.timing(kind).is_some_and(Timing::is_short)
     }
 
     /// Whether a `loss`, as a share of the efficiency, is larger than the spread of that `kind` of time.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::conclusion::conclusion;
-use super::flag::{Flag, SHORT_SECONDS};
+use super::flag::Flag;
 use super::row::ScaleRow;
 use super::series::ScaleSeries;
 use super::statistics::{MeasuredSpeedup, amdahl_fraction, gustafson_fraction};
@@ -54,7 +54,7 @@ impl Law {
         let (Some(baseline), Some(fraction), 3..) = (baseline, self.fit(rows, kind), distinct_counts) else {
             return Err("There is no fit: it takes three counts, with no more workers than CPUs.".into());
         };
-        if baseline.median < SHORT_SECONDS {
+        if baseline.is_short() {
             return Err("There is no fit: the runs are too short.".into());
         }
         if rows.iter().any(|row| row.is(Flag::NotParallel)) {

@@ -4,8 +4,6 @@ use serde::Serialize;
 
 use super::row::ScaleRow;
 
-/// Below this many seconds, a time is mostly that of starting processes.
-pub const SHORT_SECONDS: f64 = 0.1;
 /// A standard deviation beyond this share of the median hides the differences that matter.
 const NOISY_SHARE: f64 = 0.1;
 /// Other work may take this many CPUs, beyond half of those that the workers leave free.
@@ -70,7 +68,7 @@ impl Flag {
         match self {
             Flag::Failed => setting.failure.is_some(),
             Flag::Oversubscribed => cpus.is_some_and(|cpus| workers > cpus),
-            Flag::Short => !setting.predicted && timings.any(|timing| timing.median < SHORT_SECONDS),
+            Flag::Short => !setting.predicted && timings.any(|timing| timing.is_short()),
             Flag::Noisy => timings.any(|timing| timing.spread().is_some_and(|spread| spread > NOISY_SHARE)),
             Flag::SingleRun => setting.runs.len() == 1,
             Flag::Superlinear => {

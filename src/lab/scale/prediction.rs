@@ -27,6 +27,7 @@ use super::experiment::TimedRun;
 use super::input::InputGrid;
 use super::runner::{JudgedRun, Runner};
 use super::series::ScaleSeries;
+use super::timing::startup_seconds;
 use super::workload::{Workload, WorkloadChange};
 use crate::program::Sampling;
 
@@ -140,7 +141,7 @@ impl Prediction {
             timed_bands: self.timed_bands,
             band_rows: self.band_rows,
             coordinator,
-            startup: sample.seconds - phases.read - phases.step - phases.write,
+            startup: startup_seconds(sample.seconds, &phases),
             read: phases.read / file_gain,
             step: phases.step / stepping_gain,
             write: phases.write / file_gain,

@@ -109,7 +109,7 @@ impl Summary<'_> {
             );
             lines.push("absolute speed-up: over the serial program".into());
         }
-        if self.rows().any(|row| row.experiment.verified && row.setting.series.has_launcher()) {
+        if self.rows().any(|row| row.setting.series.has_launcher()) {
             lines.push(
                 "launchers: ranks may run on other machines, so their CPU time and memory are left out"
                     .into(),

@@ -9,7 +9,6 @@ use std::time::Duration;
 
 use sim_engine::report::Report;
 use sim_io::format::Metadata;
-use sim_model::wording::path_name;
 use sim_model::{Error, ErrorKind, Result, Topology};
 use sim_os::machine::LoadMeter;
 use sim_os::system;
@@ -145,9 +144,7 @@ impl Runner<'_> {
         Ok(match workload.judge_cells(output, &self.metadata)? {
             Verdict::Right => None,
             Verdict::Layout(fault) => Some(format!("its cells are right, but not its layout: {fault}")),
-            Verdict::Malformed(cause) => {
-                Some(format!("its result is no grid: {}", cause.replace(&path_name(output), "its output")))
-            }
+            Verdict::Malformed(cause) => Some(format!("its result is no grid: {cause}")),
             _ => Some(self.wrong_result()),
         })
     }

@@ -73,6 +73,10 @@ impl<'a> Summary<'a> {
         series
     }
 
+    pub(super) fn has_times(&self) -> bool {
+        self.experiments().any(Experiment::has_times)
+    }
+
     pub(super) fn has_flag(&self, flag: Flag) -> bool {
         self.rows().any(|row| row.is(flag))
     }

@@ -1,10 +1,13 @@
 //! The figures that come from the times of one setting: its speed-up, and where its time goes.
 
 use serde::Serialize;
-use sim_engine::report::Report;
+use sim_engine::report::{Phases, Report};
 
 use super::experiment::{Experiment, ScaleSetting, TimedRun};
 use super::statistics::{karp_flatt, longest, mean, median_of, shortest, standard_deviation};
+
+/// Below this many seconds, a time is mostly that of starting processes.
+pub const SHORT_SECONDS: f64 = 0.1;
 
 /// Which time of a run is meant.
 #[derive(Clone, Copy)]
@@ -58,6 +61,11 @@ impl Timing {
             efficiency: speedup.map(|speedup| speedup / ratio),
             karp_flatt: speedup.and_then(|speedup| karp_flatt(ratio, speedup)),
         })
+    }
+
+    /// Whether it is too short to mean much.
+    pub fn is_short(self) -> bool {
+        self.median < SHORT_SECONDS
     }
 
     /// The standard deviation as a share of the median.
@@ -131,7 +139,7 @@ impl TimeSplit {
         let phases = &report.seconds;
         let compute = mean(&compute_seconds(report));
         Some(TimeSplit {
-            startup: run.seconds - phases.read - phases.step - phases.write,
+            startup: startup_seconds(run.seconds, phases),
             read: phases.read,
             compute,
             wait: phases.step - compute,
@@ -148,6 +156,11 @@ impl TimeSplit {
             RunPart::Writing => self.write,
         }
     }
+}
+
+/// What is left of a run's `whole_seconds` without its reading, stepping and writing.
+pub fn startup_seconds(whole_seconds: f64, phases: &Phases) -> f64 {
+    whole_seconds - phases.read - phases.step - phases.write
 }
 
 /// The load imbalance: how much longer the slowest worker computed than the mean, so that 0.1 is 10% longer.

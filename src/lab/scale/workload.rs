@@ -85,7 +85,7 @@ impl Workload {
             ..ReadOptions::like(metadata, Some(metadata.format))
         };
         let reference = Source::open(&self.reference)?.read(&options)?;
-        Verdict::of(metadata, &AnyGrid::Dense(reference.cells.into()), path)
+        Verdict::of_output(metadata, &AnyGrid::Dense(reference.cells.into()), path)
     }
 }
 

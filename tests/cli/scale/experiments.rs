@@ -16,7 +16,8 @@ fn the_figures_follow_from_the_runs_and_oversubscribed_settings_stay_out_of_the_
     let cpus = thread::available_parallelism().unwrap().get();
     let ran = sandbox
         .sim(&format!("scale --rows {} --cols 50 -p 2,1024 --runs 3 --json j --workdir work", cpus + 2));
-    ran.exits(0).prints(&["Strong scaling", "Stepping alone", "speed-up", "oversubscribed", "short"]);
+    let ran =
+        ran.exits(0).prints(&["Strong scaling", "Stepping alone", "speed-up", "oversubscribed", "short"]);
     let json = sandbox.json("j");
     let settings = json["settings"].as_array().unwrap();
     // A grid can't have more workers than rows.
@@ -29,6 +30,7 @@ fn the_figures_follow_from_the_runs_and_oversubscribed_settings_stay_out_of_the_
     let cell_updates = (cpus + 2) * 50 * 100;
     assert_near(&whole["cell_updates_per_second"], cell_updates as f64 / median_of_three(&settings[1]));
     if cpus >= 2 {
+        ran.prints(&["Karp-Flatt"]);
         assert_near(&json["fits"][0]["serial_fraction"], 2.0 / speedup - 1.0);
     }
     assert_eq!(settings[2]["flags"][0], "oversubscribed");

@@ -142,8 +142,7 @@ fn fold_of(rule: &CompiledRule, shape: BandShape) -> Fold {
     Fold::new((shape.rows, shape.cols), rule.packing(), shape.edges, rule.radius(), reach)
 }
 
-/// At each end, it has the rows that it must get right, and as many more that those depend on.
 fn shape_of_ends(rule: &CompiledRule, shape: BandShape) -> BandShape {
-    let rows = 4 * shape.blocking.reach(rule);
+    let rows = shape.blocking.rows_in_ends(rule);
     BandShape { rows, most_rows: rows, ..shape }
 }

@@ -156,6 +156,12 @@ impl TimeBlocking {
         }
     }
 
+    /// How many rows a folded band also steps unfolded. At each end, those are the rows that it must get right in that
+    /// way, and as many more that those depend on.
+    pub(super) fn rows_in_ends(self, rule: &CompiledRule) -> usize {
+        4 * self.reach(rule)
+    }
+
     /// The size in memory of a row of `cols` cells on this schedule.
     pub fn row_size(self, rule: &CompiledRule, cols: usize, edges: Topology) -> RowSize {
         let reach = self.for_edges(edges).reach(rule);
@@ -226,7 +232,7 @@ fn folding_pays(
     };
     let fold = Fold::new((rows, cols), rule.packing(), edges, rule.radius(), reach);
     let in_slices = vectors(fold.rows_with_ghosts(), fold.row_size());
-    let in_ends = SLOWDOWN_OF_ENDS * vectors(4 * reach, folded.row_size(rule, cols, edges));
+    let in_ends = SLOWDOWN_OF_ENDS * vectors(folded.rows_in_ends(rule), folded.row_size(rule, cols, edges));
     LEAST_GAIN * (in_slices + in_ends) < vectors(rows, plain.row_size(rule, cols, edges))
 }
 

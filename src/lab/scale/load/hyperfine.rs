@@ -12,7 +12,7 @@ use sim_model::wording::{count, quoted};
 use sim_model::{Result, refuse};
 
 use super::imported::{self, ImportedRun};
-use super::json;
+use super::{json, numbered};
 use crate::scale::experiment::Experiment;
 
 const HELP: &str =
@@ -69,7 +69,7 @@ pub fn parse(text: Text, notices: &mut Notices) -> Result<Experiment> {
 
     let mut names: Vec<String> = programs.iter().map(|benchmarks| shared_name(benchmarks)).collect();
     if !names.iter().all_unique() {
-        names = names.iter().enumerate().map(|(index, name)| format!("{name} ({})", index + 1)).collect();
+        names = numbered(&names);
     }
     let mut runs = Vec::new();
     for (name, benchmarks) in names.iter().zip(&programs) {

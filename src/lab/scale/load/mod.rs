@@ -104,7 +104,12 @@ fn distinct_names(all: &[LoadedExperiment]) -> Vec<String> {
     if long_names.iter().all_unique() {
         return long_names;
     }
-    short_names.iter().enumerate().map(|(index, name)| format!("{name} ({})", index + 1)).collect()
+    numbered(&short_names)
+}
+
+/// Tells equal `names` apart by their places: `a (1)`, `a (2)`.
+fn numbered(names: &[String]) -> Vec<String> {
+    names.iter().enumerate().map(|(index, name)| format!("{name} ({})", index + 1)).collect()
 }
 
 impl LoadedExperiment<'_> {

@@ -89,7 +89,7 @@ impl Curve<'_> {
         LegendKey::Marker { shape: self.index, color: self.color(), fill: self.color() }
     }
 
-    fn is_serial(&self) -> bool {
+    pub fn is_serial(&self) -> bool {
         self.series.rows[0].setting.series.is_serial()
     }
 

@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use crate::scale::experiment::Experiment;
-use crate::scale::flag::{Flag, SHORT_SECONDS};
+use crate::scale::flag::Flag;
 use crate::scale::prediction::ASSUMPTIONS;
 use crate::scale::row::ScaleRow;
 use crate::scale::summary::{SeriesFigures, Summary};
+use crate::scale::timing::{SHORT_SECONDS, Timing};
 
 /// Where each experiment ran and what it ran, what to beware of, and how to read the points.
 pub fn notes(summary: &Summary) -> Vec<String> {
@@ -24,8 +25,7 @@ pub fn notes(summary: &Summary) -> Vec<String> {
         }
     }
     // Many workers may make a long job short. That is what the figure is to show.
-    let is_short =
-        |row: &ScaleRow| row.ratio == 1.0 && row.whole.is_some_and(|timing| timing.median < SHORT_SECONDS);
+    let is_short = |row: &ScaleRow| row.ratio == 1.0 && row.whole.is_some_and(Timing::is_short);
     if let Some(names) = series_with(summary, is_short) {
         notes.push(format!("These take under {SHORT_SECONDS} s, which is too short to mean much: {names}."));
     }
@@ -38,7 +38,7 @@ pub fn notes(summary: &Summary) -> Vec<String> {
         notes.extend(ASSUMPTIONS.map(|assumption| format!("– {assumption}")));
     }
     notes.push(how_to_read(summary).into());
-    if summary.rows().any(|row| row.whole.is_some()) {
+    if summary.has_times() {
         notes.push(
             "Time, speed-up and workers are on logarithmic axes. Points that coincide stand side by side."
                 .into(),

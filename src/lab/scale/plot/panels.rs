@@ -56,7 +56,7 @@ fn y_axis(quantity: Quantity, curves: &[Curve], ideal_lines: &[Vec<ScalingPoint>
 
     let is_weak = curves.iter().all(|curve| curve.series.fit.model == Law::Gustafson);
     let speedup = if is_weak { "Scaled speed-up" } else { "Speed-up" };
-    let has_serial = curves.iter().any(|curve| curve.series.rows[0].setting.series.is_serial());
+    let has_serial = curves.iter().any(Curve::is_serial);
     // A narrower axis would blow noise up to the height of the panel.
     let range = (low, high.max(2.0 * low));
     match quantity {

@@ -29,7 +29,7 @@ impl Quantity {
     /// Whether its panel would have anything to say.
     pub fn is_shown_for(self, summary: &Summary) -> bool {
         match self {
-            Quantity::Time => summary.rows().any(|row| row.whole.is_some()),
+            Quantity::Time => summary.has_times(),
             Quantity::Speedup | Quantity::Efficiency => summary.has_relative_speedups(),
             Quantity::AbsoluteSpeedup => summary.has_absolute_speedups(),
             // For `sim` alone, the bars of the time split tell more.

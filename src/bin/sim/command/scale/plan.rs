@@ -51,16 +51,17 @@ impl ScaleArguments {
 
     /// The baseline and the counts of `-p`. Without those, it is doubled again and again, as far as there are CPUs.
     fn worker_counts(&self, baseline: usize) -> Vec<usize> {
-        let mut ranges = self.processes.clone();
-        ranges.push(baseline..=baseline);
-        if self.processes.is_empty() {
+        let mut counts = counts_in(&self.processes);
+        if counts.is_empty() {
+            let most = sim_os::cpus().min(MOST_WORKERS);
             let mut workers = 2 * baseline;
-            while workers <= sim_os::cpus().min(MOST_WORKERS) {
-                ranges.push(workers..=workers);
+            while workers <= most {
+                counts.push(workers);
                 workers *= 2;
             }
         }
-        counts_in(&ranges)
+        counts.push(baseline);
+        counts.into_iter().sorted().dedup().collect()
     }
 
     /// A series of `sim` for each combination of the options to compare.
