@@ -144,3 +144,14 @@ fn a_bad_file_is_refused_with_its_cause() {
         Sandbox::with_input(text).sim("scale --load in").refuses(&[cause, "sim scale --json"]);
     }
 }
+
+#[test]
+fn a_measured_experiment_must_have_its_job_and_its_machine() {
+    for field in ["cpu", "cores", "rule", "edges", "generations", "rows", "cols"] {
+        let mut stored = experiment("mine", &[1, 2]);
+        stored.as_object_mut().unwrap().remove(field);
+        stored["settings"][1].as_object_mut().unwrap().remove(field);
+        let ran = Sandbox::with_input(stored.to_string()).sim("scale --load in");
+        ran.refuses(&["in, line 1", &format!("field `{field}`")]);
+    }
+}

@@ -31,8 +31,12 @@ pub fn parse(text: Text) -> Result<Vec<Experiment>> {
         if experiment.settings.is_empty() {
             refuse!("{} has an experiment with no settings", text.name; help: "{HELP}");
         }
+        if let Some(field) = missing_field(experiment) {
+            let problem = format!("it is not {EXPECTED}: missing field `{field}`");
+            return Err(text.error(json::offset_of(texts.settings[0], text), problem, HELP));
+        }
         for (setting, setting_text) in experiment.settings.iter().zip(texts.settings) {
-            if let Some(fault) = fault_in(setting) {
+            if let Some(fault) = fault_in(setting, experiment.verified) {
                 return Err(text.error(
                     json::offset_of(setting_text, text),
                     format!("this setting {fault}"),
@@ -53,13 +57,32 @@ fn parse_one_or_more<'a, T: Deserialize<'a>>(text: Text<'a>) -> Result<Vec<T>> {
     }
 }
 
+/// Only timings from elsewhere may lack the job and the machine. An experiment that we measured is damaged without them.
+fn missing_field(experiment: &Experiment) -> Option<&'static str> {
+    if !experiment.verified {
+        return None;
+    }
+    let fields = [
+        ("cpu", experiment.cpu.is_some()),
+        ("cores", experiment.cores.is_some()),
+        ("rule", experiment.rule.is_some()),
+        ("edges", experiment.edges.is_some()),
+        ("generations", experiment.generations.is_some()),
+    ];
+    let (name, _) = fields.into_iter().find(|&(_, is_present)| !is_present)?;
+    Some(name)
+}
+
 /// Finds what no measurement gives. The text completes "this setting ...".
-fn fault_in(setting: &ScaleSetting) -> Option<String> {
+fn fault_in(setting: &ScaleSetting, is_verified: bool) -> Option<String> {
     for (name, count) in
         [("processes", Some(setting.processes)), ("rows", setting.rows), ("cols", setting.cols)]
     {
         if count == Some(0) {
             return Some(format!("has 0 {name}"));
+        }
+        if count.is_none() && is_verified {
+            return Some(format!("lacks the field `{name}`"));
         }
     }
     for run in &setting.runs {
