@@ -20,7 +20,7 @@ mod facade;
 #[cfg(feature = "python")]
 mod python;
 
-pub use facade::{Cancel, Edges, Error, Grid, Options, Result, Simulation};
+pub use facade::{Cancel, Edges, Engine, Error, Grid, Options, Result, Simulation};
 pub use sim_model::ErrorKind;
 
 #[cfg(doctest)]

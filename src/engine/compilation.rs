@@ -16,6 +16,7 @@ const GROWTH: f64 = 4.0;
 const LEAST_CELL_UPDATES: f64 = 250_000.0;
 
 /// The account of the work that a rule has been asked to do.
+#[derive(Clone)]
 pub struct Compilation {
     /// The work that the rule was last compiled for.
     workload: Workload,

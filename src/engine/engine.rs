@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use sim_io::format::{Cells, Format, Metadata, Source};
+use sim_io::format::{self, Cells, Format, Metadata, Source};
 use sim_io::output::Output;
 use sim_kernel::Isa;
-use sim_model::grid::{Grid, Rect, Sparse};
+use sim_model::grid::{Grid, Quadtree, Rect, Sparse};
 use sim_model::{Error, Result};
 use sim_worker::band::Schedule;
 use sim_worker::protocol::{CountSchedule, Totals};
@@ -18,7 +18,8 @@ use sim_worker::trace::Activity;
 /// An engine starts with dead cells. A window is a rectangle in the coordinates of the plane, on which a
 /// bounded grid is centred on the origin. On a bounded grid, a window must lie within the grid.
 ///
-/// If stepping fails or is cancelled, the cells belong to no known generation, and every later call fails.
+/// If stepping fails or is cancelled, the cells are of the generation that `progress` has heard last, or else they are
+/// gone, and every later call fails.
 pub trait Engine: Send {
     /// The name by which the report knows it.
     fn name(&self) -> &'static str;
@@ -29,11 +30,23 @@ pub trait Engine: Send {
     /// them there. The caller must then parse the file, and call again.
     fn load(&mut self, cells: Cells, source: Option<&Source>, elapsed: u64) -> Result<bool>;
 
-    /// Steps by so many `generations`, and tells `progress` now and then how many of them are done.
-    fn advance(&mut self, generations: u64, progress: &mut dyn FnMut(u64)) -> Result<()>;
+    /// Steps by so many `generations`, or by fewer if the `deadline` passes, and returns how many it has done. It tells
+    /// `progress` that number now and then. Even a call that has done none may have shortened the next.
+    fn advance_until(
+        &mut self,
+        generations: u64,
+        deadline: Option<Instant>,
+        progress: &mut dyn FnMut(u64),
+    ) -> Result<u64>;
+
+    /// Steps by so many `generations`, however long that takes.
+    fn advance(&mut self, generations: u64, progress: &mut dyn FnMut(u64)) -> Result<()> {
+        self.advance_until(generations, None, progress)?;
+        Ok(())
+    }
 
     /// How many cells are in each state. On the infinite plane, state 0 counts as none.
-    fn populations(&mut self) -> Result<Vec<u64>>;
+    fn populations(&mut self) -> Result<Vec<u128>>;
 
     /// Like `advance`, but also counts the populations on the way, as often as `schedule` says. It tells
     /// `counted` how many generations were done at that point, and the populations.
@@ -42,7 +55,7 @@ pub trait Engine: Send {
         generations: u64,
         schedule: CountSchedule,
         progress: &mut dyn FnMut(u64),
-        counted: &mut dyn FnMut(u64, &[u64]) -> Result<()>,
+        counted: &mut dyn FnMut(u64, &[u128]) -> Result<()>,
     ) -> Result<()> {
         let mut done = 0;
         let mut until_count = schedule.first;
@@ -81,8 +94,17 @@ pub trait Engine: Send {
         Ok(Cow::Owned(Sparse::from_grid(&grid)?))
     }
 
-    /// Writes all cells to `output`.
-    fn write(&mut self, output: &mut Output, request: &WriteRequest) -> Result<()>;
+    /// The same cells as a quadtree. Unlike the live cells, this can be had of any pattern, however large.
+    fn quadtree(&mut self) -> Result<Cow<'_, Quadtree>> {
+        Ok(Cow::Owned(Quadtree::from_sparse(self.live_cells()?.as_ref())?))
+    }
+
+    /// Writes all cells to `output`. Unless an engine does better, they are written as a pattern on the plane.
+    fn write(&mut self, output: &mut Output, request: &WriteRequest) -> Result<()> {
+        let pattern = self.quadtree().map_err(Error::midway)?;
+        format::save_pattern(output, request.format, request.metadata, &pattern, request.elapsed)
+            .map_err(Error::failing_on_lack_of_memory)
+    }
 
     /// Does an `advance` and the last `write` in one go, so that no worker waits for the others in between. Returns
     /// the time on the trace's clock at which the stepping ended. If the engine can't, it does nothing and returns `None`.
@@ -110,7 +132,9 @@ pub trait Engine: Send {
     fn statistics(&mut self) -> Result<Statistics>;
 
     /// The notes that the user has not heard yet, such as that fewer workers run than were asked for.
-    fn take_notes(&mut self) -> Vec<String>;
+    fn take_notes(&mut self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// How [`Engine::write`] is to write the cells.

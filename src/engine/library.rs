@@ -102,15 +102,13 @@ impl Simulation {
 
     /// Another simulation at the same generation, whose work `cancel` ends.
     pub fn duplicate(&mut self, cancel: &Cancel) -> Result<Simulation> {
-        let cells = match self.area() {
-            Some(_) => Cells::Grid(self.cells()?),
-            None => Cells::Sparse(self.live_cells()?.into_owned()),
-        };
-        let settings = Settings { cancel: cancel.clone(), ..self.settings.clone() };
+        self.duplicate_with(Settings { cancel: cancel.clone(), ..self.settings.clone() })
+    }
+
+    pub(crate) fn duplicate_with(&mut self, settings: Settings) -> Result<Simulation> {
         let stopwatch = Stopwatch::start(settings.most_spans());
         let mut copy = Simulation::start_engine(self.metadata().clone(), self.area(), settings, stopwatch)?;
-        copy.engine.load(cells, None, self.generation)?;
-        copy.generation = self.generation;
+        copy.restore(self.checkpoint()?)?;
         Ok(copy)
     }
 

@@ -24,7 +24,7 @@ use crate::stopwatch::Phase;
 ///     }
 ///
 ///     fn observe(&mut self, simulation: &mut Simulation) -> sim_model::Result<()> {
-///         self.0.push(simulation.live_cells()?.bounds().cols);
+///         self.0.push(simulation.bounds()?.cols);
 ///         Ok(())
 ///     }
 /// }
@@ -49,7 +49,7 @@ pub trait Observer {
 
     /// Takes the number of cells in each state. This is much cheaper than `observe`, because the workers
     /// count as they go, and don't stop.
-    fn count(&mut self, _generation: u64, _populations: &[u64]) -> Result<()> {
+    fn count(&mut self, _generation: u64, _populations: &[u128]) -> Result<()> {
         Ok(())
     }
 
@@ -114,7 +114,7 @@ fn advance_to(
             observer.progress(generation);
         }
     };
-    let mut counted = |generation: u64, populations: &[u64]| {
+    let mut counted = |generation: u64, populations: &[u128]| {
         pass_on_count(&mut observers.borrow_mut(), generation, populations)
     };
     let generations = stop - simulation.generation();
@@ -131,7 +131,7 @@ fn count_now(simulation: &mut Simulation, observers: &mut [&mut dyn Observer]) -
     Ok(())
 }
 
-fn pass_on_count(observers: &mut [&mut dyn Observer], generation: u64, populations: &[u64]) -> Result<()> {
+fn pass_on_count(observers: &mut [&mut dyn Observer], generation: u64, populations: &[u128]) -> Result<()> {
     for observer in observers {
         observer.count(generation, populations)?;
     }

@@ -38,7 +38,7 @@ pub struct Report {
     /// `blocked` or `lockstep`.
     #[serde(default = "schedule_of_older_reports")]
     pub schedule: String,
-    /// `bands` or `tiles`.
+    /// `bands`, `tiles` or `hashlife`: the engine that had the cells at the end.
     #[serde(default = "engine_of_older_reports")]
     pub engine: String,
     /// The CPU time of the coordinator's process, from its start until the workers have ended. Older reports lack it.

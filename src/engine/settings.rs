@@ -16,9 +16,30 @@ const SPANS_IN_A_TRACE: usize = 100_000;
 const FEWEST_SPANS_A_PROCESS: usize = 200;
 const MOST_SPANS_A_PROCESS: usize = 8000;
 
+/// The values of `--engine`.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum EngineChoice {
+    /// The bands for a bounded grid. On the plane, it is whichever of the other two proves faster.
+    #[default]
+    Auto,
+    Bands,
+    Tiles,
+    HashLife,
+}
+
+impl EngineChoice {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
 /// The options of the group "Parallelism", and the switch that cancels the work.
 #[derive(Clone)]
 pub struct Settings {
+    pub engine: EngineChoice,
     pub workers: usize,
     /// Starts the workers, as processes, threads or MPI ranks.
     pub launcher: Arc<dyn Launcher>,
@@ -40,6 +61,7 @@ impl Settings {
     /// One worker, which is the caller's own thread.
     pub fn in_process(cancel: &Cancel) -> Settings {
         Settings {
+            engine: EngineChoice::Auto,
             workers: 1,
             launcher: Arc::new(LocalLauncher::new(Host::Threads, LocalTransport::Shm)),
             schedule: Schedule::default(),

@@ -4,20 +4,21 @@ use std::borrow::Cow;
 use std::fmt;
 use std::io::{self, Write};
 use std::sync::OnceLock;
+use std::time::{Duration, Instant};
 
 use sim_io::format::{self, Cells, Format, Input, Metadata, Notices, ReadOptions, Separator, Source, Target};
 use sim_io::output::Output;
 use sim_io::picture::{self, PictureOptions};
-use sim_model::grid::{Grid, Point, Rect, Sparse};
-use sim_model::{Cancel, Error, Result};
+use sim_model::grid::{Grid, Point, Quadtree, Rect, Sparse};
+use sim_model::{Cancel, Error, Result, refuse};
 use sim_worker::protocol::CountSchedule;
 
 use crate::bands::Bands;
 use crate::engine::{Engine, WriteRequest};
+use crate::plane;
 use crate::provenance::SharedDescription;
-use crate::settings::Settings;
+use crate::settings::{EngineChoice, Settings};
 use crate::stopwatch::{Phase, Stopwatch};
-use crate::tiles::Tiles;
 
 /// A grid, its rule, and the engine that steps it. Dropping it ends the workers.
 pub struct Simulation {
@@ -103,8 +104,14 @@ impl Simulation {
         mut stopwatch: Stopwatch,
     ) -> Result<Simulation> {
         let engine: Box<dyn Engine> = match area {
-            Some(area) => Box::new(Bands::start(&metadata, area, &settings)?),
-            None => Box::new(Tiles::start(&metadata, &settings)?),
+            None => plane::start_engine(&metadata, &settings)?,
+            Some(area) if matches!(settings.engine, EngineChoice::Auto | EngineChoice::Bands) => {
+                Box::new(Bands::start(&metadata, area, &settings)?)
+            }
+            Some(_) => {
+                refuse!("the engine {} is for the infinite plane, and a bounded grid always runs on the bands",
+                settings.engine.name(); help: "choose the engine auto, or the edges unbounded")
+            }
         };
         stopwatch.charge(Phase::Start);
         Ok(Simulation {
@@ -144,15 +151,34 @@ impl Simulation {
 
     /// Like `step`, but tells `progress` now and then which generation it has reached.
     pub fn advance(&mut self, generations: u64, progress: &mut dyn FnMut(u64)) -> Result<()> {
+        self.advance_until(generations, None, progress)?;
+        Ok(())
+    }
+
+    /// Steps towards so many `generations` for about so much `time`, and returns how many it has done. That may be none,
+    /// but the work isn't lost: a caller who goes on asking gets there.
+    pub fn step_for(&mut self, generations: u64, time: Duration) -> Result<u64> {
+        self.advance_until(generations, Some(Instant::now() + time), &mut |_| ())
+    }
+
+    fn advance_until(
+        &mut self,
+        generations: u64,
+        deadline: Option<Instant>,
+        progress: &mut dyn FnMut(u64),
+    ) -> Result<u64> {
         let start = self.generation;
         self.metadata.check_generations(start, generations)?;
         if generations > 0 {
-            self.engine.advance(generations, &mut |done| progress(start + done))?;
+            let done = self.engine.advance_until(generations, deadline, &mut |done| {
+                self.generation = start + done;
+                progress(start + done);
+            })?;
+            self.generation = start + done;
         }
-        self.generation += generations;
         progress(self.generation);
         self.charge(Phase::Step);
-        Ok(())
+        Ok(self.generation - start)
     }
 
     /// Like `advance`, but also tells `counted` each generation that is a multiple of `every`, with its
@@ -162,17 +188,20 @@ impl Simulation {
         generations: u64,
         every: u64,
         progress: &mut dyn FnMut(u64),
-        counted: &mut dyn FnMut(u64, &[u64]) -> Result<()>,
+        counted: &mut dyn FnMut(u64, &[u128]) -> Result<()>,
     ) -> Result<()> {
         let start = self.generation;
         self.metadata.check_generations(start, generations)?;
         self.engine.advance_counting(
             generations,
             CountSchedule { first: every - start % every, every },
-            &mut |done| progress(start + done),
+            &mut |done| {
+                self.generation = start + done;
+                progress(start + done);
+            },
             &mut |done, populations| counted(start + done, populations),
         )?;
-        self.generation += generations;
+        self.generation = start + generations;
         self.charge(Phase::Step);
         Ok(())
     }
@@ -217,12 +246,12 @@ impl Simulation {
     }
 
     /// How many cells are in each state, by state number. On the infinite plane, state 0 counts as none.
-    pub fn populations(&mut self) -> Result<Vec<u64>> {
+    pub fn populations(&mut self) -> Result<Vec<u128>> {
         self.engine.populations()
     }
 
     /// How many cells aren't dead.
-    pub fn population(&mut self) -> Result<u64> {
+    pub fn population(&mut self) -> Result<u128> {
         Ok(self.populations()?[1..].iter().sum())
     }
 
@@ -237,10 +266,61 @@ impl Simulation {
         self.engine.live_cells().map_err(Error::midway)
     }
 
+    /// The same cells as a quadtree, which can be had even of a pattern that is too large to expand.
+    pub fn quadtree(&mut self) -> Result<Cow<'_, Quadtree>> {
+        self.engine.quadtree().map_err(Error::midway)
+    }
+
+    /// A copy of the cells in `window`, which must lie within a bounded grid.
+    pub fn window(&mut self, window: Rect) -> Result<Grid> {
+        self.engine.read_window(window)
+    }
+
+    /// The name of the engine that has the cells now.
+    pub fn engine_name(&self) -> &'static str {
+        self.engine.name()
+    }
+
     /// The notes and warnings that the user has not heard yet.
     pub fn take_notices(&mut self) -> Notices {
         self.notices.notes.extend(self.engine.take_notes());
         std::mem::take(&mut self.notices)
+    }
+}
+
+/// A copy of one generation, to which a simulation can go back.
+#[derive(Clone)]
+pub struct Checkpoint {
+    pub generation: u64,
+    pub cells: Quadtree,
+}
+
+// Changing.
+impl Simulation {
+    /// Replaces the cells in `window`, which must lie within a bounded grid, by `cells`. Those are states of the rule,
+    /// row after row.
+    pub fn set_window(&mut self, window: Rect, cells: &[u8]) -> Result<()> {
+        self.engine.write_window(window, cells)
+    }
+
+    pub fn checkpoint(&mut self) -> Result<Checkpoint> {
+        let generation = self.generation;
+        let cells = match self.quadtree()? {
+            Cow::Borrowed(with_garbage) => with_garbage.compact_copy()?,
+            Cow::Owned(cells) => cells,
+        };
+        Ok(Checkpoint { generation, cells })
+    }
+
+    /// Goes back, or on, to a `checkpoint` of a simulation with the same rule and grid.
+    pub fn restore(&mut self, checkpoint: Checkpoint) -> Result<()> {
+        let cells = match self.area {
+            Some(area) => Cells::Framed(checkpoint.cells.to_sparse()?, area),
+            None => Cells::Tree(Box::new(checkpoint.cells)),
+        };
+        self.engine.load(cells, None, checkpoint.generation)?;
+        self.generation = checkpoint.generation;
+        Ok(())
     }
 }
 
@@ -347,8 +427,8 @@ impl Simulation {
             let grid = self.cells()?;
             picture::write_png(out, &self.metadata.rule, &grid, options)
         } else {
-            let live_cells = self.engine.live_cells()?;
-            picture::write_png(out, &self.metadata.rule, live_cells.as_ref(), options)
+            let pattern = self.engine.quadtree()?;
+            picture::write_png(out, &self.metadata.rule, pattern.as_ref(), options)
         }
     }
 }

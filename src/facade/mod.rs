@@ -9,5 +9,5 @@ mod simulation;
 pub use cancel::Cancel;
 pub use error::{Error, Result};
 pub use grid::Grid;
-pub use options::{Edges, Options};
+pub use options::{Edges, Engine, Options};
 pub use simulation::Simulation;

@@ -1,6 +1,6 @@
 //! What a library's caller can choose.
 
-use sim_engine::Settings;
+use sim_engine::{EngineChoice, Settings};
 use sim_io::format::ReadOptions;
 use sim_io::rule::RuleChoice;
 use sim_model::Topology;
@@ -30,6 +30,32 @@ impl Edges {
     }
 }
 
+/// What holds and steps the cells. The result doesn't depend on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The bands for a bounded grid. On the infinite plane, it is whichever of the other two proves faster.
+    #[default]
+    Auto,
+    /// Steps every cell of a bounded grid.
+    Bands,
+    /// Steps the parts of an infinite grid that change.
+    Tiles,
+    /// Takes a regular pattern on the infinite plane through billions of generations.
+    HashLife,
+}
+
+impl Engine {
+    fn choice(self) -> EngineChoice {
+        match self {
+            Engine::Auto => EngineChoice::Auto,
+            Engine::Bands => EngineChoice::Bands,
+            Engine::Tiles => EngineChoice::Tiles,
+            Engine::HashLife => EngineChoice::HashLife,
+        }
+    }
+}
+
 /// How a [`Simulation`](crate::Simulation) starts. What isn't set is as on the command line.
 ///
 /// ```
@@ -41,6 +67,7 @@ pub struct Options {
     rule: Option<String>,
     edges: Option<Edges>,
     workers: Option<usize>,
+    engine: Engine,
     cancel: Cancel,
 }
 
@@ -66,6 +93,11 @@ impl Options {
         Options { workers: Some(workers), ..self }
     }
 
+    /// Chooses the engine. One that can't serve the rule or the grid is refused when the simulation starts.
+    pub fn engine(self, engine: Engine) -> Options {
+        Options { engine, ..self }
+    }
+
     /// Lets `cancel` end the simulation's work.
     pub fn cancel(self, cancel: &Cancel) -> Options {
         Options { cancel: cancel.clone(), ..self }
@@ -77,6 +109,7 @@ impl Options {
     }
 
     pub(crate) fn settings(&self) -> Result<Settings> {
-        Settings::for_library(self.workers.unwrap_or(1), &self.cancel.0).map_err(Error)
+        let settings = Settings::for_library(self.workers.unwrap_or(1), &self.cancel.0).map_err(Error)?;
+        Ok(Settings { engine: self.engine.choice(), ..settings })
     }
 }

@@ -71,7 +71,21 @@ impl Simulation {
     }
 
     /// How many cells are in each state, by state number. On the infinite plane, state 0 counts as none.
+    ///
+    /// It fails if a count is 2^64 or more, which HashLife can reach.
+    /// [`populations_u128`](Simulation::populations_u128) holds any count.
     pub fn populations(&mut self) -> Result<Vec<u64>> {
+        let mut populations = Vec::new();
+        for cells in self.populations_u128()? {
+            let too_many = |_| sim_model::Error::failed(format!("{cells} cells don't fit in a u64"));
+            let cells = u64::try_from(cells).map_err(too_many);
+            populations.push(cells.map_err(|error| Error(error.with_help("call populations_u128")))?);
+        }
+        Ok(populations)
+    }
+
+    /// The same counts as [`populations`](Simulation::populations), for a pattern of any size.
+    pub fn populations_u128(&mut self) -> Result<Vec<u128>> {
         self.0.populations().map_err(Error)
     }
 

@@ -77,8 +77,8 @@ impl<'a> PopulationWriter<'a> {
         }
     }
 
-    fn add(&mut self, generation: u64, cells_by_state: &[u64]) -> io::Result<()> {
-        let population: u64 = cells_by_state[1..].iter().sum();
+    fn add(&mut self, generation: u64, cells_by_state: &[u128]) -> io::Result<()> {
+        let population: u128 = cells_by_state[1..].iter().sum();
         match &mut self.form {
             PopulationForm::Csv { states, counts_dead_cells } => {
                 write!(self.out, "{generation},{population}")?;
@@ -107,7 +107,7 @@ impl Observer for PopulationWriter<'_> {
         Some(self.every)
     }
 
-    fn count(&mut self, generation: u64, populations: &[u64]) -> Result<()> {
+    fn count(&mut self, generation: u64, populations: &[u128]) -> Result<()> {
         self.add(generation, populations).map_err(|error| Error::writing(self.name, error))
     }
 }

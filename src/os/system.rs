@@ -20,8 +20,8 @@
 pub use backend::cpus::{cpu_name, keep_to_every_other_cpu, pin};
 pub use backend::files::{copy_other_acl, give_name, is_descriptor_link, reserve, sync, unnamed_file};
 pub use backend::memory::{
-    HUGE_PAGE, free_cgroup_memory, free_memory, kills_for_lack_of_memory, own_memory, private_memory,
-    shared_memory,
+    HUGE_PAGE, free_cgroup_memory, free_memory, kills_for_lack_of_memory, own_memory, prefer_huge_pages,
+    private_memory, shared_memory,
 };
 pub use backend::pipes::{halo_pipe, room_in, widen_pipe};
 pub use backend::processes::{LISTS_USAGE, set_process_name, this_program};

@@ -9,11 +9,13 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use sim_engine::analyze::{Analyzer, Fate};
-use sim_engine::{CallerGrid, Provenance, Settings, Simulation};
+use sim_engine::{CallerGrid, EngineChoice, Provenance, Settings, Simulation};
 use sim_io::format::Source;
 use sim_io::picture::PictureOptions;
 use sim_model::grid::{Point, Rect, check_room};
+use sim_model::wording::either;
 use sim_model::{Cancel, Error, Result};
+use strum::VariantArray;
 
 use super::errors::exception;
 use super::provenance::NativeProvenance;
@@ -24,8 +26,6 @@ type Position = (i64, i64);
 
 /// A long step is cut into pieces that take about this long. Ctrl-C is heard between them.
 const PIECE_TIME: Duration = Duration::from_millis(100);
-/// A piece has at most this many times the generations of the one before.
-const FASTEST_PIECE_GROWTH: f64 = 64.0;
 /// How often an analysis asks Python whether Ctrl-C was pressed.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -47,13 +47,18 @@ pub struct NativeSimulation {
 }
 
 impl NativeSimulation {
-    /// Holds the simulation that `start` makes with the settings for so many `workers`.
+    /// Holds the simulation that `start` makes with the settings for so many `workers` and that `engine`.
     fn start(
         py: Python,
-        workers: usize,
+        (workers, engine): (usize, String),
         start: impl FnOnce(Settings) -> Result<Simulation> + Send,
     ) -> PyResult<NativeSimulation> {
-        let settings = Settings::for_library(workers, &Cancel::new()).map_err(exception)?;
+        let Ok(engine) = engine.parse() else {
+            let names = either(EngineChoice::VARIANTS.iter().map(|choice| choice.name()));
+            return Err(exception(Error::refused(format!("the engine can be {names}, and not {engine:?}"))));
+        };
+        let settings =
+            Settings { engine, ..Settings::for_library(workers, &Cancel::new()).map_err(exception)? };
         let simulation = py.detach(|| start(settings)).map_err(exception)?;
         let process_of_workers = if workers > 1 { Some(std::process::id()) } else { None };
         Ok(NativeSimulation { simulation: Mutex::new(Some(simulation)), process_of_workers })
@@ -128,7 +133,7 @@ impl NativeSimulation {
         ox: &NativeRule,
         rule: Option<&NativeRule>,
         edges: Option<&str>,
-        workers: usize,
+        workers_and_engine: (usize, String),
     ) -> PyResult<Self> {
         let py = grid.py();
         let rows = grid.shape()[0];
@@ -144,7 +149,7 @@ impl NativeSimulation {
             ox: Some(&ox.0.rule),
         };
         let options = read_options(rule, edges)?;
-        Self::start(py, workers, |settings| Simulation::on_caller_grid(&grid, &options, settings))
+        Self::start(py, workers_and_engine, |settings| Simulation::on_caller_grid(&grid, &options, settings))
     }
 
     #[staticmethod]
@@ -153,22 +158,19 @@ impl NativeSimulation {
         path: PathBuf,
         rule: Option<&NativeRule>,
         edges: Option<&str>,
-        workers: usize,
+        workers_and_engine: (usize, String),
     ) -> PyResult<Self> {
         let options = read_options(rule, edges)?;
-        Self::start(py, workers, |settings| Simulation::open(&Source::open(&path)?, &options, settings))
+        Self::start(py, workers_and_engine, |settings| {
+            Simulation::open(&Source::open(&path)?, &options, settings)
+        })
     }
 
     /// Steps in pieces, so that Ctrl-C leaves the grid whole.
     fn step(&self, py: Python, generations: u64) -> PyResult<()> {
         let mut left = generations;
-        let mut piece = 2;
         while left > 0 {
-            piece = piece.min(left);
-            let start = Instant::now();
-            self.with_simulation(py, |simulation| simulation.step(piece))?;
-            left -= piece;
-            piece = next_piece(piece, start.elapsed());
+            left -= self.with_simulation(py, |simulation| simulation.step_for(left, PIECE_TIME))?;
             py.check_signals()?;
         }
         Ok(())
@@ -194,7 +196,7 @@ impl NativeSimulation {
         Ok((array, (area.origin.x, area.origin.y)))
     }
 
-    fn populations(&self, py: Python) -> PyResult<Vec<u64>> {
+    fn populations(&self, py: Python) -> PyResult<Vec<u128>> {
         self.with_simulation(py, Simulation::populations)
     }
 
@@ -235,12 +237,4 @@ impl NativeSimulation {
     fn take_warnings(&self, py: Python) -> PyResult<Vec<String>> {
         self.with_simulation(py, |simulation| Ok(simulation.take_notices().warnings))
     }
-}
-
-/// The generations of the next piece of a step, if the last had so many `generations` and `took` so long.
-fn next_piece(generations: u64, took: Duration) -> u64 {
-    let growth = PIECE_TIME.div_duration_f64(took).min(FASTEST_PIECE_GROWTH);
-    let fitting = (generations as f64 * growth) as u64;
-    // An even number lets the blinkers on the plane sleep.
-    2 * fitting.div_ceil(2).clamp(1, u64::MAX / 2)
 }

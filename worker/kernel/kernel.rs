@@ -83,10 +83,7 @@ impl Kernel {
     /// Its method in words, such as "circuit of 42 gates".
     pub fn method(&self) -> String {
         match &self.method {
-            Method::Circuit(circuit) => {
-                let gates = sim_model::wording::count(circuit.gates, "gate");
-                format!("{}circuit of {gates}", if circuit.is_interpreted() { "interpreted " } else { "" })
-            }
+            Method::Circuit(circuit) => circuit_method(circuit.gates, circuit.is_interpreted()),
             Method::Table(_) => "table".into(),
             Method::Diagram(_) => "diagram".into(),
             Method::Cases(_) => "list of cases".into(),
@@ -176,4 +173,10 @@ impl Kernel {
     pub(crate) fn run<R: Routine>(&self, routine: R) -> R::Output {
         self.isa.run(routine)
     }
+}
+
+/// What the report calls the method of a circuit with so many `gates`.
+pub(crate) fn circuit_method(gates: usize, is_interpreted: bool) -> String {
+    let gates = sim_model::wording::count(gates, "gate");
+    format!("{}circuit of {gates}", if is_interpreted { "interpreted " } else { "" })
 }

@@ -7,6 +7,7 @@
 //! | `methods/` | the five ways of computing a cell's next state |
 //! | `codegen/`, `interpreter/` | the two ways of running a circuit |
 //! | `sweep/` | the loops that take a method over a band |
+//! | `words/` | [`WordKernel`] steps the small pieces of the infinite plane |
 //! | `rows/` | rows in memory: their layout, their buffers, converting them and counting their cells |
 //! | `simd/` | the vector operations in which all of that is written once, and each instruction set's version of them |
 //!
@@ -22,16 +23,17 @@ mod methods;
 mod rows;
 mod simd;
 mod sweep;
+mod words;
 
 pub use compiled_rule::{CompiledRule, Workload};
 pub use kernel::Kernel;
-pub use rows::bit_planes::BitPlanes;
 pub use rows::buffer::{RowBuffer, RowPool, SplitRows};
 pub use rows::convert::Alphabet;
 pub use rows::fold::Fold;
 pub use rows::layout::{CellBits, LINE, Layout, Packing, RowSize};
 pub use rows::populations::PopulationCounter;
-pub use sim_circuit::CodeChoice;
+pub use sim_circuit::{CodeChoice, LARGEST_RADIUS as LARGEST_CIRCUIT_RADIUS};
 pub use simd::Isa;
 pub use sweep::folded_rows::FoldedRows;
 pub use sweep::sweeper::{Border, Sweeper};
+pub use words::{WordGrid, WordKernel, WordMemory};

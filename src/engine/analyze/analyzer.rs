@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use sim_model::Result;
 use sim_model::grid::Sparse;
 
-use super::automaton::{Automaton, Generation, Rerun};
+use super::automaton::{Automaton, Generation, Rerun, population_of};
 use super::fate::{Fate, Outcome};
 use super::history::PopulationHistory;
 use super::motion::Motion;
@@ -99,7 +99,7 @@ impl Analyzer {
         let opens_round = now >= self.round.end;
         let mut is_extinct = false;
         if opens_round {
-            let population = simulation.population()?;
+            let population = population_of(simulation)?;
             self.open_round(now, population);
             is_extinct = population == 0 && self.automaton.stays_empty();
         }
@@ -109,7 +109,7 @@ impl Analyzer {
             self.fate = self.look_for_separation(now, simulation.live_cells()?.as_ref(), opens_round)?;
         }
         if self.fate.is_none() && now >= self.last {
-            self.fate = Some(self.unsettled(now, simulation.population()?));
+            self.fate = Some(self.unsettled(now, population_of(simulation)?));
         }
         Ok(())
     }

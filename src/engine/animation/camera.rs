@@ -4,13 +4,17 @@
 use sim_model::Result;
 use sim_model::grid::Rect;
 
-use crate::analyze::{Automaton, Generation, Motion, Rerun, Shift, ShipSpotter};
+use crate::analyze::{Automaton, Generation, Motion, Shift, ShipSpotter};
 use crate::observer::next_multiple;
+use crate::settings::Settings;
+use crate::simulation::Simulation;
 
 /// The longest period of a spaceship that the camera follows.
 const LONGEST_PERIOD: u64 = 1024;
 /// How many live cells may be stepped in all to find that period.
-const SEARCH_BUDGET: u64 = 1 << 22;
+const SEARCH_BUDGET: u128 = 1 << 22;
+/// A pattern with more cells than this isn't searched for ships, and is shown whole.
+const MOST_CELLS_WITH_SHIPS: u128 = 1 << 20;
 /// This margin is wide enough to see a ship leave.
 const NARROWEST_MARGIN: usize = 8;
 
@@ -19,7 +23,7 @@ pub struct Camera {
     first_view: Rect,
     followed_ship: Option<FollowedShip>,
     /// The highest population of any frame.
-    pub population: u64,
+    pub population: u128,
 }
 
 /// A pattern that becomes a spaceship, with which the camera flies along.
@@ -41,31 +45,42 @@ struct TrialFrame {
 
 impl Camera {
     /// A camera that always shows `view`.
-    pub fn fixed(view: Rect, population: u64) -> Camera {
+    pub fn fixed(view: Rect, population: u128) -> Camera {
         Camera { first_view: view, followed_ship: None, population }
     }
 
-    /// A camera for frames of `start`, of the multiples of `every`, and of generation `last`.
-    pub fn plan(automaton: &Automaton, start: Generation, last: u64, every: u64) -> Result<Camera> {
-        let mut rerun = automaton.rerun_from(&start)?;
+    /// A camera for frames of the present generation, of the multiples of `every`, and of generation `last`.
+    pub fn plan(simulation: &mut Simulation, last: u64, every: u64) -> Result<Camera> {
+        let automaton = Automaton::of(simulation);
+        let settings =
+            Settings { engine: simulation.settings.engine, ..Settings::in_process(simulation.cancel()) };
+        let trial = &mut simulation.duplicate_with(Settings { expected_generations: last, ..settings })?;
         let mut spotter = ShipSpotter::new(automaton.clone());
-        let mut camera = Camera::fixed(start.cells.bounds(), 0);
+        let mut camera = Camera::fixed(trial.bounds()?, 0);
         let mut frames = Vec::new();
-        let mut now = start;
         loop {
+            let generation = trial.generation();
+            let bounds = trial.bounds()?;
+            let population = trial.population()?;
             let view_before = camera.first_view;
-            frames.push(TrialFrame { generation: now.number, bounds: now.cells.bounds(), view_before });
-            camera.first_view = spotter.widen(view_before, &now)?;
-            camera.population = camera.population.max(now.cells.population());
-            if now.number >= last {
+            frames.push(TrialFrame { generation, bounds, view_before });
+            camera.population = camera.population.max(population);
+            camera.first_view = if population <= MOST_CELLS_WITH_SHIPS {
+                spotter.widen(view_before, &Generation::of(trial)?)?
+            } else {
+                view_before.union(bounds)
+            };
+            if generation >= last {
                 break;
             }
-            now = rerun.generation_at(next_multiple(now.number, every).min(last))?;
+            trial.step(next_multiple(generation, every).min(last) - generation)?;
         }
 
-        let longest_period = (SEARCH_BUDGET / (now.cells.population() + 1)).min(LONGEST_PERIOD);
-        if let Some(motion) = Motion::of_spaceship(automaton, &now, longest_period)? {
-            let hull = hull_of_ship(&mut rerun, last, motion)?;
+        let longest_period = ((SEARCH_BUDGET / (trial.population()? + 1)) as u64).min(LONGEST_PERIOD);
+        if longest_period > 0
+            && let Some(motion) = Motion::of_spaceship(&automaton, &Generation::of(trial)?, longest_period)?
+        {
+            let hull = hull_of_ship(trial, motion)?;
             camera.follow_ship(&frames, last, hull, motion);
         }
         let view = camera.first_view;
@@ -99,12 +114,12 @@ impl Camera {
     }
 }
 
-/// What a ship covers in the period from generation `first` on, as seen by someone who flies along.
-fn hull_of_ship(rerun: &mut Rerun, first: u64, motion: Motion) -> Result<Rect> {
-    let mut hull = Rect::default();
-    for phase in 0..motion.period {
-        let bounds = rerun.generation_at(first + phase)?.cells.bounds();
-        hull = hull.union(moved_back(bounds, motion.shift_after(phase)));
+/// What the ship in `simulation` covers in its next period, as seen by someone who flies along.
+fn hull_of_ship(simulation: &mut Simulation, motion: Motion) -> Result<Rect> {
+    let mut hull = simulation.bounds()?;
+    for phase in 1..motion.period {
+        simulation.step(1)?;
+        hull = hull.union(moved_back(simulation.bounds()?, motion.shift_after(phase)));
     }
     Ok(hull)
 }

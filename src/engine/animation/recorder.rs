@@ -6,7 +6,6 @@ use sim_io::picture::{GifWriter, PictureOptions, SHORTEST_DELAY_MS};
 use sim_model::{Error, Result};
 
 use super::camera::Camera;
-use crate::analyze::{Automaton, Generation};
 use crate::observer::Observer;
 use crate::simulation::Simulation;
 use crate::stopwatch::Phase;
@@ -35,9 +34,7 @@ impl<'a> Animation<'a> {
     ) -> io::Result<Animation<'a>> {
         let camera = match simulation.area() {
             Some(area) => Camera::fixed(area, simulation.population()?),
-            None => {
-                Camera::plan(&Automaton::of(simulation), Generation::of(simulation)?, generations, every)?
-            }
+            None => Camera::plan(simulation, generations, every)?,
         };
         let writer =
             GifWriter::start(out, &simulation.metadata().rule, camera.view(0), camera.population, options)?;
@@ -72,7 +69,7 @@ impl Observer for Animation<'_> {
         // A view of the plane may have far too many cells for a dense grid.
         let added = match simulation.area() {
             Some(_) => self.writer.add(&simulation.cells()?, view),
-            None => self.writer.add(simulation.live_cells()?.as_ref(), view),
+            None => self.writer.add(simulation.quadtree()?.as_ref(), view),
         };
         added.map_err(|error| Error::writing(self.name, error))?;
         simulation.charge(Phase::Write);

@@ -1,7 +1,7 @@
 //! The bands as an [`Engine`]: the workers read their rows, step them, and write them.
 
 use std::io;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use sim_io::format::{self, Cells, Metadata, RegularRows, Source, Writer};
 use sim_io::output::Output;
@@ -13,6 +13,7 @@ use sim_worker::protocol::{CountSchedule, Reply, Request};
 use sim_worker::trace::Activity;
 
 use super::partition::{Partition, worker_count};
+use super::pieces::PieceLength;
 use super::remote_output;
 use super::row_file::RowFile;
 use super::workers::{RequestWithFile, Task, Workers};
@@ -33,6 +34,7 @@ pub struct Bands {
     settings: Settings,
     area: Rect,
     states: usize,
+    piece_length: PieceLength,
     notes: Vec<String>,
 }
 
@@ -57,6 +59,7 @@ impl Bands {
         let (compilation, rule) = Compilation::start(transition, workload, settings)?;
         let partition = Partition::new(&rule, area.rows, area.cols, metadata.topology, settings)?;
         Ok(Bands {
+            piece_length: PieceLength::UNKNOWN,
             notes: partition.notes.clone(),
             workers: Workers::new(channel, &rule, partition, settings),
             rule,
@@ -184,15 +187,28 @@ impl Engine for Bands {
         }
     }
 
-    fn advance(&mut self, generations: u64, progress: &mut dyn FnMut(u64)) -> Result<()> {
-        self.prepare_for(generations)?;
-        self.workers.step(generations, None, progress)?;
-        Ok(())
+    fn advance_until(
+        &mut self,
+        generations: u64,
+        deadline: Option<Instant>,
+        progress: &mut dyn FnMut(u64),
+    ) -> Result<u64> {
+        let start = Instant::now();
+        let piece = match deadline {
+            Some(deadline) => {
+                self.piece_length.fitting(deadline.saturating_duration_since(start)).min(generations)
+            }
+            None => generations,
+        };
+        self.prepare_for(piece)?;
+        self.workers.step(piece, None, progress)?;
+        self.piece_length = PieceLength::after(piece, start.elapsed());
+        Ok(piece)
     }
 
-    fn populations(&mut self) -> Result<Vec<u64>> {
+    fn populations(&mut self) -> Result<Vec<u128>> {
         let only_now = CountSchedule { first: 0, every: 1 };
-        self.workers.step(0, Some(only_now), &mut |_| ())
+        Ok(self.workers.step(0, Some(only_now), &mut |_| ())?.into_iter().map(u128::from).collect())
     }
 
     /// The workers count as they go, so one request serves thousands of counts.
@@ -201,7 +217,7 @@ impl Engine for Bands {
         generations: u64,
         schedule: CountSchedule,
         progress: &mut dyn FnMut(u64),
-        counted: &mut dyn FnMut(u64, &[u64]) -> Result<()>,
+        counted: &mut dyn FnMut(u64, &[u128]) -> Result<()>,
     ) -> Result<()> {
         self.prepare_for(generations)?;
         // This is a multiple of the interval, so that the same schedule fits every request.
@@ -210,6 +226,7 @@ impl Engine for Bands {
         while done < generations {
             let step = longest_step.min(generations - done);
             let counts = self.workers.step(step, Some(schedule), &mut |more| progress(done + more))?;
+            let counts: Vec<u128> = counts.into_iter().map(u128::from).collect();
             for (index, populations) in counts.chunks(self.states).enumerate() {
                 counted(done + schedule.first + index as u64 * schedule.every, populations)?;
             }

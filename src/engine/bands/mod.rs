@@ -11,6 +11,7 @@ mod local;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod partition;
+mod pieces;
 pub mod ranks;
 mod remote_output;
 mod row_file;

@@ -26,7 +26,7 @@ pub struct CountLog {
 /// One line of the log.
 struct LoggedCount {
     generation: u64,
-    populations: Vec<u64>,
+    populations: Vec<u128>,
 }
 
 fn heading(run_id: &str) -> String {
@@ -95,7 +95,7 @@ impl CountLog {
         reader.read_until(b'\n', &mut line)?;
         let line = String::from_utf8_lossy(&line);
         let Some(line) = line.strip_suffix('\n') else { return Ok(None) };
-        let mut numbers = Vec::new();
+        let mut numbers: Vec<u128> = Vec::new();
         for word in line.split(' ') {
             let Ok(number) = word.parse() else { return Ok(None) };
             numbers.push(number);
@@ -103,7 +103,7 @@ impl CountLog {
         if numbers.len() != 1 + self.states {
             return Ok(None);
         }
-        let generation = numbers.remove(0);
+        let Ok(generation) = u64::try_from(numbers.remove(0)) else { return Ok(None) };
         Ok(Some(LoggedCount { generation, populations: numbers }))
     }
 
@@ -131,7 +131,7 @@ impl CountLog {
     }
 
     /// Adds the line of `generation`, if that is the next one, and waits until it has reached the disk.
-    pub fn add(&mut self, generation: u64, populations: &[u64]) -> io::Result<()> {
+    pub fn add(&mut self, generation: u64, populations: &[u128]) -> io::Result<()> {
         if generation != self.first_missing {
             return Ok(());
         }

@@ -19,7 +19,7 @@ use sim_worker::trace::Activity;
 use super::counts::CountLog;
 use super::lock::FolderLock;
 use super::migration;
-use super::names::{RECORD_NAME, file_name, snapshot_format, snapshots_in};
+use super::names::{RECORD_NAME, file_name, needs_macrocell, snapshot_format, snapshots_in};
 use super::record::{CHOOSE_ANOTHER_FOLDER, Record, hex};
 use crate::observer::Observer;
 use crate::simulation::Simulation;
@@ -124,7 +124,7 @@ impl<'a> Snapshots<'a> {
         let files = snapshots_in(folder).map_err(|cause| cant_use(folder, cause))?;
         let Some(newest) = files.last() else { return Ok(false) };
         for file in &files {
-            if file.path.ends_with(file_name(self.format, file.generation)) {
+            if file.path == self.path_of(file.generation, self.format_on_disk(file.generation)) {
                 self.generations.push_back(file.generation);
             }
         }
@@ -194,13 +194,33 @@ impl<'a> Snapshots<'a> {
         counts.replay(end, observer).map_err(|cause| Error::reading(path_name(&counts.path), cause).midway())
     }
 
-    fn path_of(&self, generation: u64) -> PathBuf {
-        self.options.folder.join(file_name(self.format, generation))
+    fn path_of(&self, generation: u64, format: Format) -> PathBuf {
+        self.options.folder.join(file_name(format, generation))
+    }
+
+    /// The format of the snapshot that the folder has of `generation`.
+    fn format_on_disk(&self, generation: u64) -> Format {
+        let is_macrocell = self.format == Format::Rle && self.path_of(generation, Format::Macrocell).exists();
+        if is_macrocell { Format::Macrocell } else { self.format }
+    }
+
+    /// The format in which to save the present generation. An earlier snapshot of it is replaced in its own.
+    fn format_to_save(&self, simulation: &mut Simulation) -> Result<Format> {
+        /// A pattern with fewer cells has a small RLE file, which is quicker to see than measuring that.
+        const FEW_CELLS: u128 = 1_000_000;
+        let generation = simulation.generation();
+        if self.generations.binary_search(&generation).is_ok() {
+            return Ok(self.format_on_disk(generation));
+        }
+        let is_huge = simulation.area().is_none()
+            && simulation.population()? > FEW_CELLS
+            && needs_macrocell(simulation.quadtree()?.as_ref());
+        Ok(if is_huge { Format::Macrocell } else { self.format })
     }
 
     /// Replaces the simulation's cells by the snapshot of `generation`.
     fn resume(&self, simulation: &mut Simulation, generation: u64) -> Result<()> {
-        let source = Source::open(&self.path_of(generation))?;
+        let source = Source::open(&self.path_of(generation, self.format_on_disk(generation)))?;
         let checksum = checksum(&source.file).map_err(|cause| Error::reading(&source.name, cause))?;
         let loaded = match self.record.fault_of_snapshot(generation, checksum) {
             Some(fault) => Err(Error::refused(format!("the snapshot {} {fault}", source.name))),
@@ -220,7 +240,7 @@ impl<'a> Snapshots<'a> {
 
     /// As with any input, the engine reads the file itself if it can, and otherwise it is parsed here.
     fn load(&self, simulation: &mut Simulation, source: &Source, generation: u64) -> Result<()> {
-        let options = ReadOptions::like(simulation.metadata(), Some(self.format));
+        let options = ReadOptions::like(simulation.metadata(), Some(self.format_on_disk(generation)));
         let expected = simulation.metadata().generation.saturating_add(generation);
         let mut load_into_engine = |input: Input<Cells>| {
             if self.format == Format::Rle && input.metadata.generation != expected {
@@ -269,7 +289,7 @@ impl<'a> Snapshots<'a> {
         let up_to_now = self.generations.partition_point(|&generation| generation <= now);
         let too_old: Vec<u64> = self.generations.drain(..up_to_now.saturating_sub(keep)).collect();
         for generation in too_old {
-            let path = self.path_of(generation);
+            let path = self.path_of(generation, self.format_on_disk(generation));
             if let Err(cause) = fs::remove_file(&path)
                 && cause.kind() != io::ErrorKind::NotFound
             {
@@ -290,7 +310,7 @@ impl Observer for Snapshots<'_> {
         Some(self.options.every)
     }
 
-    fn count(&mut self, generation: u64, populations: &[u64]) -> Result<()> {
+    fn count(&mut self, generation: u64, populations: &[u128]) -> Result<()> {
         let Some(counts) = &mut self.counts else { return Ok(()) };
         self.lock.check()?;
         counts.add(generation, populations).map_err(|cause| Error::writing(path_name(&counts.path), cause))
@@ -298,10 +318,12 @@ impl Observer for Snapshots<'_> {
 
     fn observe(&mut self, simulation: &mut Simulation) -> Result<()> {
         let generation = simulation.generation();
-        let output = Output::create(&self.path_of(generation), simulation.cancel()).map_err(Error::midway)?;
+        let format = self.format_to_save(simulation)?;
+        let output =
+            Output::create(&self.path_of(generation, format), simulation.cancel()).map_err(Error::midway)?;
         let mut output = output.synced();
         simulation.engine.trace_writes_as(Activity::Snapshot)?;
-        simulation.write_as(&mut output, Target::Grid(self.format, None), PictureOptions::default())?;
+        simulation.write_as(&mut output, Target::Grid(format, None), PictureOptions::default())?;
         simulation.engine.trace_writes_as(Activity::Write)?;
 
         let checksum =

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use sim_io::format::{Format, Metadata};
+use sim_io::format::{Format, Metadata, estimated_bytes};
+use sim_model::grid::Quadtree;
 
 pub const RECORD_NAME: &str = ".sim-run.toml";
 pub const LOCK_NAME: &str = ".sim-lock";
 pub const COUNTS_NAME: &str = ".sim-populations";
 
-/// A `time_step_N.dat` or `time_step_N.rle` in a folder. They sort by generation.
+/// A `time_step_N.dat`, `.rle` or `.mc` in a folder. They sort by generation.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct SnapshotFile {
     pub generation: u64,
@@ -18,7 +19,7 @@ pub struct SnapshotFile {
 
 /// The N in the name of a snapshot.
 fn generation_of(name: &str) -> Option<u64> {
-    let stem = name.strip_suffix(".dat").or(name.strip_suffix(".rle"))?;
+    let stem = name.strip_suffix(".dat").or(name.strip_suffix(".rle")).or(name.strip_suffix(".mc"))?;
     stem.strip_prefix("time_step_")?.parse().ok()
 }
 
@@ -36,8 +37,20 @@ pub fn snapshot_format(metadata: &Metadata) -> Format {
     }
 }
 
+/// Whether a `pattern` on the plane is so large and so regular that its snapshot should be a macrocell file instead.
+pub fn needs_macrocell(pattern: &Quadtree) -> bool {
+    const LARGEST_RLE_BYTES: u128 = 100_000_000;
+    const LEAST_SAVING: u128 = 100;
+    let rle_bytes = estimated_bytes(pattern, Format::Rle);
+    rle_bytes > LARGEST_RLE_BYTES && rle_bytes / LEAST_SAVING > estimated_bytes(pattern, Format::Macrocell)
+}
+
 pub fn file_name(format: Format, generation: u64) -> String {
-    let extension = if format == Format::Rle { "rle" } else { "dat" };
+    let extension = match format {
+        Format::Rle => "rle",
+        Format::Macrocell => "mc",
+        _ => "dat",
+    };
     format!("time_step_{generation}.{extension}")
 }
 

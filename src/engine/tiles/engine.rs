@@ -1,239 +1,229 @@
 //! The tiles as an [`Engine`]: it decides how long each batch of generations is, and who steps it.
-//!
-//! No effect travels further in a generation than the rule's radius. The radius times the generations of a
-//! batch is the batch's *reach*. If all cells within reach of a cell ended the last batch as they began it, that
-//! cell will do so in the next batch too. So only the surroundings of what has just changed are stepped, and
-//! still lifes and most oscillators *sleep*.
 
 use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
-use sim_io::format::{self, Cells, Metadata, Source};
-use sim_io::output::Output;
-use sim_kernel::{CodeChoice, CompiledRule, Kernel, Workload};
-use sim_model::grid::{FARTHEST, Grid, Rect, Sparse};
+use sim_io::format::{Cells, Metadata, Source};
+use sim_model::grid::quadtree::LEAF_SIDE;
+use sim_model::grid::{Grid, Rect, Sparse};
 use sim_model::{Error, Result, Topology, refuse};
 
-use super::background::{Background, Batch};
-use super::batch_length::BatchLength;
-use super::live_cells::LiveCells;
-use super::patch_stepper::PatchStepper;
+use super::activity::Activity;
+use super::shape::TileShape;
+use super::stepper::Stepper;
 use super::strips;
-use super::worker_batch::WorkerBatch;
-use crate::bands::{Partition, Workers};
-use crate::compilation::Compilation;
-use crate::engine::{Engine, Statistics, WriteRequest, grid_is_gone};
+use super::tile_map::TileMap;
+use super::worker_batch::{PlaneWorkers, WorkerBatch};
+use crate::engine::{Engine, Statistics};
+use crate::plane::{Batch, PlaneKernel};
 use crate::settings::Settings;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
-
-/// Patches have no one width, so the rule is compiled as for rows of this length.
-const COLS_OF_A_ROW: usize = 4096;
+/// A step of this many batches is long enough that its last, shorter batch hardly matters.
+const BATCHES_OF_A_LONG_STEP: u64 = 50;
+/// When the rule is compiled, a pattern is expected to stay as busy as it is for so many generations.
+const GENERATIONS_FORESEEN: u64 = 2000;
 
 /// A pattern on a grid that has no end in at least one direction.
 pub struct Tiles {
-    cells: LiveCells,
-    kernel: Kernel,
-    compilation: Compilation,
-    background: Background,
+    map: TileMap,
+    activity: Activity,
+    stepper: Stepper,
+    kernel: PlaneKernel,
+    topology: Topology,
     /// The number that the input file gives its generation.
     first_generation: u64,
     /// The number of the present generation. A background that flashes depends on whether it is odd.
     generation: u64,
-    /// The length of the batch in which `cells.changed` changed. It is `None` if those changes say nothing
-    /// about the next batch.
+    /// The length of the batch that the activity's changes are of. It is `None` if they say nothing about the next batch.
     last_batch: Option<u64>,
-    batch_length: BatchLength,
-    patch_stepper: PatchStepper,
-    /// They are started for the first batch that needs them.
-    workers: Option<Workers>,
+    /// The generations from the present one on whose work the kernel has been told of.
+    foreseen_generations: u64,
+    /// The number of cells in each state. It is kept up to date only once someone has asked for it.
+    populations: Option<Vec<u64>>,
+    /// A copy of the present generation, if someone has asked for one.
+    copy: Option<Sparse>,
+    workers: PlaneWorkers,
     settings: Settings,
-    /// Whether a step has failed or was cancelled, which leaves cells of no known generation.
-    is_lost: bool,
-    notes: Vec<String>,
 }
 
 impl Tiles {
     /// Starts on empty space.
     pub fn start(metadata: &Metadata, settings: &Settings) -> Result<Tiles> {
-        let transition = &metadata.rule.transition;
-        let background = Background::of(&metadata.rule)?;
-        let workload = Workload {
-            cells: 0,
-            cols: COLS_OF_A_ROW,
-            row_updates: 0.0,
-            cores: 1,
-            codes: CodeChoice::StateNumbers,
-        };
-        let (compilation, rule) = Compilation::start(transition, workload, settings)?;
-        let kernel = new_kernel(rule, settings)?;
-        let batch_length = BatchLength::new(&kernel);
-        Ok(Tiles {
-            cells: LiveCells::new(metadata.topology, transition.states()),
-            background,
+        Ok(Tiles::with_kernel(metadata, PlaneKernel::new(&metadata.rule, settings)?, settings))
+    }
+
+    pub(crate) fn with_kernel(metadata: &Metadata, kernel: PlaneKernel, settings: &Settings) -> Tiles {
+        Tiles {
+            map: TileMap::new(TileShape::new(kernel.rule().radius(), kernel.depth())),
+            activity: Activity::default(),
+            stepper: Stepper::new(metadata.topology, settings),
+            kernel,
+            topology: metadata.topology,
             first_generation: metadata.generation,
             generation: metadata.generation,
             last_batch: None,
-            patch_stepper: PatchStepper::new(&kernel, settings, batch_length.longest() as usize),
-            kernel,
-            compilation,
-            batch_length,
-            workers: None,
+            foreseen_generations: 0,
+            populations: None,
+            copy: None,
+            workers: PlaneWorkers::default(),
             settings: settings.clone(),
-            is_lost: false,
-            notes: Vec::new(),
-        })
-    }
-
-    fn check_not_lost(&self) -> Result<()> {
-        if self.is_lost {
-            return Err(grid_is_gone());
         }
-        Ok(())
     }
 
-    fn pattern(&self) -> Result<&Sparse> {
-        self.check_not_lost()?;
-        Ok(self.cells.pattern())
+    pub(crate) fn kernel(&mut self) -> &mut PlaneKernel {
+        &mut self.kernel
     }
 
-    /// Takes `pattern` as the present generation, of whose past nothing is known.
-    fn set_pattern(&mut self, pattern: Sparse) -> Result<()> {
-        let topology = self.cells.topology();
-        if !strips::holds(topology, pattern.bounds()) {
-            refuse!("the pattern doesn't fit between the edges of its {}", topology.name());
-        }
-        self.cells.replace_pattern(pattern);
+    pub(crate) fn has_workers(&self) -> bool {
+        self.workers.have_started()
+    }
+
+    /// About how many leaves a quadtree of the pattern would have, if none were equal.
+    pub(crate) fn likely_leaves(&self) -> f64 {
+        (self.map.len() * self.map.shape.side.pow(2) / LEAF_SIDE.pow(2)) as f64
+    }
+
+    /// Drops the pattern, and frees its memory.
+    pub(crate) fn clear(&mut self) {
+        self.set_map(TileMap::new(self.map.shape));
+        self.stepper = Stepper::new(self.topology, &self.settings);
+    }
+
+    /// Takes `map` as the present generation, of whose past nothing is known.
+    fn set_map(&mut self, map: TileMap) {
+        self.map = map;
+        self.activity = Activity::default();
         self.last_batch = None;
-        self.is_lost = false;
+        self.populations = None;
+        self.copy = None;
+    }
+
+    fn set_pattern(&mut self, pattern: &Sparse) -> Result<()> {
+        let bounds = pattern.bounds();
+        bounds.check_within_limit()?;
+        if !strips::holds(self.topology, bounds) {
+            refuse!("the pattern doesn't fit between the edges of its {}", self.topology.name());
+        }
+        self.set_map(TileMap::of_pattern(self.map.shape, pattern)?);
         Ok(())
     }
 
-    /// Steps one batch, and returns how many generations it had. That is `length`, unless it pays to take more
-    /// of the generations that are `left`, or 0 if the kernel has changed and the batch must be planned anew.
-    fn step_batch(&mut self, length: u64, left: u64, progress: &mut dyn FnMut(u64)) -> Result<u64> {
-        // What changed in a long batch on the workers is a fair guess at how busy a short one would be.
-        let was_on_workers = self.last_batch.is_some_and(|last| last > self.batch_length.longest());
-        if was_on_workers {
-            let patch_cells = self.plan_patches(length);
-            if let Some(batch) = self.plan_for_workers(patch_cells, left) {
-                return self.step_on_workers(batch, progress);
+    /// Like [`Engine::advance_until`], but it also returns at the first chance after `pause`. Unlike the deadline, that
+    /// cuts no batch on the workers short.
+    pub(crate) fn advance_with_pause(
+        &mut self,
+        generations: u64,
+        pause: Option<Instant>,
+        deadline: Option<Instant>,
+        progress: &mut dyn FnMut(u64),
+    ) -> Result<u64> {
+        let start = self.generation;
+        let result = self.step_batches(generations, pause, deadline, progress);
+        let done = self.generation.wrapping_sub(start);
+        progress(done);
+        result.map_err(Error::midway)?;
+        Ok(done)
+    }
+
+    fn step_batches(
+        &mut self,
+        generations: u64,
+        pause: Option<Instant>,
+        deadline: Option<Instant>,
+        progress: &mut dyn FnMut(u64),
+    ) -> Result<()> {
+        let length = batch_length(generations, self.map.shape.longest_batch);
+        let mut next_progress = Instant::now() + PROGRESS_INTERVAL;
+        let mut done = 0;
+        while done < generations {
+            self.settings.cancel.check()?;
+            let left = generations - done;
+            let stepped =
+                self.step_batch(length.min(left), left, deadline, &mut |more| progress(done + more))?;
+            done += stepped;
+            self.generation = self.generation.wrapping_add(stepped);
+            self.foreseen_generations = self.foreseen_generations.saturating_sub(stepped);
+            self.activity.changes.iter().try_for_each(|change| change.cells.check_within_limit())?;
+
+            let now = Instant::now();
+            if now >= next_progress {
+                next_progress = now + PROGRESS_INTERVAL;
+                self.workers.check_health()?;
+                progress(done);
+            }
+            if pause.is_some_and(|pause| now >= pause) {
+                break;
             }
         }
+        Ok(())
+    }
 
-        // What came back unchanged after 6 generations will do so after 12 too, but maybe not after 8.
+    /// Steps one batch, and returns how many generations it had. That is `length`, unless it pays to take more of the
+    /// generations that are `left`. If it fails, the cells are as they were.
+    fn step_batch(
+        &mut self,
+        length: u64,
+        left: u64,
+        deadline: Option<Instant>,
+        progress: &mut dyn FnMut(u64),
+    ) -> Result<u64> {
+        // What came back unchanged after 3 generations will do so after 6 too, but maybe not after 4.
         let sleepers_stay_asleep = self.last_batch.is_some_and(|last| length.is_multiple_of(last));
         if !sleepers_stay_asleep {
-            self.cells.wake_all();
+            self.last_batch = None;
+            self.activity.change_all(&self.map);
         }
-        if self.cells.changed.is_empty() {
+        if self.activity.changes.is_empty() {
             // The whole pattern repeats, so all further batches of this length can be skipped.
             return Ok(left - left % length);
         }
 
-        let patch_cells = self.plan_patches(length);
-        if let Some(batch) = self.plan_for_workers(patch_cells, left) {
-            return self.step_on_workers(batch, progress);
+        let reach = length as usize * self.kernel.rule().radius();
+        self.activity.wake(&mut self.map, reach, self.topology)?;
+        self.map.sweep_if_due();
+        let cells = self.stepper.plan(&self.map, &self.activity.awake, reach);
+        if self.foreseen_generations < length {
+            self.foreseen_generations = left.min(GENERATIONS_FORESEEN);
+            self.kernel.add_work(cells as f64 * self.foreseen_generations as f64, &self.settings)?;
         }
-        if self.recompile_if_worthwhile(patch_cells, length)? {
-            return Ok(0);
+
+        // Until the sleepers are known, any pattern looks busy.
+        let rest = Batch { start: self.generation, generations: left };
+        if sleepers_stay_asleep
+            && let Some(batch) = WorkerBatch::plan(
+                &self.map,
+                cells,
+                &self.kernel,
+                self.topology,
+                &self.settings,
+                rest,
+                deadline,
+            )
+        {
+            let pattern = self.workers.run(&batch, &self.map, &self.kernel, &self.settings, progress)?;
+            self.set_pattern(&pattern)?;
+            return Ok(batch.generations());
         }
-        if length == self.batch_length.current() && self.last_batch == Some(length) {
-            self.batch_length.learn(patch_cells, self.cells.pattern().tiles().len(), left);
-        }
-        let batch = self.next_batch(length);
-        self.patch_stepper.step(&mut self.cells, &self.kernel, batch, &self.settings.cancel)?;
-        self.finish_batch(length)?;
+
+        let batch = Batch { generations: length, ..rest };
+        self.stepper.step(&self.map, &self.activity.awake, &self.kernel, batch, &self.settings)?;
+        self.stepper.write_back(&mut self.map, &mut self.activity, reach, self.populations.as_mut());
+        self.last_batch = if self.kernel.background.repeats_after(length) { Some(length) } else { None };
+        self.copy = None;
         Ok(length)
-    }
-
-    /// Changes to a faster kernel, if stepping so many `cells` by so many `generations` makes that worth it.
-    /// Returns whether it has.
-    fn recompile_if_worthwhile(&mut self, cells: u64, generations: u64) -> Result<bool> {
-        let row_updates = cells as f64 * generations as f64 / COLS_OF_A_ROW as f64;
-        let Some(rule) = self.compilation.add_work(row_updates, self.kernel.rule(), &self.settings)? else {
-            return Ok(false);
-        };
-        self.kernel = new_kernel(rule, &self.settings)?;
-        self.batch_length = BatchLength::new(&self.kernel);
-        self.patch_stepper =
-            PatchStepper::new(&self.kernel, &self.settings, self.batch_length.longest() as usize);
-        self.last_batch = None;
-        if let Some(workers) = &mut self.workers {
-            // Their cells are needed no more, and a grid of one column is quick to convert. The old kernel only
-            // holds that grid, and never steps it.
-            let rule = self.kernel.rule();
-            let partition =
-                Partition::new(rule, workers.partition().rows, 1, Topology::Dead, &self.settings)?;
-            workers.reshape(partition.clone())?;
-            workers.recompile(rule, partition, &self.settings)?;
-        }
-        Ok(true)
-    }
-
-    fn next_batch(&self, generations: u64) -> Batch {
-        Batch { start: self.generation, generations, background: self.background }
-    }
-
-    /// Chooses the patches for a batch of this `length`, and returns how many cells they cost.
-    fn plan_patches(&mut self, length: u64) -> u64 {
-        let reach = length as usize * self.kernel.radius();
-        self.patch_stepper.plan(&mut self.cells, reach)
-    }
-
-    /// A batch for the workers, if that is cheaper than stepping so many `patch_cells`.
-    fn plan_for_workers(&self, patch_cells: u64, left: u64) -> Option<WorkerBatch> {
-        let patch_cost = self.batch_length.cost_of_a_generation(patch_cells);
-        WorkerBatch::plan(&self.cells, &self.kernel, &self.settings, self.next_batch(left), patch_cost)
-    }
-
-    fn step_on_workers(&mut self, batch: WorkerBatch, progress: &mut dyn FnMut(u64)) -> Result<u64> {
-        let partition = batch.partition().clone();
-        if self.recompile_if_worthwhile(partition.rows as u64 * partition.cols as u64, batch.generations())? {
-            return Ok(0);
-        }
-        self.notes = partition.notes.clone();
-        let workers = match &mut self.workers {
-            Some(workers) => {
-                workers.reshape(partition)?;
-                workers
-            }
-            None => {
-                let channel = self.settings.launcher.launch(partition.bands.len(), &self.settings.cancel)?;
-                self.workers.insert(Workers::new(channel, self.kernel.rule(), partition, &self.settings))
-            }
-        };
-        batch.run(&mut self.cells, &self.kernel, workers, progress)?;
-        self.finish_batch(batch.generations())?;
-        Ok(batch.generations())
-    }
-
-    /// Notes a batch of this `length` as done, and refuses a pattern that has moved too far.
-    fn finish_batch(&mut self, length: u64) -> Result<()> {
-        self.last_batch = if self.background.repeats_after(length) { Some(length) } else { None };
-        if let Some(changed) = Rect::around(&self.cells.changed) {
-            let first = changed.origin;
-            let last = changed.end().moved(-1, -1);
-            if first.x.min(first.y) < -FARTHEST || last.x.max(last.y) > FARTHEST {
-                refuse!("the pattern moves past the limit of 2^61 from the origin");
-            }
-        }
-        Ok(())
-    }
-
-    /// Fails if a worker has died while it had nothing to do.
-    fn check_workers(&mut self) -> Result<()> {
-        if let Some(workers) = &mut self.workers {
-            let check = workers.health_check()?;
-            check()?;
-        }
-        Ok(())
     }
 }
 
-fn new_kernel(rule: CompiledRule, settings: &Settings) -> Result<Kernel> {
-    let isa = settings.isa_here();
-    Kernel::new(rule, isa).ok_or_else(|| Error::refused(format!("this CPU lacks {}", isa.name())))
+/// The length of the batches in a step of so many `generations`. A change of length wakes every cell, so a short step is
+/// cut into equal batches if it can be.
+fn batch_length(generations: u64, longest: u64) -> u64 {
+    if generations >= BATCHES_OF_A_LONG_STEP * longest {
+        return longest;
+    }
+    let divisors = (2..=longest).filter(|&length| generations.is_multiple_of(length));
+    // An even length comes first, as it lets the blinkers sleep.
+    divisors.max_by_key(|&length| (length.is_multiple_of(2), length)).unwrap_or(longest)
 }
 
 impl Engine for Tiles {
@@ -242,90 +232,59 @@ impl Engine for Tiles {
     }
 
     fn load(&mut self, cells: Cells, _source: Option<&Source>, elapsed: u64) -> Result<bool> {
-        self.set_pattern(cells.into_sparse()?)?;
+        self.set_pattern(&cells.into_sparse()?)?;
         self.generation = self.first_generation.wrapping_add(elapsed);
         Ok(true)
     }
 
-    fn advance(&mut self, generations: u64, progress: &mut dyn FnMut(u64)) -> Result<()> {
-        self.check_not_lost()?;
-        // Any early return leaves this set.
-        self.is_lost = true;
-        let mut even_length = self.batch_length.dividing(generations);
-        let mut last_progress = Instant::now();
-        let mut done = 0;
-        while done < generations {
-            self.settings.cancel.check()?;
-            let left = generations - done;
-            let length = even_length.unwrap_or(self.batch_length.current()).min(left);
-            let stepped =
-                self.step_batch(length, left, &mut |more| progress(done + more)).map_err(Error::midway)?;
-            if stepped == 0 {
-                even_length = self.batch_length.dividing(left);
-            }
-            done += stepped;
-            self.generation = self.generation.wrapping_add(stepped);
-            if last_progress.elapsed() > PROGRESS_INTERVAL {
-                last_progress = Instant::now();
-                self.check_workers()?;
-                progress(done);
-            }
-        }
-        self.is_lost = false;
-        Ok(())
+    fn advance_until(
+        &mut self,
+        generations: u64,
+        deadline: Option<Instant>,
+        progress: &mut dyn FnMut(u64),
+    ) -> Result<u64> {
+        self.advance_with_pause(generations, deadline, deadline, progress)
     }
 
-    fn populations(&mut self) -> Result<Vec<u64>> {
-        self.check_not_lost()?;
-        Ok(self.cells.populations().to_vec())
+    fn populations(&mut self) -> Result<Vec<u128>> {
+        let populations = self.populations.get_or_insert_with(|| self.map.populations(self.kernel.states()));
+        Ok(populations.iter().map(|&cells| cells.into()).collect())
     }
 
     fn bounds(&mut self) -> Result<Rect> {
-        Ok(self.pattern()?.bounds())
+        Ok(self.map.bounds())
     }
 
     fn read_window(&mut self, window: Rect) -> Result<Grid> {
-        self.pattern()?.window(window.origin, window.rows, window.cols)
+        self.map.window(window)
     }
 
     fn write_window(&mut self, window: Rect, cells: &[u8]) -> Result<()> {
-        let mut pattern = self.pattern()?.clone();
+        window.check_within_limit()?;
+        let mut pattern = self.map.to_sparse()?;
         for row in 0..window.rows {
             let states = &cells[row * window.cols..(row + 1) * window.cols];
             pattern.set_row(window.origin.moved(0, row as i64), states)?;
         }
-        self.set_pattern(pattern)
+        self.set_pattern(&pattern)
     }
 
     fn live_cells(&mut self) -> Result<Cow<'_, Sparse>> {
-        Ok(Cow::Borrowed(self.pattern()?))
-    }
-
-    fn write(&mut self, output: &mut Output, request: &WriteRequest) -> Result<()> {
-        let pattern = self.pattern()?;
-        output.write(|out| {
-            format::write_sparse(out, request.format, request.metadata, pattern, request.elapsed)
-        })
+        let copy = match self.copy.take() {
+            Some(copy) => copy,
+            None => self.map.to_sparse()?,
+        };
+        Ok(Cow::Borrowed(self.copy.insert(copy)))
     }
 
     fn statistics(&mut self) -> Result<Statistics> {
-        if let Some(workers) = &mut self.workers {
-            return workers.statistics();
+        match self.workers.statistics()? {
+            Some(statistics) => Ok(statistics),
+            None => Ok(self.kernel.statistics(self.map.bounds())),
         }
-        let bounds = self.cells.pattern().bounds();
-        Ok(Statistics {
-            rows: bounds.rows,
-            cols: bounds.cols,
-            isa: self.kernel.isa(),
-            method: self.kernel.method(),
-            schedule: self.patch_stepper.schedule(),
-            halo_depth: 1,
-            workers: Vec::new(),
-            parallel_time: Duration::ZERO,
-        })
     }
 
     fn take_notes(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.notes)
+        std::mem::take(&mut self.workers.notes)
     }
 }

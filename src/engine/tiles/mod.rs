@@ -1,23 +1,26 @@
-//! The engine for the infinite plane, and for strips of it. The live cells lie in a hash map of square tiles.
+//! The engine that steps the infinite plane, or a strip of it, one generation after another.
 //!
-//! It steps a *batch* of generations at a time, and only where something can change:
+//! The live cells lie in square tiles. They are stepped a *batch* of generations at a time, and only where something can
+//! change. Each tile is a small copy of what the bands do: it takes a halo from its neighbours, and is stepped in place.
 //!
-//! 1. `live_cells` knows which cells changed in the last batch.
-//! 2. `patches` covers their surroundings with a few rectangles.
-//! 3. `patch_stepper` copies those into dense grids (`bit_grid`), has the usual kernels step them
-//!    (`grid_stepper`), and copies the results back.
-//!
-//! A pattern that is large and busy all over goes to the workers instead (`worker_batch`). Read `engine.rs` first.
+//! | file | job |
+//! | --- | --- |
+//! | `engine.rs` | the tiles as an [`Engine`](crate::Engine); read it first |
+//! | `shape.rs` | how large a tile and its halo are |
+//! | `tile_map.rs` | the tiles, and who is whose neighbour |
+//! | `copying.rs` | cells into the tiles, and out of them |
+//! | `activity.rs` | what has changed, and which rows must wake for that |
+//! | `stepper.rs` | stepping those rows |
+//! | `strips.rs` | the edges of a strip or a tube |
+//! | `worker_batch.rs` | a pattern that is large and busy all over goes to the workers instead |
 
-mod background;
-mod batch_length;
-mod bit_grid;
+mod activity;
+mod copying;
 mod engine;
-mod grid_stepper;
-mod live_cells;
-mod patch_stepper;
-mod patches;
+mod shape;
+mod stepper;
 mod strips;
+mod tile_map;
 mod worker_batch;
 
 pub use engine::Tiles;

@@ -47,16 +47,14 @@ pub fn trim(topology: Topology, rect: Rect) -> Rect {
     trimmed
 }
 
-/// Calls `visit` with each rectangle of real cells that shows in `rect`, and with the place at which its
-/// top-left cell shows. Only on a tube can there be several, or can the two places differ.
-pub fn for_each_piece(topology: Topology, rect: Rect, mut visit: impl FnMut(Rect, Point)) {
+/// Each rectangle of real cells that shows in `rect`, with the place at which its top-left cell shows. Only on a tube
+/// can there be several, or can the two places differ.
+pub fn pieces(topology: Topology, rect: Rect) -> Vec<(Rect, Point)> {
     let Topology::Strip { wraps: true, rows, cols } = topology else {
         let inside = clip(topology, rect);
-        if !inside.is_empty() {
-            visit(inside, inside.origin);
-        }
-        return;
+        return if inside.is_empty() { Vec::new() } else { vec![(inside, inside.origin)] };
     };
+    let mut pieces = Vec::new();
     let end = rect.end();
     let mut y = rect.origin.y;
     while y < end.y {
@@ -65,11 +63,12 @@ pub fn for_each_piece(topology: Topology, rect: Rect, mut visit: impl FnMut(Rect
         while x < end.x {
             let (real_x, piece_cols) = up_to_the_seam(x, end.x, cols);
             let origin = Point { x: real_x, y: real_y };
-            visit(Rect { origin, rows: piece_rows, cols: piece_cols }, Point { x, y });
+            pieces.push((Rect { origin, rows: piece_rows, cols: piece_cols }, Point { x, y }));
             x += piece_cols as i64;
         }
         y += piece_rows as i64;
     }
+    pieces
 }
 
 /// Along one axis of a tube, which is `circumference` cells round, or 0 if it is infinite: the real coordinate

@@ -52,7 +52,7 @@ pub enum Format {
     /// The size of the grid, and then the row and the column of each live cell.
     Coords,
     /// Golly's quadtree.
-    #[strum(props(signature = "[M2]"))]
+    #[strum(props(extensions = "mc", signature = "[M2]"))]
     Macrocell,
     /// A file of Mirek's Cellebration.
     #[strum(props(signature = "#MCell"))]
@@ -71,12 +71,12 @@ impl Format {
     /// Whether it holds a *pattern*: live cells that lie on the infinite plane unless something bounds it.
     /// The other formats hold a grid, which has a size of its own.
     pub fn is_pattern(self) -> bool {
-        matches!(self.written(), Format::Rle | Format::Cells | Format::Life106)
+        matches!(self.written(), Format::Rle | Format::Cells | Format::Life106 | Format::Macrocell)
     }
 
     /// Whether it has a way of its own to write each of the 256 states.
     pub(super) fn holds_every_state(self) -> bool {
-        matches!(self, Format::Rle | Format::Npy)
+        matches!(self, Format::Rle | Format::Macrocell | Format::Npy)
     }
 
     /// Whether it is one of Netpbm's image formats.
@@ -98,9 +98,14 @@ impl Format {
     pub fn written(self) -> Format {
         match self {
             Format::Life105 => Format::Life106,
-            Format::Macrocell | Format::MCell => Format::Rle,
+            Format::MCell => Format::Rle,
             format => format,
         }
+    }
+
+    /// The format of the output for an input in this format, if nobody chooses one. Few programs read macrocell files.
+    pub fn usual_output(self) -> Format {
+        if self == Format::Macrocell { Format::Rle } else { self.written() }
     }
 
     /// The format of an output file with this `extension`.

@@ -14,7 +14,7 @@
 //! | detect | `detect/` | Its first lines tell the format, and where the content starts below any title. |
 //! | parse | `formats/` | That format's reader returns a `Document`, which is all that the file says. |
 //! | resolve | `resolve/` | The document and the [`ReadOptions`] give the [`Metadata`] and the [`Cells`]. |
-//! | write | `target.rs`, `write.rs` | `--to` or the file's name picks a format, and a [`Writer`] takes the rows. |
+//! | write | `target.rs`, `write.rs` | `--to` or the file's name picks a format, and a [`Writer`] takes the rows. `write_pattern.rs` feeds it a pattern of the plane. |
 //!
 //! `contents/` has the types that pass between these steps. The readers of grids share `rows/`, and the
 //! readers of patterns share `patterns/`.
@@ -50,6 +50,7 @@ mod source;
 mod target;
 mod translation;
 mod write;
+mod write_pattern;
 
 pub use catalog::{Format, extension};
 pub use contents::{
@@ -60,4 +61,5 @@ pub use formats::board::USUAL_DISPLAY;
 pub use options::ReadOptions;
 pub use source::Source;
 pub use target::{Target, misnamed_data};
-pub use write::{Writer, check_output, write_grid, write_sparse};
+pub use write::{Writer, check_output, write_grid};
+pub use write_pattern::{estimated_bytes, save_pattern, write_pattern};

@@ -9,7 +9,7 @@ use super::contents::Separator;
 
 /// The extensions of well-known formats in which we write no grid.
 const FOREIGN_EXTENSIONS: &str = "svg jpg jpeg bmp tif tiff webp ico pdf eps ps mp4 webm avi mov apng html \
-                                  json xml xls xlsx ods npz h5 mat mc mcl zip bz2 xz zst 7z tar tgz";
+                                  json xml xls xlsx ods npz h5 mat mcl zip bz2 xz zst 7z tar tgz";
 
 /// What an output file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ impl Target {
     pub fn all() -> Vec<Target> {
         let mut targets = Vec::new();
         for format in Format::ALL {
-            if !matches!(format, Format::Macrocell | Format::MCell) {
+            if format != Format::MCell {
                 targets.push(Target::Grid(format, None));
             }
         }
@@ -43,11 +43,11 @@ impl Target {
     }
 
     /// Chooses by `--to` and `--separator` first, and then by the extension of `path`. If neither decides,
-    /// the output gets the `usual` format.
-    pub fn choose(path: &Path, to: Option<Target>, separator: Option<Separator>, usual: Format) -> Target {
+    /// the format of the `input` does.
+    pub fn choose(path: &Path, to: Option<Target>, separator: Option<Separator>, input: Format) -> Target {
         // A `.csv` or `.tsv` file holds a matrix, or else coordinates if the input did.
-        let is_spreadsheet = Separator::of(path).is_some() && usual != Format::Coords;
-        let usual = if is_spreadsheet { Format::Matrix } else { usual };
+        let is_spreadsheet = Separator::of(path).is_some() && input != Format::Coords;
+        let usual = if is_spreadsheet { Format::Matrix } else { input.usual_output() };
         let target = to.or(Target::of(path)).unwrap_or(Target::Grid(usual, None));
         match target {
             Target::Grid(format, _) if format.takes_separator() => {

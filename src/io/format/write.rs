@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 
-use sim_model::grid::{Grid, Point, Rect, Sparse, check_sides};
+use sim_model::grid::{Grid, Point, Quadtree, Rect, Runs};
 use sim_model::{Result, Topology, refuse};
 
 use super::catalog::Format;
 use super::contents::Metadata;
 use super::format_writer::{BodyWriter, GridToWrite};
 use super::formats;
+use super::write_pattern::write_pattern;
 use crate::rule::builtin;
 
 /// Refuses a format that can't hold the rule's states. Returns a warning if the rule or the edges will be
@@ -22,12 +23,16 @@ pub fn check_output(format: Format, metadata: &Metadata) -> Result<Option<String
         refuse!("the rule {} has {states} states, more than the {} format holds",
             metadata.rule.name, format.name(); help: "write RLE, with --to rle{picture}");
     }
-    let loss = if format.is_pattern() { lost_in_pattern(metadata) } else { lost_in_grid(metadata) };
+    let loss = if format.is_pattern() { lost_in_pattern(format, metadata) } else { lost_in_grid(metadata) };
     Ok(loss.map(|loss| format!("the {} format can't hold {loss}", format.name())))
 }
 
 /// Says what a pattern format would lose. It keeps the rule only if a reader can find that by a name.
-fn lost_in_pattern(metadata: &Metadata) -> Option<String> {
+fn lost_in_pattern(format: Format, metadata: &Metadata) -> Option<String> {
+    if format == Format::Macrocell && metadata.rule.embedded_text().is_some() {
+        let name = &metadata.rule.name;
+        return Some(format!("the definition of the rule {name}; keep that as {name}.rule beside the file"));
+    }
     if metadata.rule.portable_name().is_some() {
         return None;
     }
@@ -73,7 +78,7 @@ impl<'a, W: Write> Writer<'a, W> {
         Writer::start(out, format, GridToWrite { metadata, frame, elapsed })
     }
 
-    fn start(mut out: W, format: Format, grid: GridToWrite<'a>) -> io::Result<Self> {
+    pub(super) fn start(mut out: W, format: Format, grid: GridToWrite<'a>) -> io::Result<Self> {
         let format_writer = formats::writer(format, grid);
         out.write_all(&format_writer.header)?;
         Ok(Writer { out, body: format_writer.body, next_row: grid.frame.origin })
@@ -86,6 +91,19 @@ impl<'a, W: Write> Writer<'a, W> {
         match &mut self.body {
             BodyWriter::Rows(body) => body.write_row(&mut self.out, states),
             BodyWriter::Runs(body) => body.write_runs_of_row(&mut self.out, start, states),
+        }
+    }
+
+    /// Whether the format lists only the live cells, so that `runs` can take the place of `row`.
+    pub(super) fn takes_runs(&self) -> bool {
+        matches!(self.body, BodyWriter::Runs(_))
+    }
+
+    /// Writes the next runs of live cells, if the format [takes them](Writer::takes_runs).
+    pub(super) fn runs(&mut self, runs: Runs) -> io::Result<()> {
+        match &mut self.body {
+            BodyWriter::Rows(_) => Err(io::Error::other("this format needs every cell")),
+            BodyWriter::Runs(body) => body.write_runs(&mut self.out, runs),
         }
     }
 
@@ -107,7 +125,7 @@ pub fn write_grid(
     elapsed: u64,
 ) -> io::Result<()> {
     if grid.cells.is_empty() {
-        return write_sparse(out, format, metadata, &Sparse::new(), elapsed);
+        return write_pattern(out, format, metadata, &Quadtree::new(1), elapsed);
     }
     let frame = Rect { origin: grid.origin, rows: grid.rows, cols: grid.cols };
     let mut writer = Writer::start(out, format, GridToWrite { metadata, frame, elapsed })?;
@@ -115,39 +133,4 @@ pub fn write_grid(
         writer.row(row)?;
     }
     writer.finish()
-}
-
-/// Writes the bounding box of `pattern`, `elapsed` generations after it was read.
-pub fn write_sparse(
-    out: impl Write,
-    format: Format,
-    metadata: &Metadata,
-    pattern: &Sparse,
-    elapsed: u64,
-) -> io::Result<()> {
-    let frame = frame_around(pattern, format)?;
-    let mut writer = Writer::start(out, format, GridToWrite { metadata, frame, elapsed })?;
-    if let BodyWriter::Runs(body) = &mut writer.body {
-        body.write_runs(&mut writer.out, pattern.runs())?;
-        return writer.finish();
-    }
-
-    // The format wants every cell.
-    pattern.each_window(frame, |rows| rows.each_row().try_for_each(|row| writer.row(row)))?;
-    writer.finish()
-}
-
-/// The rectangle that is written of `pattern`. Refuses one that is too large for the format.
-fn frame_around(pattern: &Sparse, format: Format) -> Result<Rect> {
-    let mut frame = pattern.bounds();
-    if frame.is_empty() && !format.is_pattern() {
-        // A grid format has no way to say "no cells", so it gets one dead cell.
-        frame.rows = 1;
-        frame.cols = 1;
-    }
-    let holds_any_size = matches!(format.written(), Format::Rle | Format::Life106);
-    if !holds_any_size {
-        check_sides(frame.rows, frame.cols).map_err(|error| error.with_help("write RLE, with --to rle"))?;
-    }
-    Ok(frame)
 }

@@ -79,6 +79,10 @@ impl Draft {
         })
     }
 
+    pub fn file(&self) -> &File {
+        &self.file
+    }
+
     /// Sets `len` bytes aside, so that a disk too small for them shows at once.
     pub fn reserve(&mut self, len: u64) -> io::Result<()> {
         if len > self.reserved_bytes {

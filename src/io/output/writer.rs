@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use nix::libc::STDOUT_FILENO;
+use nix::sys::statvfs::fstatvfs;
 use sim_model::wording::path_name;
 use sim_model::{Cancel, Error, ErrorKind, Result};
 use sim_os::process::inherited_output;
@@ -268,6 +269,20 @@ impl Output {
         let Sink::Draft(draft) = &self.sink else { return false };
         let Some(older_file) = &draft.older_file else { return false };
         older_file.dev() == file.dev() && older_file.ino() == file.ino()
+    }
+
+    /// How much room the disk has for it. That is unknown for a pipe or a device, and for what will be compressed.
+    pub fn free_bytes(&self) -> Option<u64> {
+        let disk = match &self.sink {
+            _ if self.is_gzip() => return None,
+            Sink::Draft(draft) => fstatvfs(draft.file()),
+            Sink::Straight(file, _) if file.metadata().ok()?.is_file() => fstatvfs(file),
+            Sink::Straight(..) => return None,
+        };
+        // Some file systems don't know their size, and say that they have no blocks at all.
+        let disk = disk.ok().filter(|disk| disk.blocks() > 0)?;
+        #[allow(clippy::useless_conversion, reason = "the count has 32 bits on macOS")]
+        Some(u64::from(disk.blocks_available()).saturating_mul(disk.fragment_size()))
     }
 
     /// Opens what has been written so far.

@@ -1,9 +1,10 @@
-//! What a picture needs to know of cells, whether they are dense or sparse.
+//! What a picture needs to know of cells, whether they are a dense grid or a quadtree.
 
 use sim_model::Result;
-use sim_model::grid::{Grid, Rect, Sparse};
+use sim_model::grid::{Grid, Quadtree, Rect};
 
-use super::shading::{RowShader, shades};
+use super::shading::RowShader;
+use super::tree_shading::shades;
 use crate::palette::Color;
 
 /// Cells that can be drawn.
@@ -12,7 +13,7 @@ pub trait Drawable {
     fn extent(&self) -> Rect;
 
     /// How many of them are alive.
-    fn live_cells(&self) -> u64;
+    fn live_cells(&self) -> u128;
 
     /// Copies the cells in `view` into a dense grid.
     fn dense(&self, view: Rect) -> Result<Grid>;
@@ -26,10 +27,10 @@ impl Drawable for Grid {
         self.rect()
     }
 
-    fn live_cells(&self) -> u64 {
+    fn live_cells(&self) -> u128 {
         // A count that fits in a byte lets one vector instruction take the most cells.
         let count = |part: &[u8]| part.iter().map(|&state| u8::from(state != 0)).sum::<u8>();
-        self.cells.chunks(128).map(|part| u64::from(count(part))).sum()
+        self.cells.chunks(128).map(|part| u128::from(count(part))).sum()
     }
 
     fn dense(&self, view: Rect) -> Result<Grid> {
@@ -43,17 +44,17 @@ impl Drawable for Grid {
     }
 }
 
-impl Drawable for Sparse {
+impl Drawable for Quadtree {
     fn extent(&self) -> Rect {
         self.bounds()
     }
 
-    fn live_cells(&self) -> u64 {
+    fn live_cells(&self) -> u128 {
         self.population()
     }
 
     fn dense(&self, view: Rect) -> Result<Grid> {
-        self.window(view.origin, view.rows, view.cols)
+        self.window(view)
     }
 
     fn shaded(&self, view: Rect, side: usize, colors: &[Color]) -> Result<Vec<Color>> {

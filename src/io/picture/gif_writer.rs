@@ -29,7 +29,7 @@ impl<'a> GifWriter<'a> {
         out: &'a mut dyn Write,
         rule: &Rule,
         view: Rect,
-        population: u64,
+        population: u128,
         options: PictureOptions,
     ) -> io::Result<GifWriter<'a>> {
         let rasterizer = Rasterizer::new(rule, view, population, options)?;

@@ -7,9 +7,10 @@ mod gif_writer;
 mod png_writer;
 mod rasterizer;
 mod shading;
+mod tree_shading;
 
 pub use drawable::Drawable;
 pub use gif_writer::{GifWriter, SHORTEST_DELAY_MS};
 pub use png_writer::write_png;
 pub use rasterizer::PictureOptions;
-pub use shading::shades;
+pub use tree_shading::{aligned_to_nodes, shades};

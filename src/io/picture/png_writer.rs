@@ -19,7 +19,7 @@ type PngEncoder<'a> = Encoder<'a, &'a mut dyn Write>;
 /// The usual level of 6 is much slower on a sparse picture, and saves only a twentieth of its file.
 const COMPRESSION_LEVEL: u8 = 4;
 
-/// Draws a whole grid, or a sparse pattern's bounding box.
+/// Draws a whole grid, or a pattern's bounding box.
 pub fn write_png(
     out: &mut dyn Write,
     rule: &Rule,

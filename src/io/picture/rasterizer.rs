@@ -4,9 +4,11 @@
 //! grid a dot stands for a square of many cells.
 
 use sim_model::grid::Rect;
+use sim_model::grid::quadtree::LEAF_SIDE;
 use sim_model::{Result, refuse};
 
 use super::drawable::Drawable;
+use super::tree_shading::aligned_to_nodes;
 use crate::palette::{self, Color};
 use crate::rule::Rule;
 
@@ -18,6 +20,8 @@ const LARGEST_CELL: usize = 32;
 const LONGEST_USUAL_SIDE: usize = 2048;
 /// No picture has more pixels a side than this.
 const LONGEST_SIDE: usize = 16_384;
+/// With more live cells than this, the dots line up with the nodes of a quadtree, so that no cell needs a visit.
+const MOST_CELLS_ONE_BY_ONE: u128 = 1 << 24;
 
 /// What the user can choose about a picture.
 #[derive(Clone, Copy, Debug, Default)]
@@ -50,23 +54,33 @@ struct PictureScale {
     pixels_per_dot: usize,
     /// How many dead cells are drawn around the view.
     margin: usize,
+    /// Whether each dot is a node of a quadtree.
+    is_aligned: bool,
 }
 
 impl PictureScale {
-    fn choose(view: Rect, population: u64, options: PictureOptions) -> PictureScale {
+    fn choose(view: Rect, population: u128, options: PictureOptions) -> PictureScale {
         if let Some(cell_size) = options.cell_size {
-            return PictureScale { cells_per_dot: 1, pixels_per_dot: cell_size, margin: 0 };
+            return PictureScale::plain(1, cell_size);
         }
         let side = view.rows.max(view.cols);
         let cells_per_pixel = side.div_ceil(LONGEST_USUAL_SIDE);
         if cells_per_pixel == 1 {
-            let cell_size = (COMFORTABLE_SIDE / side).clamp(1, LARGEST_CELL);
-            PictureScale { cells_per_dot: 1, pixels_per_dot: cell_size, margin: 0 }
-        } else if is_nearly_empty(view, population, cells_per_pixel) {
-            PictureScale::coarse(side)
-        } else {
-            PictureScale { cells_per_dot: cells_per_pixel, pixels_per_dot: 1, margin: 0 }
+            return PictureScale::plain(1, (COMFORTABLE_SIDE / side).clamp(1, LARGEST_CELL));
         }
+        let mut scale = PictureScale::plain(cells_per_pixel, 1);
+        if is_nearly_empty(view, population, cells_per_pixel) {
+            scale = PictureScale::coarse(side);
+        }
+        if population > MOST_CELLS_ONE_BY_ONE && scale.cells_per_dot > LEAF_SIDE / 2 {
+            scale.cells_per_dot = scale.cells_per_dot.next_power_of_two();
+            scale.is_aligned = true;
+        }
+        scale
+    }
+
+    fn plain(cells_per_dot: usize, pixels_per_dot: usize) -> PictureScale {
+        PictureScale { cells_per_dot, pixels_per_dot, margin: 0, is_aligned: false }
     }
 
     /// Lone pixels would be lost to the eye, so this scale has fewer and larger dots. It has a margin too, as
@@ -76,21 +90,40 @@ impl PictureScale {
         const PIXELS_PER_DOT: usize = 3;
         const MARGIN_DOTS: usize = 4;
         let cells_per_dot = side.div_ceil(DOTS_PER_SIDE);
-        PictureScale { cells_per_dot, pixels_per_dot: PIXELS_PER_DOT, margin: MARGIN_DOTS * cells_per_dot }
+        PictureScale {
+            margin: MARGIN_DOTS * cells_per_dot,
+            ..PictureScale::plain(cells_per_dot, PIXELS_PER_DOT)
+        }
     }
 
-    /// How many pixels a side of so many `cells` takes, with its margins.
+    /// The cells that a picture of `view` shows. Their size doesn't depend on where the view lies.
+    fn shown(self, view: Rect) -> Rect {
+        let shown = view.grown(self.margin);
+        if !self.is_aligned {
+            return shown;
+        }
+        // It starts up to a dot earlier, and so takes one dot more.
+        let side = self.cells_per_dot;
+        let whole_dots = |cells: usize| cells.next_multiple_of(side) + side;
+        Rect {
+            origin: aligned_to_nodes(shown.origin, side),
+            rows: whole_dots(shown.rows),
+            cols: whole_dots(shown.cols),
+        }
+    }
+
+    /// How many pixels a side of so many shown `cells` takes.
     fn pixels_for(self, cells: usize) -> usize {
-        (cells + 2 * self.margin).div_ceil(self.cells_per_dot) * self.pixels_per_dot
+        cells.div_ceil(self.cells_per_dot) * self.pixels_per_dot
     }
 }
 
 /// Whether less than one pixel in 200 would be lit, or less than one cell in 200 along the longer side lives.
-fn is_nearly_empty(view: Rect, population: u64, cells_per_pixel: usize) -> bool {
+fn is_nearly_empty(view: Rect, population: u128, cells_per_pixel: usize) -> bool {
     const ONE_IN: u128 = 200;
     let pixels = view.area() / (cells_per_pixel as u128).pow(2).max(1);
     let side = view.rows.max(view.cols) as u128;
-    u128::from(population) * ONE_IN < pixels.max(side)
+    population.saturating_mul(ONE_IN) < pixels.max(side)
 }
 
 /// The pixels of a picture, row after row.
@@ -114,25 +147,25 @@ pub struct Rasterizer {
 
 impl Rasterizer {
     /// Prepares for views of the size of `view`, with at most `population` live cells in them.
-    pub fn new(rule: &Rule, view: Rect, population: u64, options: PictureOptions) -> Result<Rasterizer> {
+    pub fn new(rule: &Rule, view: Rect, population: u128, options: PictureOptions) -> Result<Rasterizer> {
         options.check(view.rows, view.cols)?;
         let scale = PictureScale::choose(view, population, options);
         Ok(Rasterizer {
             scale,
-            width: scale.pixels_for(view.cols),
-            height: scale.pixels_for(view.rows),
+            width: scale.pixels_for(scale.shown(view).cols),
+            height: scale.pixels_for(scale.shown(view).rows),
             colors: palette::colors(rule),
         })
     }
 
     /// Draws the `cells` in `view`, which must have the size that the rasterizer was made for.
     pub fn draw(&self, cells: &impl Drawable, view: Rect) -> Result<Bitmap> {
-        let PictureScale { cells_per_dot, margin, .. } = self.scale;
+        let cells_per_dot = self.scale.cells_per_dot;
         if cells_per_dot == 1 {
             let grid = cells.dense(view)?;
             return Ok(Bitmap::Indexed(self.enlarge(grid.cells)));
         }
-        let dots = cells.shaded(view.grown(margin), cells_per_dot, &self.colors)?;
+        let dots = cells.shaded(self.scale.shown(view), cells_per_dot, &self.colors)?;
         Ok(Bitmap::Rgb(self.enlarge(dots).into_flattened()))
     }
 

@@ -1,10 +1,9 @@
 //! One colour for a square of many cells, for a grid that is too large to draw cell by cell.
 //!
-//! That is the mean of its live cells' colours, dimmed where they are few. [`shades`] visits only the live
-//! cells of a sparse pattern. A [`RowShader`] visits every cell, but needs sums for only one row of squares.
+//! That is the mean of its live cells' colours, dimmed where they are few. A [`RowShader`] visits every cell of a
+//! dense grid, and needs sums for only one row of squares. `tree_shading.rs` does the same for a quadtree.
 
-use sim_model::grid::tile::{self, SIDE};
-use sim_model::grid::{Grid, Point, Rect, Sparse};
+use sim_model::grid::{Grid, Rect};
 
 use crate::palette::{self, Color};
 
@@ -13,43 +12,6 @@ use crate::palette::{self, Color};
 const FULL_BRIGHTNESS: usize = 100;
 /// The brightness of a square with hardly any live cells. If it were much lower, a glider would vanish.
 const LEAST_BRIGHTNESS: usize = 60;
-
-/// Returns the colour of each square of `side` by `side` cells in `view`, row after row.
-///
-/// A square without live cells has `None`.
-pub fn shades(cells: &Sparse, view: Rect, side: usize, colors: &[Color]) -> Vec<Option<Color>> {
-    let squares_across = view.cols.div_ceil(side);
-    let squares_down = view.rows.div_ceil(side);
-    let mut squares: Vec<ColorSum> = vec![[0; 4]; squares_across * squares_down];
-    each_live_cell(cells, view, |cell, state| {
-        // A cell above or to the left of the view gets a huge number here, and is left out too.
-        let row = (cell.y - view.origin.y) as usize;
-        let col = (cell.x - view.origin.x) as usize;
-        if row < view.rows && col < view.cols {
-            let square = &mut squares[(row / side) * squares_across + col / side];
-            add(square, &sum_of_one(colors[usize::from(state)]));
-        }
-    });
-    squares.into_iter().map(|square| shade(square, side, colors[0])).collect()
-}
-
-/// Calls `visit` with the place and the state of each live cell in the tiles that touch `view`, in any order.
-fn each_live_cell(cells: &Sparse, view: Rect, mut visit: impl FnMut(Point, u8)) {
-    for (at, tile) in cells.tiles() {
-        if at.rect().intersection(view).is_empty() {
-            continue;
-        }
-        for row in 0..SIDE {
-            let mut unvisited = tile::live(tile.planes(), row);
-            while unvisited != 0 {
-                let col = unvisited.trailing_zeros() as usize;
-                visit(at.origin().moved(col as i64, row as i64), tile::state(tile.planes(), row, col));
-                // This clears the lowest bit that is set.
-                unvisited &= unvisited - 1;
-            }
-        }
-    }
-}
 
 /// Shades the squares of a view from dense rows, which come from top to bottom.
 pub struct RowShader {
@@ -66,11 +28,11 @@ pub struct RowShader {
 
 impl RowShader {
     pub fn new(view: Rect, side: usize, colors: &[Color]) -> RowShader {
-        let mut sum_of_state = Box::new([[0; 4]; 256]);
+        let mut sum_of_state = Box::new([NO_CELLS; 256]);
         for (state, &color) in colors.iter().enumerate().skip(1) {
-            sum_of_state[state] = sum_of_one(color);
+            sum_of_state[state] = sum_of(color, 1);
         }
-        let squares = vec![[0; 4]; view.cols.div_ceil(side)];
+        let squares = vec![NO_CELLS; view.cols.div_ceil(side)];
         let shades = Vec::with_capacity(squares.len() * view.rows.div_ceil(side));
         RowShader { view, side, background: colors[0], sum_of_state, squares, shades }
     }
@@ -117,39 +79,41 @@ impl RowShader {
         while self.shades.len() < rows * self.squares.len() {
             let shade_of = |&square| shade(square, self.side, self.background).unwrap_or(self.background);
             self.shades.extend(self.squares.iter().map(shade_of));
-            self.squares.fill([0; 4]);
+            self.squares.fill(NO_CELLS);
         }
     }
 }
 
 /// The sums of red, green and blue over the live cells of one square, and then the number of those cells.
 ///
-/// It is no struct, because `vec!` takes zeroed pages from the system only for plain numbers. The squares
-/// that stay dead then use no memory.
-type ColorSum = [u64; 4];
+/// A square of the plane may have more cells than a `u64` can count. It is no struct, because `vec!` takes zeroed
+/// pages from the system only for plain numbers. The squares that stay dead then use no memory.
+pub type ColorSum = [f64; 4];
 
-/// The sums of a square with one live cell.
+pub const NO_CELLS: ColorSum = [0.0; 4];
+
+/// The sums of a square with so many live `cells` of one colour.
 #[inline]
-fn sum_of_one([red, green, blue]: Color) -> ColorSum {
-    [red.into(), green.into(), blue.into(), 1]
+pub fn sum_of([red, green, blue]: Color, cells: u32) -> ColorSum {
+    [red, green, blue, 1].map(|channel| f64::from(channel) * f64::from(cells))
 }
 
 #[inline]
-fn add(sum: &mut ColorSum, more: &ColorSum) {
+pub fn add(sum: &mut ColorSum, more: &ColorSum) {
     for (total, addend) in sum.iter_mut().zip(more) {
         *total += addend;
     }
 }
 
+/// The colour of a square with this `side`, unless it has no live cells.
 #[inline]
-fn shade(sum: ColorSum, side: usize, background: Color) -> Option<Color> {
+pub fn shade(sum: ColorSum, side: usize, background: Color) -> Option<Color> {
     let [red, green, blue, count] = sum;
-    if count == 0 {
+    if count == 0.0 {
         return None;
     }
-    // Adding half the divisor rounds to the nearest number.
-    let mean = [red, green, blue].map(|channel| ((channel + count / 2) / count) as u8);
-    // We divide twice, as `side * side` could overflow on the plane.
-    let extra_brightness = count as usize * (FULL_BRIGHTNESS - LEAST_BRIGHTNESS) / side / side;
-    Some(palette::blend(background, mean, LEAST_BRIGHTNESS + extra_brightness, FULL_BRIGHTNESS))
+    // Adding a half rounds to the nearest number.
+    let mean = [red, green, blue].map(|channel| (channel / count + 0.5) as u8);
+    let extra_brightness = count * (FULL_BRIGHTNESS - LEAST_BRIGHTNESS) as f64 / (side as f64).powi(2);
+    Some(palette::blend(background, mean, LEAST_BRIGHTNESS + extra_brightness as usize, FULL_BRIGHTNESS))
 }

@@ -38,6 +38,13 @@ impl Rule {
         }
     }
 
+    /// Whether Golly runs it by its algorithms for two states, and not by those for rule files or for many states.
+    pub(crate) fn is_life_like_to_golly(&self) -> bool {
+        let is_from_rule_file = matches!(self.origin, RuleOrigin::Golly { .. });
+        self.transition.states() <= 2
+            && (!is_from_rule_file || self.portable_name().as_ref() != Some(&self.name))
+    }
+
     /// Whether this is Conway's Game of Life, under any name.
     pub fn is_life(&self) -> bool {
         self.transition.states() == 2 && self.transition == builtin::life().transition

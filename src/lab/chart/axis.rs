@@ -79,8 +79,11 @@ impl Axis {
     }
 }
 
-/// Writes a number as `12,500` or `0.003`.
+/// Writes a number as `12,500`, `0.003` or `2.5e15`.
 fn number(value: f64) -> String {
+    if value >= 1e12 {
+        return format!("{:e}", value as f32);
+    }
     // An `f32` has too few digits to show the noise of binary fractions, as in 0.30000000000000004.
     let mut text = if value.fract() == 0.0 { value.to_string() } else { (value as f32).to_string() };
     // A comma goes before each group of three digits, from the decimal point leftwards.
@@ -97,7 +100,7 @@ const ROUND_DIGITS: [f64; 3] = [1.0, 2.0, 5.0];
 
 /// The round numbers in rising order, from the power of ten at or below `from`.
 fn round_numbers(from: f64) -> impl Iterator<Item = f64> {
-    const EXTREME_POWER: i32 = 30;
+    const EXTREME_POWER: i32 = 38;
     let first_power = from.log10().floor().max(f64::from(-EXTREME_POWER)) as i32;
     (first_power..EXTREME_POWER).flat_map(|power| ROUND_DIGITS.map(|digit| digit * 10f64.powi(power)))
 }

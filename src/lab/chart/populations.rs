@@ -23,7 +23,7 @@ const MOST_MARKED: usize = 30;
 #[derive(Clone, Copy, PartialEq)]
 struct PopulationPoint {
     generation: u64,
-    cells: u64,
+    cells: u128,
 }
 
 /// A curve that takes little memory, however many points it is given.
@@ -42,7 +42,7 @@ impl PopulationCurve {
     }
 
     /// Adds a point. Generations must come in order.
-    pub fn add(&mut self, generation: u64, cells: u64) {
+    pub fn add(&mut self, generation: u64, cells: u128) {
         self.points.push(PopulationPoint { generation, cells });
         let interval_start = generation - generation % self.generations_per_interval;
         let in_interval =
@@ -172,7 +172,7 @@ mod tests {
         for generation in 0..1_000_000 {
             match spikes.iter().find(|spike| spike.generation == generation) {
                 Some(spike) => curve.add(generation, spike.cells),
-                None => curve.add(generation, 1 + generation * 7919 % 1000),
+                None => curve.add(generation, (1 + generation * 7919 % 1000).into()),
             }
         }
         assert!(curve.points.len() <= 16_000);

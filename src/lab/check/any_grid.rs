@@ -114,7 +114,7 @@ impl AnyGrid {
 fn copy_of_pattern(pattern: &Sparse) -> Result<Sparse> {
     let mut copy = Sparse::new();
     for (position, tile) in pattern.tiles() {
-        copy.edit(position, tile.planes().len(), |planes| planes.copy_from_slice(tile.planes()))?;
+        copy.add_words(position.origin(), tile::SIDE, tile.planes().as_flattened())?;
     }
     Ok(copy)
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use sim_engine::Settings;
 use sim_engine::Simulation;
-use sim_io::format::{Metadata, write_grid, write_sparse};
+use sim_io::format::{Metadata, write_grid, write_pattern};
+use sim_model::grid::Quadtree;
 use sim_model::{Cancel, Result};
 
 use super::any_grid::AnyGrid;
@@ -93,10 +94,12 @@ impl Solution {
     /// Writes the right result, as a program should.
     pub fn write_expected(&self, out: &mut dyn Write) -> io::Result<()> {
         let metadata = self.metadata().separated_like_input();
-        let format = metadata.format.written();
+        let format = metadata.format.usual_output();
         match &self.expected {
             AnyGrid::Dense(grid) => write_grid(out, format, &metadata, grid, self.generations),
-            AnyGrid::Sparse(pattern) => write_sparse(out, format, &metadata, pattern, self.generations),
+            AnyGrid::Sparse(pattern) => {
+                write_pattern(out, format, &metadata, &Quadtree::from_sparse(pattern)?, self.generations)
+            }
         }
     }
 }

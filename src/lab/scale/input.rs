@@ -47,9 +47,9 @@ impl InputGrid {
             refuse!("{}: an experiment needs a grid of a fixed size", source.name;
                 help: "bound the pattern with --rows N --cols N");
         }
-        let is_usable = options.rows.is_none() && metadata.format == metadata.format.written();
+        let is_usable = options.rows.is_none() && metadata.format == metadata.format.usual_output();
         let usable_path = if is_usable { Some(path.to_owned()) } else { None };
-        metadata.format = metadata.format.written();
+        metadata.format = metadata.format.usual_output();
         let grid = InputGrid {
             name: source.name,
             metadata,

@@ -1,6 +1,7 @@
 //! A whole grid in one process's memory, with a byte for each cell.
 
 use super::geometry::{Point, Rect};
+use super::tile;
 use crate::{Error, Result, memory, refuse};
 
 /// The most rows or columns that a grid may have.
@@ -147,6 +148,31 @@ impl Grid {
         let row = (start.y - self.origin.y) as usize;
         let col = (start.x - self.origin.x) as usize;
         &mut self.row_mut(row)[col..]
+    }
+
+    /// Adds the live cells in a column of `words`, which has a word for each row of `rect`, plane after plane. Those that
+    /// lie off the grid are left out, and the others must land on dead cells.
+    pub fn add_words<Word: Copy + Into<u64>>(&mut self, rect: Rect, words: &[Word]) {
+        let shared = self.rect().intersection(rect);
+        if shared.is_empty() {
+            return;
+        }
+        let first_row = (shared.origin.y - rect.origin.y) as usize;
+        let first_col = shared.origin.x - rect.origin.x;
+        let top = (shared.origin.y - self.origin.y) as usize;
+        let left = (shared.origin.x - self.origin.x) as usize;
+        for (bit, plane) in words.chunks(rect.rows).enumerate() {
+            for (south, &word) in plane[first_row..first_row + shared.rows].iter().enumerate() {
+                let word: u64 = word.into();
+                if word != 0 {
+                    tile::unpack(
+                        word >> first_col,
+                        bit,
+                        &mut self.row_mut(top + south)[left..left + shared.cols],
+                    );
+                }
+            }
+        }
     }
 
     /// Copies the live cells' bounding box. That is 0 x 0 at the origin if there are none.

@@ -1,7 +1,22 @@
 //! Points and rectangles of the plane.
 
-/// The largest coordinate. It is so far out that no pattern gets there, and so far in that no sum overflows.
+use super::dense::rows_in_a_piece;
+use crate::{Error, Result};
+
+/// The largest coordinate. It is so far in that no sum overflows.
 pub const FARTHEST: i64 = 1 << 61;
+
+pub(super) fn past_the_limit() -> Error {
+    Error::refused("the pattern reaches past the limit of 2^61 from the origin")
+}
+
+/// Refuses the cells from `origin` up to `end` if any lies further out than [`FARTHEST`].
+pub(super) fn check_corners(origin: Point, end: Point) -> Result<()> {
+    if origin.x.min(origin.y) < -FARTHEST || end.x.max(end.y) > FARTHEST + 1 {
+        return Err(past_the_limit());
+    }
+    Ok(())
+}
 
 /// A place on the plane. `x` grows to the east, and `y` to the south.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,18 +67,6 @@ impl Rect {
         Rect { origin, rows, cols }
     }
 
-    /// The smallest rectangle around `rects`, if there are any. None of them may be empty.
-    pub fn around(rects: &[Rect]) -> Option<Rect> {
-        let (first, others) = rects.split_first()?;
-        let mut origin = first.origin;
-        let mut end = first.end();
-        for rect in others {
-            origin = origin.top_left(rect.origin);
-            end = end.bottom_right(rect.end());
-        }
-        Some(Rect::between(origin, end))
-    }
-
     /// The point just beyond its bottom-right cell: the first column east of it, and the first row south of it.
     #[inline]
     pub fn end(self) -> Point {
@@ -98,6 +101,23 @@ impl Rect {
             return self;
         }
         Rect::between(self.origin.top_left(other.origin), self.end().bottom_right(other.end()))
+    }
+
+    /// Refuses a rectangle that has cells further out than [`FARTHEST`].
+    pub fn check_within_limit(self) -> Result<()> {
+        // The origin goes first, as the end of a rectangle far out would overflow.
+        check_corners(self.origin, self.origin)?;
+        check_corners(self.origin, self.end())
+    }
+
+    /// Its rows from top to bottom, so few at a time that their cells stay in the cache.
+    pub fn in_pieces(self) -> impl Iterator<Item = Rect> {
+        let most_rows = rows_in_a_piece(self.cols);
+        (0..self.rows).step_by(most_rows).map(move |first_row| Rect {
+            origin: self.origin.moved(0, first_row as i64),
+            rows: most_rows.min(self.rows - first_row),
+            cols: self.cols,
+        })
     }
 
     /// The cells that lie in both.

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::dense::{Grid, merge_states, rows_in_a_piece};
+use super::dense::{Grid, merge_states};
 use super::geometry::{Point, Rect};
 use super::runs::Runs;
 use super::tile::{self, BitPlane, CellInTile, SIDE, Tile, TileAt};
@@ -68,7 +68,7 @@ impl Sparse {
             let with_margin = at.rect().grown(1);
             let is_on_rim = around_tiles.intersection(with_margin) != with_margin;
             if is_on_rim {
-                bounds = bounds.union(at.part(tile.occupied()));
+                bounds = bounds.union(tile::live_part(tile.planes().as_flattened(), at.origin(), SIDE));
             }
         }
         bounds
@@ -89,7 +89,8 @@ impl Sparse {
     pub fn populations(&self, states: usize) -> Vec<u64> {
         let mut populations = vec![0; states];
         for tile in self.tiles.values() {
-            tile::count(tile.planes(), 0..SIDE, |state, cells| populations[usize::from(state)] += cells);
+            let words = tile.planes().as_flattened();
+            tile::count(words, SIDE, 0..SIDE, |state, cells| populations[usize::from(state)] += cells);
         }
         populations
     }
@@ -118,12 +119,12 @@ impl Sparse {
         if tiles_in_window < self.tiles.len() {
             for at in TileAt::covering(grid.rect()) {
                 if let Some(tile) = self.tile(at) {
-                    copy_tile(at, tile, &mut grid);
+                    grid.add_words(at.rect(), tile.planes().as_flattened());
                 }
             }
         } else {
             for (at, tile) in self.tiles() {
-                copy_tile(at, tile, &mut grid);
+                grid.add_words(at.rect(), tile.planes().as_flattened());
             }
         }
         Ok(grid)
@@ -135,32 +136,22 @@ impl Sparse {
         frame: Rect,
         mut visit: impl FnMut(&Grid) -> std::result::Result<(), E>,
     ) -> std::result::Result<(), E> {
-        let most_rows = rows_in_a_piece(frame.cols);
-        for first_row in (0..frame.rows).step_by(most_rows) {
-            let rows = most_rows.min(frame.rows - first_row);
-            visit(&self.window(frame.origin.moved(0, first_row as i64), rows, frame.cols)?)?;
-        }
-        Ok(())
+        frame.in_pieces().try_for_each(|piece| visit(&self.window(piece.origin, piece.rows, piece.cols)?))
     }
-}
 
-/// Copies those cells of a tile that lie on `grid`, which is dead there so far.
-fn copy_tile(at: TileAt, tile: &Tile, grid: &mut Grid) {
-    let shared = grid.rect().intersection(at.rect());
-    if shared.is_empty() {
-        return;
+    /// How many bit planes its highest state needs.
+    pub fn depth(&self) -> usize {
+        self.tiles.values().map(|tile| tile.planes().len()).max().unwrap_or(0)
     }
-    let first = CellInTile::of(shared.origin);
-    let top = (shared.origin.y - grid.origin.y) as usize;
-    let left = (shared.origin.x - grid.origin.x) as usize;
-    for (bit, plane) in tile.planes().iter().enumerate() {
-        for (south, &word) in plane[first.row..first.row + shared.rows].iter().enumerate() {
-            if word != 0 {
-                tile::unpack(
-                    word >> first.col,
-                    bit,
-                    &mut grid.row_mut(top + south)[left..left + shared.cols],
-                );
+
+    /// Copies 64 columns of so many `rows` from `corner` on into `words`, with a word for each row, plane after plane.
+    pub fn read_words(&self, corner: Point, rows: usize, words: &mut [u64]) {
+        words.fill(0);
+        let rect = Rect { origin: corner, rows, cols: SIDE };
+        for at in TileAt::covering(rect) {
+            if let Some(tile) = self.tile(at) {
+                let from = tile.planes().as_flattened();
+                tile::add_shifted(from, at.rect(), words, rect);
             }
         }
     }
@@ -259,23 +250,28 @@ impl Sparse {
     pub fn moved(&self, east: i64, south: i64) -> Result<Sparse> {
         let mut moved = Sparse::new();
         for (at, tile) in self.tiles() {
-            let corner = at.origin().moved(east, south);
-            let live_part = at.part(tile.occupied());
-            // A moved tile overlaps up to four tiles.
-            for target in TileAt::covering(Rect { origin: live_part.origin.moved(east, south), ..live_part })
-            {
-                let origin = target.origin();
-                moved.edit(target, tile.planes().len(), |planes| {
-                    tile::add_shifted(tile.planes(), corner.x - origin.x, corner.y - origin.y, planes);
-                })?;
-            }
+            moved.add_words(at.origin().moved(east, south), SIDE, tile.planes().as_flattened())?;
         }
         Ok(moved)
     }
 
-    /// Lets `change` work on at least `depth` bit planes of a tile.
-    pub fn edit(&mut self, at: TileAt, depth: usize, change: impl FnOnce(&mut [BitPlane])) -> Result<()> {
-        self.change_tile(at, depth, |tile| tile.edit(depth, change))
+    /// Adds the live cells of `words`, which are as [`read_words`](Sparse::read_words) gives them. Each must land on a
+    /// dead or an equal cell.
+    pub fn add_words(&mut self, corner: Point, rows: usize, words: &[u64]) -> Result<()> {
+        let live_part = tile::live_part(words, corner, rows);
+        if live_part.is_empty() {
+            return Ok(());
+        }
+        let depth = words.len() / rows;
+        let rect = Rect { origin: corner, rows, cols: SIDE };
+        for at in TileAt::covering(live_part) {
+            self.change_tile(at, depth, |tile| {
+                tile.edit(depth, |planes| {
+                    tile::add_shifted(words, rect, planes.as_flattened_mut(), at.rect())
+                })
+            })?;
+        }
+        Ok(())
     }
 
     /// Lets `change` work on a tile, and give it up to `depth` planes. The tile is added or removed as needed.

@@ -28,13 +28,6 @@ pub struct TileAt {
 }
 
 impl TileAt {
-    /// Gives the fields of [`CellInTile::of`] in their order.
-    #[inline]
-    pub fn locate(cell: Point) -> (TileAt, usize, usize) {
-        let CellInTile { at, row, col } = CellInTile::of(cell);
-        (at, row, col)
-    }
-
     /// The tile that holds `cell`.
     #[inline]
     fn holding(cell: Point) -> TileAt {
@@ -62,19 +55,6 @@ impl TileAt {
     pub fn rect(self) -> Rect {
         Rect { origin: self.origin(), rows: SIDE, cols: SIDE }
     }
-
-    /// The smallest rectangle around the `occupied` rows and columns of the tile at this place.
-    #[inline]
-    pub fn part(self, occupied: Occupancy) -> Rect {
-        let Occupancy { rows, cols } = occupied;
-        let margin_left = i64::from(cols.trailing_zeros());
-        let margin_top = i64::from(rows.trailing_zeros());
-        let margin_right = i64::from(cols.leading_zeros());
-        let margin_bottom = i64::from(rows.leading_zeros());
-        let origin = self.origin().moved(margin_left, margin_top);
-        let end = self.rect().end().moved(-margin_right, -margin_bottom);
-        Rect::between(origin, end)
-    }
 }
 
 /// A cell's place, as a tile and a row and a column in that tile.
@@ -92,13 +72,6 @@ impl CellInTile {
         let col = cell.x.rem_euclid(SIDE as i64) as usize;
         CellInTile { at: TileAt::holding(cell), row, col }
     }
-}
-
-/// Which rows and which columns of a tile hold live cells, as a bit for each.
-#[derive(Clone, Copy)]
-pub struct Occupancy {
-    rows: u64,
-    cols: u64,
 }
 
 /// The cells of one tile.
@@ -171,24 +144,6 @@ impl Tile {
             plane[row] |= pack(states, bit);
         }
     }
-
-    /// Finds the rows and the columns that hold live cells.
-    #[inline]
-    pub fn occupied(&self) -> Occupancy {
-        let mut rows = 0;
-        let mut cols = 0;
-        for plane in &self.planes {
-            let mut rows_of_plane = 0;
-            for &word in plane.iter().rev() {
-                rows_of_plane = (rows_of_plane << 1) | u64::from(word != 0);
-            }
-            rows |= rows_of_plane;
-            for word in plane {
-                cols |= word;
-            }
-        }
-        Occupancy { rows, cols }
-    }
 }
 
 /// How many bit planes `state` needs: none for 0, one for 1, two for 2 and 3, and so on.
@@ -215,15 +170,74 @@ fn set_cells(planes: &mut [BitPlane], row: usize, columns: u64, state: u8) {
     }
 }
 
-/// Adds the cells of `from` to `to`, moved `east` and `south` by less than a side. Those that leave are lost.
-pub fn add_shifted(from: &[BitPlane], east: i64, south: i64, to: &mut [BitPlane]) {
-    let rows = SIDE - south.unsigned_abs() as usize;
-    let first_source_row = (-south).max(0) as usize;
-    let first_target_row = south.max(0) as usize;
-    for (source, target) in from.iter().zip(to) {
-        for row in 0..rows {
-            let word = source[first_source_row + row];
-            target[first_target_row + row] |= if east >= 0 { word << east } else { word >> -east };
+// A *column of words* is like a tile of any height: a word for each row, plane after plane.
+
+/// Adds the cells of one column of words to another, where the two overlap. Each comes with its place on the plane.
+#[inline]
+pub fn add_shifted(from: &[u64], from_rect: Rect, to: &mut [u64], to_rect: Rect) {
+    let shared = from_rect.intersection(to_rect);
+    if shared.is_empty() {
+        return;
+    }
+    let first_source_row = (shared.origin.y - from_rect.origin.y) as usize;
+    let first_target_row = (shared.origin.y - to_rect.origin.y) as usize;
+    let east = from_rect.origin.x - to_rect.origin.x;
+    for (source, target) in from.chunks(from_rect.rows).zip(to.chunks_mut(to_rect.rows)) {
+        let source = &source[first_source_row..first_source_row + shared.rows];
+        for (target, word) in target[first_target_row..].iter_mut().zip(source) {
+            *target |= (word << east.max(0)) >> (-east).max(0);
+        }
+    }
+}
+
+/// The smallest rectangle around the live cells in a column of `words`, which has so many `rows` from `corner` on.
+#[inline]
+pub fn live_part(words: &[u64], corner: Point, rows: usize) -> Rect {
+    let live_cols = words.iter().fold(0, |cols, word| cols | word);
+    if live_cols == 0 {
+        return Rect::default();
+    }
+    let mut first_row = rows;
+    let mut end_row = 0;
+    for plane in words.chunks(rows) {
+        if let Some(row) = plane[..first_row].iter().position(|&word| word != 0) {
+            first_row = row;
+        }
+        if let Some(further) = plane[end_row..].iter().rposition(|&word| word != 0) {
+            end_row += further + 1;
+        }
+    }
+    let origin = corner.moved(live_cols.trailing_zeros().into(), first_row as i64);
+    let end = corner.moved((u64::BITS - live_cols.leading_zeros()).into(), end_row as i64);
+    Rect::between(origin, end)
+}
+
+/// Counts the live cells in some `rows` of a column of `words`, which is `height` rows high. It calls `add` with a state
+/// and a number of cells, and may do so many times for one state.
+#[inline]
+pub fn count(words: &[u64], height: usize, rows: Range<usize>, mut add: impl FnMut(u8, u64)) {
+    if words.len() == height {
+        let cells = words[rows].iter().map(|word| u64::from(word.count_ones())).sum();
+        if cells > 0 {
+            add(1, cells);
+        }
+        return;
+    }
+    for row in rows {
+        let planes_of_row = || words[row..].iter().step_by(height).enumerate();
+        // We take the state of the first uncounted cell, and count all cells of that state at once.
+        let mut uncounted = planes_of_row().fold(0, |live, (_, word)| live | word);
+        while uncounted != 0 {
+            let col = uncounted.trailing_zeros();
+            let mut state = 0;
+            let mut matching = u64::MAX;
+            for (bit, &word) in planes_of_row() {
+                let is_set = (word >> col) & 1 == 1;
+                state |= u8::from(is_set) << bit;
+                matching &= if is_set { word } else { !word };
+            }
+            add(state, matching.count_ones().into());
+            uncounted &= !matching;
         }
     }
 }
@@ -259,27 +273,6 @@ pub fn in_state(planes: &[BitPlane], row: usize, state: u8) -> u64 {
         matching &= plane[row] ^ inversion;
     }
     matching
-}
-
-/// Counts the live cells in `rows`. It calls `add` with a state and a number of cells, and may do so many
-/// times for one state.
-#[inline]
-pub fn count(planes: &[BitPlane], rows: Range<usize>, mut add: impl FnMut(u8, u64)) {
-    if let [only_plane] = planes {
-        let cells = only_plane[rows].iter().map(|word| u64::from(word.count_ones())).sum();
-        add(1, cells);
-        return;
-    }
-    for row in rows {
-        // We take the state of the first uncounted cell, and count all cells of that state at once.
-        let mut uncounted = live(planes, row);
-        while uncounted != 0 {
-            let state = state(planes, row, uncounted.trailing_zeros() as usize);
-            let matching = in_state(planes, row, state);
-            add(state, matching.count_ones().into());
-            uncounted &= !matching;
-        }
-    }
 }
 
 // The two conversions below treat a word as eight bytes, and so work on eight cells at once.

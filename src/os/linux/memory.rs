@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use memmap2::{Advice, MmapMut};
 use nix::errno::Errno;
+use nix::libc;
 use nix::sys::memfd::{MFdFlags, memfd_create};
 use nix::unistd::{SysconfVar, sysconf};
 use procfs_core::process::StatM;
@@ -28,6 +29,20 @@ pub fn private_memory(len: usize) -> io::Result<MmapMut> {
     // This is only a hint. A system without huge pages refuses it, and all still works.
     let _ = memory.advise(Advice::HugePage);
     Ok(memory)
+}
+
+/// Asks for huge pages under the room that `list` has.
+#[allow(unsafe_code)]
+pub fn prefer_huge_pages<T>(list: &mut Vec<T>) {
+    let start = list.as_mut_ptr().cast::<u8>();
+    let to_first_page = start.addr().wrapping_neg() % HUGE_PAGE;
+    let whole_pages = (list.capacity() * size_of::<T>()).saturating_sub(to_first_page) / HUGE_PAGE;
+    if whole_pages > 0 {
+        // SAFETY: the pages lie within the list's memory, and this hint changes none of their bytes.
+        unsafe {
+            libc::madvise(start.add(to_first_page).cast(), whole_pages * HUGE_PAGE, libc::MADV_HUGEPAGE)
+        };
+    }
 }
 
 /// Creates memory for processes to share. It has no name, so it goes when its last holder does.

@@ -17,6 +17,8 @@ pub fn private_memory(len: usize) -> io::Result<MmapMut> {
     MmapMut::map_anon(len)
 }
 
+pub fn prefer_huge_pages<T>(_list: &mut Vec<T>) {}
+
 pub fn own_memory() -> MemoryUse {
     MemoryUse::default()
 }

@@ -12,6 +12,7 @@ from . import _native
 
 Cells = NDArray[np.uint8]
 Edges = Literal["dead", "wrap", "unbounded"]
+Engine = Literal["auto", "bands", "tiles", "hashlife"]
 FilePath = str | os.PathLike[str]
 
 HIGHEST_STATE = 255

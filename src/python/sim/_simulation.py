@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from numpy.typing import ArrayLike
 
 from . import _arguments, _native
-from ._arguments import Edges, FilePath
+from ._arguments import Edges, Engine, FilePath
 from ._grid import Grid, with_setting
 
 
@@ -49,10 +49,13 @@ class Simulation:
     edges, or else the rule's.
 
     Several `workers` are threads that each step a band of the grid. They never change the result.
+
+    Nor does the `engine`. A bounded grid runs on "bands". On the infinite plane, "auto" takes whichever
+    of "tiles" and "hashlife" proves faster.
     """
 
     def __init__(
-        self, grid: ArrayLike, rule: FilePath | None = None, edges: Edges | None = None, workers: int = 1
+        self, grid: ArrayLike, rule: FilePath | None = None, edges: Edges | None = None, workers: int = 1, engine: Engine = "auto"
     ) -> None:
         cells = _arguments.cells(grid)
         workers = _arguments.count("workers", workers)
@@ -62,11 +65,11 @@ class Simulation:
             setting = grid._setting
             position = grid.position
         ox = _arguments.default_rule()
-        self._native = _native.Simulation(cells, setting, position, ox, _arguments.rule(rule), edges, workers)
+        self._native = _native.Simulation(cells, setting, position, ox, _arguments.rule(rule), edges, (workers, engine))
 
     @classmethod
     def open(
-        cls, path: FilePath, rule: FilePath | None = None, edges: Edges | None = None, workers: int = 1
+        cls, path: FilePath, rule: FilePath | None = None, edges: Edges | None = None, workers: int = 1, engine: Engine = "auto"
     ) -> "Simulation":
         """Starts from a file in any format that the command reads, by default with its own rule and edges."""
         native_rule = _arguments.rule(rule)
@@ -74,7 +77,7 @@ class Simulation:
         workers = _arguments.count("workers", workers)
         # This skips __init__, which would need an array.
         simulation = cls.__new__(cls)
-        simulation._native = _native.Simulation.open(file_name, native_rule, edges, workers)
+        simulation._native = _native.Simulation.open(file_name, native_rule, edges, (workers, engine))
         simulation._warn()
         return simulation
 
@@ -140,10 +143,11 @@ def run(
     generations: int = 100,
     edges: Edges | None = None,
     workers: int = 1,
+    engine: Engine = "auto",
 ) -> Grid:
     """Returns `grid` after `generations` steps, as a new array. Simulation explains the other arguments."""
     generations = _arguments.count("generations", generations)
-    simulation = Simulation(grid, rule, edges, workers)
+    simulation = Simulation(grid, rule, edges, workers, engine)
     simulation.step(generations)
     return simulation.grid
 

@@ -24,7 +24,8 @@ fn tower(top_level: usize, quarters: &str) -> String {
 
 #[test]
 fn a_macrocell_is_measured_before_it_is_expanded() {
-    run(tower(53, "N N N N"), "").refuses(&["memory", "HashLife"]);
+    run(tower(53, "N N N N"), "--engine tiles").refuses(&["memory", "expanding"]);
+    run(tower(53, "N N N N"), "").refuses(&["rle format", "--to macrocell"]);
     run(tower(100, "N 0 0 0"), "").refuses(&["2^61"]);
     run(tower(41, "N 0 0 0"), "-g 0").exits(0).prints(&["Pos=-1099511627776,-1099511627775"]);
 }

@@ -5,7 +5,7 @@ use crate::support::Sandbox;
 #[test]
 fn a_name_that_promises_a_format_which_we_do_not_write_gets_a_warning() {
     let sandbox = Sandbox::with_input("oO\n");
-    for name in ["out.svg", "out.JPG", "out.mc", "out.mc.gz", "out.xlsx"] {
+    for name in ["out.svg", "out.JPG", "out.mcl", "out.mcl.gz", "out.xlsx"] {
         sandbox.sim(&format!("-i in -o {name} -g 0")).says(&["warning", name, "matrix"]).ok();
     }
     for arguments in ["out.dat", "out.42", "out.svg --to matrix"] {

@@ -115,7 +115,10 @@ fn a_cancelled_step_leaves_no_cells_of_an_unknown_generation() {
     let mut simulation = start(&universe, Settings::in_process(&cancel));
     let cancelled = simulation.advance(1 << 60, &mut |_| cancel.cancel()).unwrap_err();
     assert_eq!(cancelled.kind(), ErrorKind::Cancelled);
-    assert_eq!(simulation.cells().unwrap_err().kind(), ErrorKind::Failed);
+    let (periods, phase) = (simulation.generation() as i64 / 4, simulation.generation() % 4);
+    let expected = universe.after(phase).cells;
+    let origin = expected.origin.moved(periods, periods);
+    assert_eq!(simulation.cells().unwrap(), expected.placed_at(origin));
 }
 
 /// Takes a random pattern through five steps of random lengths, and compares it with the reference
@@ -139,6 +142,6 @@ fn assert_random_steps_follow_the_reference(rng: &mut Rng, transition: &Transiti
             universe.generation
         );
         let counts = Sparse::from_grid(&universe.cells).unwrap().populations(transition.states());
-        assert_eq!(simulation.populations().unwrap(), counts);
+        assert!(simulation.populations().unwrap().into_iter().eq(counts.into_iter().map(u128::from)));
     }
 }

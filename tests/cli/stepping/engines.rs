@@ -30,7 +30,7 @@ fn every_engine_steps_counts_and_shows_the_windows_that_are_written_into_it() {
         engine.write_window(window_at(2, -4), &glider).unwrap();
 
         let mut counts = Vec::new();
-        let mut counted = |done, populations: &[u64]| {
+        let mut counted = |done, populations: &[u128]| {
             counts.push((done, populations[1]));
             Ok(())
         };

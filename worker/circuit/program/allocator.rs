@@ -155,7 +155,9 @@ impl<'a> Allocator<'a> {
 
     /// An operand that may be in memory. It is loaded if it will be wanted again and a register is free.
     fn last_operand(&mut self, value: ValueId, inputs: &[ValueId]) -> Place {
-        if !self.is_last_use(value) && self.registers.contains(&None) {
+        let needs_a_shift = self.program.is_for_words
+            && matches!(self.place_of(value), Place::Cells { east, .. } if east != 0);
+        if needs_a_shift || (!self.is_last_use(value) && self.registers.contains(&None)) {
             self.load(value, inputs);
         }
         self.place_of(value)

@@ -61,6 +61,9 @@ pub struct Program {
     pub rows: [Vec<Step>; 2],
     /// No carry reads what an earlier one has written.
     pub carries: Vec<Carry>,
+    /// Whether the cells lie side by side in the bits of words. Those to the east and west must then be shifted into
+    /// place, which takes a register.
+    pub is_for_words: bool,
 }
 
 impl Program {
@@ -88,10 +91,16 @@ impl Program {
         let Planner { values, mut carries, .. } = planner;
         let newest_rows = newest_rows(&values);
         carries.sort_by_key(|carry| newest_rows[carry.to]);
+        let Window { radius, planes } = window;
         let mut program =
-            Program { kind, radius: window.radius, planes: window.planes, values, warm_up, rows, carries };
+            Program { kind, radius, planes, values, warm_up, rows, carries, is_for_words: false };
         program.order_steps();
         program
+    }
+
+    /// The same loop, for cells that lie side by side in the bits of words.
+    pub fn for_words(self) -> Program {
+        Program { is_for_words: true, ..self }
     }
 
     /// The values that a gate reads. Other values read none.

@@ -66,6 +66,8 @@ pub struct Allocated {
     /// Whether the upper row's operations may read the second new row already.
     pub has_mixed_rows: bool,
     pub spill_slots: usize,
+    /// As in [`Program`]. Cells to the east and west are then read only by loads.
+    pub is_for_words: bool,
 }
 
 impl Allocated {
@@ -149,5 +151,6 @@ fn allocate_with_homes(program: &Program, registers: usize, in_registers: usize)
         warm_up: before.operations,
         rows: [upper_row, turn.operations],
         has_mixed_rows: false,
+        is_for_words: program.is_for_words,
     }
 }

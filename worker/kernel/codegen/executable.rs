@@ -3,8 +3,9 @@
 use std::io;
 
 use memmap2::{Mmap, MmapMut};
+use sim_circuit::registers::Allocated;
 
-use super::MachineCode;
+use super::{MachineCode, x86};
 use crate::sweep::block::{RowBlock, RowRun};
 
 /// A generated function. It steps the columns of vectors in the bytes `start..end` of each plane of a run.
@@ -48,6 +49,30 @@ impl Executable {
                     step_columns(run, bytes.start, bytes.end, size.stride(), size.plane_stride(), mask);
                 }
             }
+        }
+    }
+}
+
+/// Machine code for a column of words, which can be called.
+pub struct WordCode(Mmap);
+
+impl WordCode {
+    /// It fails if the system forbids executable memory.
+    pub fn new(program: &Allocated) -> io::Result<WordCode> {
+        Ok(WordCode(executable_copy(&x86::assemble(program, false))?))
+    }
+
+    /// Steps the first vector of each plane in the rows of `run`.
+    ///
+    /// # Safety
+    /// The CPU must have the code's instruction set. Those vectors must be readable in the rows that the run reads, and
+    /// writable in the rows that it writes, of which there must be at least one.
+    #[inline]
+    pub unsafe fn walk_down(&self, run: &RowRun, stride: usize, plane_stride: usize) {
+        // SAFETY: the memory starts with a function of this type, which reads no mask.
+        unsafe {
+            let step_columns = std::mem::transmute::<*const u8, StepColumns>(self.0.as_ptr());
+            step_columns(run, 0, 1, stride, plane_stride, std::ptr::null());
         }
     }
 }

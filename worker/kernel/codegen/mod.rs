@@ -6,7 +6,7 @@
 mod executable;
 mod x86;
 
-pub use executable::{Executable, is_allowed};
+pub use executable::{Executable, WordCode, is_allowed};
 
 use serde::{Deserialize, Serialize};
 use sim_circuit::GateKind;
@@ -30,13 +30,11 @@ pub struct MachineCode {
 
 impl MachineCode {
     pub fn new(program: &Allocated) -> MachineCode {
-        let assemble =
-            |is_masked| x86::assemble(program, is_masked).expect("we use only instructions that exist");
         MachineCode {
             kind: program.kind,
             gates: program.gates,
-            plain: assemble(false),
-            masked: assemble(true),
+            plain: x86::assemble(program, false),
+            masked: x86::assemble(program, true),
         }
     }
 }

@@ -73,7 +73,11 @@ impl VectorSet {
 
 /// The machine code of `program`, which may be copied to any address. It is AVX-512 for gates of three inputs, and
 /// AVX2 for gates of two.
-pub fn assemble(program: &Allocated, is_masked: bool) -> Result<Vec<u8>, IcedError> {
+pub fn assemble(program: &Allocated, is_masked: bool) -> Vec<u8> {
+    encode(program, is_masked).expect("we use only instructions that exist")
+}
+
+fn encode(program: &Allocated, is_masked: bool) -> Result<Vec<u8>, IcedError> {
     let vectors = match program.kind {
         GateKind::ThreeInputs => VectorSet::Avx512,
         GateKind::TwoInputs => VectorSet::Avx2,
@@ -81,6 +85,7 @@ pub fn assemble(program: &Allocated, is_masked: bool) -> Result<Vec<u8>, IcedErr
     let mut writer = Writer {
         vectors,
         is_masked,
+        is_for_words: program.is_for_words,
         leading_rows: 2 * program.radius,
         leading_row: None,
         label: None,
@@ -95,6 +100,8 @@ struct Writer {
     vectors: VectorSet,
     /// Whether the code is for columns at a dead edge, and so keeps the cells beyond that dead.
     is_masked: bool,
+    /// Whether a cell's east and west neighbours are in the same word, and not in the next bytes.
+    is_for_words: bool,
     /// How many rows the warm-up may read.
     leading_rows: usize,
     /// Which of them the first of [`INPUT_ROWS`] points at.
@@ -209,9 +216,29 @@ impl Writer {
             {
                 self.apply_mask(from)?;
             }
+            if self.is_for_words
+                && let Operation::Load { to, from: Place::Cells { plane, row, east } } = operation
+                && east != 0
+            {
+                self.operations(&[Operation::Load { to, from: Place::Cells { plane, row, east: 0 } }])?;
+                self.shift_words(to, east)?;
+                continue;
+            }
             let instruction = self.instruction_for(operation)?;
             self.push(instruction);
         }
+        Ok(())
+    }
+
+    /// Gives each cell in `register` the value of the cell so many columns `east`, which is in a higher bit.
+    fn shift_words(&mut self, register: usize, east: isize) -> Result<(), IcedError> {
+        let code = if east > 0 {
+            self.vectors.either(Code::VEX_Vpsrlq_ymm_ymm_imm8, Code::EVEX_Vpsrlq_zmm_k1z_zmmm512b64_imm8)
+        } else {
+            self.vectors.either(Code::VEX_Vpsllq_ymm_ymm_imm8, Code::EVEX_Vpsllq_zmm_k1z_zmmm512b64_imm8)
+        };
+        let vector = self.vectors.register(register);
+        self.push(Instruction::with3(code, vector, vector, east.unsigned_abs() as u32)?);
         Ok(())
     }
 

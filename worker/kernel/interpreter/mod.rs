@@ -11,7 +11,8 @@ use std::sync::{Mutex, PoisonError};
 
 use sim_circuit::Program;
 
-use self::gates::apply_gate;
+pub use self::gates::apply_gate;
+pub use self::plan::with_lowest_truth;
 use self::plan::{CellsInRow, Part, Plan, Target};
 use crate::rows::buffer::CacheLine;
 use crate::rows::layout::{LINE, Layout};

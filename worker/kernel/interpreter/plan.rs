@@ -158,7 +158,7 @@ impl<'a> BufferPlanner<'a> {
 }
 
 /// Puts a gate's inputs in the order that gives the lowest truth. That leaves 38 different gates of the 128.
-fn with_lowest_truth(truth: u8, inputs: &[ValueId]) -> (u8, [ValueId; 3]) {
+pub fn with_lowest_truth(truth: u8, inputs: &[ValueId]) -> (u8, [ValueId; 3]) {
     let inputs = [inputs[0], inputs[1], inputs[inputs.len() - 1]];
     let orders = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
     let forms = orders.map(|order| (truth::reorder(truth, order), order.map(|position| inputs[position])));

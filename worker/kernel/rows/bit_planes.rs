@@ -1,7 +1,4 @@
-//! Lays up to eight grids of bits over one another, each in one bit of every byte, and takes them apart again.
-//!
-//! Each such grid is a *bit plane*. A circuit treats the bits of a byte alike, so it then steps all
-//! eight planes at once.
+//! Turns *bit planes* into a byte for each cell, and back. Plane `n` holds bit `n` of every cell's state.
 
 use std::ops::Range;
 use std::slice::{Chunks, ChunksMut};
@@ -34,7 +31,7 @@ impl BitPlanes {
 impl Kernel {
     /// Fills one cache `line` of each of `rows`: bit `i` of plane `p` becomes bit `p` of byte `i`. The bits
     /// beyond the last plane become 0.
-    pub fn interleave(
+    pub(crate) fn interleave(
         &self,
         words: &[u64],
         planes: BitPlanes,
@@ -51,7 +48,7 @@ impl Kernel {
     }
 
     /// Does the reverse of [`Kernel::interleave`].
-    pub fn deinterleave(
+    pub(crate) fn deinterleave(
         &self,
         from: &RowBuffer,
         rows: Range<usize>,

@@ -215,23 +215,6 @@ impl Layout {
         }
     }
 
-    /// A layout without ghosts, whose planes are so many cache `lines` long. The eight bits of a plane's bytes can then
-    /// belong to eight separate grids. A circuit treats the bits of a byte alike, so it steps all those at once.
-    pub fn of_whole_lines(lines: usize, packing: Packing) -> Layout {
-        let size = RowSize::with_ghosts(lines * LINE, 0, packing.planes());
-        let mask = vec![ALL_BITS; size.stepped];
-        let unmasked = 0..size.stepped;
-        Layout {
-            cols: size.body,
-            packing,
-            size,
-            cell_mask: mask.clone(),
-            mask,
-            unmasked,
-            ghost_copies: Vec::new(),
-        }
-    }
-
     pub fn cols(&self) -> usize {
         self.cols
     }

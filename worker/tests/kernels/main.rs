@@ -5,7 +5,6 @@ mod harness;
 mod rules;
 mod scripted_run;
 
-mod bit_planes;
 mod circuits;
 mod exchange;
 mod folding;
@@ -16,3 +15,4 @@ mod populations;
 mod ranges;
 mod schedules;
 mod stepping;
+mod words;

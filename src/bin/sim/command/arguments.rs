@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use itertools::Itertools;
-use sim_engine::MOST_WORKERS;
+use sim_engine::{EngineChoice, MOST_WORKERS};
 use sim_io::format::{Format, ReadOptions, Separator, Symbols, Target};
 use sim_io::rule::{Lookup, RuleChoice};
 use sim_kernel::Isa;
@@ -16,6 +16,7 @@ use sim_model::grid::LONGEST_SIDE;
 use sim_model::wording::either;
 use sim_model::{Result, Topology, refuse};
 use sim_worker::band::Schedule;
+use strum::VariantArray;
 
 // Which rule runs, and what lies beyond the grid.
 #[derive(Clone, clap::Args)]
@@ -172,6 +173,11 @@ pub fn separator() -> impl TypedValueParser<Value = Separator> {
     named(Separator::OFFERED, Separator::name)
 }
 
+/// The parser of `--engine`.
+pub fn engine() -> impl TypedValueParser<Value = EngineChoice> {
+    named(EngineChoice::VARIANTS.iter().copied(), EngineChoice::name)
+}
+
 /// The parser of `--schedule`.
 pub fn schedule() -> impl TypedValueParser<Value = Schedule> {
     named(Schedule::ALL, Schedule::name)
@@ -180,6 +186,39 @@ pub fn schedule() -> impl TypedValueParser<Value = Schedule> {
 /// The parser of a number of rows or columns, or of any other count from 1 on.
 pub fn side() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=LONGEST_SIDE as u64)
+}
+
+/// Parses a number of generations. It may be written as `1000`, `1_000`, `1e3`, `2.5e3` or `2^10`.
+pub fn generations(text: &str) -> std::result::Result<u64, &'static str> {
+    let text = text.replace('_', "").to_ascii_lowercase();
+    let number = if let Some((base, exponent)) = text.split_once('^') {
+        power(base, exponent)
+    } else if let Some((mantissa, exponent)) = text.split_once('e') {
+        scientific(mantissa, exponent)
+    } else {
+        text.parse().ok()
+    };
+    number.ok_or("give a whole number from 0 to 2^64 - 1, such as 500, 1_000, 1e9 or 2^30")
+}
+
+fn power(base: &str, exponent: &str) -> Option<u64> {
+    base.parse::<u64>().ok()?.checked_pow(exponent.parse().ok()?)
+}
+
+/// A `f64` would round a large number, so the decimal point is moved through the digits instead.
+fn scientific(mantissa: &str, exponent: &str) -> Option<u64> {
+    let (whole, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let decimals = decimals.trim_end_matches('0');
+    let zeros = exponent.parse::<u32>().ok()?.checked_sub(decimals.len() as u32)?;
+    format!("{whole}{decimals}").parse::<u64>().ok()?.checked_mul(10_u64.checked_pow(zeros)?)
+}
+
+/// Parses a number of generations between two events, which can't be 0.
+pub fn interval(text: &str) -> std::result::Result<u64, &'static str> {
+    match generations(text)? {
+        0 => Err("give a number from 1 on"),
+        interval => Ok(interval),
+    }
 }
 
 /// Parses a number of workers. `auto` is one for each CPU.

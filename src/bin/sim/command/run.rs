@@ -5,11 +5,10 @@ mod summary;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use clap::value_parser;
-use sim_engine::Settings;
 use sim_engine::bands::ranks::{self, Rank, WorkerSupply};
 use sim_engine::bands::{Host, Launcher, LocalLauncher, LocalTransport};
 use sim_engine::snapshots::{self, SnapshotOptions};
+use sim_engine::{EngineChoice, Settings};
 use sim_io::format::{Format, Separator, Source, Target, USUAL_GENERATIONS, misnamed_data};
 use sim_io::output::Outputs;
 use sim_io::picture::PictureOptions;
@@ -38,8 +37,8 @@ pub struct RunArguments {
     /// Worker processes, or auto for one a CPU [default: 1]
     #[arg(short, long, short_alias = 't', value_name = "N", value_parser = arguments::workers, allow_negative_numbers = true)]
     processes: Option<usize>,
-    /// How many generations; 0 converts between formats [default: 100]
-    #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
+    /// How many generations, such as 500, 1e9 or 2^30; 0 converts between formats [default: 100]
+    #[arg(short, long, value_name = "N", value_parser = arguments::generations, allow_negative_numbers = true)]
     generations: Option<u64>,
     #[command(flatten)]
     console: Console,
@@ -53,6 +52,9 @@ pub struct RunArguments {
     #[arg(long, value_name = "S", ignore_case = true, value_parser = arguments::separator())]
     separator: Option<Separator>,
 
+    /// bands, tiles or hashlife; auto takes the one that proves fastest
+    #[arg(long, value_name = "E", default_value = "auto", value_parser = arguments::engine(), ignore_case = true, hide_possible_values = true, help_heading = "Parallelism")]
+    engine: EngineChoice,
     /// How halo rows travel: shm, pipe or mpi
     #[arg(
         long,
@@ -95,7 +97,7 @@ pub struct RunArguments {
     #[arg(long, value_name = "DIR", help_heading = "Snapshots and pictures")]
     snapshots: Option<PathBuf>,
     /// Generations between snapshots, GIF frames or populations [default: 1]
-    #[arg(long, value_name = "K", value_parser = value_parser!(u64).range(1..), help_heading = "Snapshots and pictures")]
+    #[arg(long, value_name = "K", value_parser = arguments::interval, help_heading = "Snapshots and pictures")]
     every: Option<u64>,
     /// Carry on from the newest snapshot
     #[arg(long, requires = "snapshots", help_heading = "Snapshots and pictures")]
@@ -206,6 +208,7 @@ impl RunArguments {
                 delay_ms: self.delay.unwrap_or(USUAL_GIF_DELAY_MS),
             },
             settings: Settings {
+                engine: self.engine,
                 workers: supply.workers,
                 cpus: self.cpus_to_pin(supply.launcher.as_ref())?,
                 traces: self.trace.is_some(),

@@ -46,7 +46,7 @@ pub struct ScaleArguments {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// How many generations [default: the input's own number, or 100; with no grid given, about two seconds' worth]
-    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(short, long, value_name = "N", value_parser = arguments::interval)]
     generations: Option<u64>,
     #[command(flatten)]
     rule: RuleArguments,

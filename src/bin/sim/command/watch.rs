@@ -7,7 +7,7 @@ use std::time::Duration;
 use sim_io::format::{ReadOptions, Source};
 use sim_model::{Cancel, Result};
 
-use super::arguments::InputArguments;
+use super::arguments::{self, InputArguments};
 use crate::board::{self, Board};
 use crate::console::Console;
 use crate::no_effect;
@@ -21,7 +21,7 @@ pub struct WatchArguments {
     #[arg(long, value_name = "MS", default_value_t = 300)]
     delay: u32,
     /// Stop at this generation [default: the file's, or go on until Ctrl-C]
-    #[arg(short, long, value_name = "N")]
+    #[arg(short, long, value_name = "N", value_parser = arguments::generations)]
     generations: Option<u64>,
     /// Print whole frames one after another, as into a pipe
     #[arg(long)]

@@ -3,7 +3,7 @@
 use sim_io::palette::{self, Color};
 use sim_io::picture::shades;
 use sim_model::Result;
-use sim_model::grid::Sparse;
+use sim_model::grid::Quadtree;
 
 use super::viewport::Viewport;
 
@@ -40,7 +40,7 @@ struct Glyph {
 
 impl Painter {
     /// The lines that show `view`.
-    pub fn lines(&self, cells: &Sparse, view: Viewport) -> Result<Vec<String>> {
+    pub fn lines(&self, cells: &Quadtree, view: Viewport) -> Result<Vec<String>> {
         if view.zoom == 0 {
             self.lines_of_symbols(cells, view)
         } else {
@@ -49,10 +49,10 @@ impl Painter {
     }
 
     /// Each cell is shown as its symbol.
-    fn lines_of_symbols(&self, cells: &Sparse, view: Viewport) -> Result<Vec<String>> {
+    fn lines_of_symbols(&self, cells: &Quadtree, view: Viewport) -> Result<Vec<String>> {
         let shown = view.shown();
         let mut lines = Vec::new();
-        for row in cells.window(shown.origin, shown.rows, shown.cols)?.each_row() {
+        for row in cells.window(shown)?.each_row() {
             let glyphs: Vec<Glyph> = row.iter().map(|&state| self.symbol(state)).collect();
             lines.push(self.line(&glyphs));
         }
@@ -60,7 +60,7 @@ impl Painter {
     }
 
     /// A character is twice as high as wide, so each shows two square dots, one above the other.
-    fn lines_of_blocks(&self, cells: &Sparse, view: Viewport) -> Vec<String> {
+    fn lines_of_blocks(&self, cells: &Quadtree, view: Viewport) -> Vec<String> {
         let width = view.width();
         let dots = shades(cells, view.shown(), view.cols_a_character(), &self.colors);
         let mut lines = Vec::new();

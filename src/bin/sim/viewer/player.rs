@@ -175,7 +175,7 @@ impl Player {
     }
 
     fn picture(&self) -> Result<Vec<String>> {
-        self.painter.lines(&self.show.board.now.cells, self.view)
+        self.painter.lines(&sim_model::grid::Quadtree::from_sparse(&self.show.board.now.cells)?, self.view)
     }
 
     /// Overwrites the last frame in one write, so that nothing flickers.

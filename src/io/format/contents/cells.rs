@@ -1,6 +1,6 @@
 //! The cells of a file, in whichever form takes the least memory.
 
-use sim_model::grid::{Grid, Point, Rect, Sparse};
+use sim_model::grid::{Grid, Point, Quadtree, Rect, Sparse};
 use sim_model::{Error, Result};
 
 use super::bit_packed::BitPackedRows;
@@ -15,6 +15,8 @@ pub enum Cells {
     BitPacked(BitPackedRows),
     /// The live cells of a pattern, at their places on the plane.
     Sparse(Sparse),
+    /// The same, for a pattern that may be too large to expand.
+    Tree(Box<Quadtree>),
     /// The grid that this rectangle cuts out of a pattern.
     Framed(Sparse, Rect),
     /// Rows that are still in the file, for the workers to read and to check.
@@ -49,6 +51,10 @@ impl Cells {
                 let bounds = pattern.bounds();
                 (bounds.rows, bounds.cols)
             }
+            Cells::Tree(tree) => {
+                let bounds = tree.bounds();
+                (bounds.rows, bounds.cols)
+            }
             Cells::Framed(_, frame) => (frame.rows, frame.cols),
             Cells::Regular(file) => (file.rows, file.cols),
         }
@@ -59,6 +65,7 @@ impl Cells {
         match self {
             Cells::Grid(grid) => Ok(grid),
             Cells::Sparse(pattern) => pattern.to_grid(),
+            Cells::Tree(tree) => tree.window(tree.bounds()),
             Cells::Regular(_) => Err(Error::failed("the cells are still in their file")),
             Cells::BitPacked(_) | Cells::Framed(..) => {
                 let (rows, cols) = self.size();
@@ -77,6 +84,7 @@ impl Cells {
     pub fn into_sparse(self) -> Result<Sparse> {
         match self {
             Cells::Sparse(pattern) => Ok(pattern),
+            Cells::Tree(tree) => tree.to_sparse(),
             Cells::Grid(grid) => Sparse::from_grid(&grid),
             _ => {
                 let (rows, cols) = self.size();

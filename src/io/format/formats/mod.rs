@@ -5,7 +5,7 @@ mod cells;
 pub mod coords;
 pub mod counted;
 pub mod life;
-mod macrocell;
+pub mod macrocell;
 pub mod matrix;
 mod mcell;
 pub mod netpbm;
@@ -51,7 +51,8 @@ pub fn writer(format: Format, grid: GridToWrite<'_>) -> FormatWriter<'_> {
         Format::Matrix => matrix::writer(grid),
         Format::Counted => counted::writer(grid),
         Format::Board => board::writer(grid),
-        Format::Rle | Format::Macrocell | Format::MCell => rle::writer(grid),
+        Format::Rle | Format::MCell => rle::writer(grid),
+        Format::Macrocell => macrocell::writer(grid),
         Format::Cells => cells::writer(grid),
         Format::Life105 | Format::Life106 => life::writer(grid),
         Format::Pgm | Format::Pbm | Format::Ppm => netpbm::writer(format, grid),

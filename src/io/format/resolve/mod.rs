@@ -97,10 +97,12 @@ fn check_states(format: Format, document: &Document, rule: &Rule) -> Result<()> 
             count(states, "state")
         );
     }
-    if states < 2
-        && let Cells::Framed(pattern, _) = &document.cells
-        && !pattern.is_empty()
-    {
+    let has_live_cells = match &document.cells {
+        Cells::Framed(pattern, _) => !pattern.is_empty(),
+        Cells::Tree(tree) => !tree.is_empty(),
+        _ => false,
+    };
+    if states < 2 && has_live_cells {
         refuse!("it has live cells, and the rule {} has only its background state", rule.name);
     }
     Ok(())

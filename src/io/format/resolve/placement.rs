@@ -56,6 +56,10 @@ pub fn place(cells: Cells, format: Format, corner: Point, grid: GridBounds) -> R
     if let Cells::Regular(_) = cells {
         refuse!("the workers read only a grid that keeps its size");
     }
+    if grid.topology() == Topology::Plane && matches!(cells, Cells::Tree(_)) {
+        // A quadtree knows its place.
+        return Ok(cells);
+    }
     let needed = needed_area(&cells, format, corner);
     let available = area_of(grid);
     if !needed.is_empty() && !lies_within(needed, available) {
@@ -63,6 +67,10 @@ pub fn place(cells: Cells, format: Format, corner: Point, grid: GridBounds) -> R
             help: "give a larger grid with --rows and --cols, which also centre the pattern");
     }
 
+    let cells = match cells {
+        Cells::Tree(tree) => Cells::Framed(tree.to_sparse()?, tree.bounds()),
+        cells => cells,
+    };
     if !grid.topology().is_bounded() {
         return Ok(Cells::Sparse(cells.into_sparse_at(corner)?));
     }

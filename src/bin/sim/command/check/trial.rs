@@ -26,7 +26,7 @@ pub struct TrialArguments {
     #[arg(short, long, value_name = "IN", num_args = 1..)]
     pub input: Vec<PathBuf>,
     /// How many generations [default: the input's own, else 100]
-    #[arg(short, long, value_name = "N")]
+    #[arg(short, long, value_name = "N", value_parser = arguments::generations)]
     generations: Option<u64>,
     /// The process counts for --command, such as 1-4,8 [default: 1,2,3,7]
     #[arg(short, long, value_name = "LIST", value_delimiter = ',', value_parser = arguments::worker_range)]

@@ -6,9 +6,9 @@ use sim_model::wording::count;
 use crate::console::Console;
 
 pub fn print(report: &Report, console: Console) {
-    let Report { kernel, method, transport, halo_depth, schedule, .. } = report;
+    let Report { engine, kernel, method, transport, halo_depth, schedule, .. } = report;
     console.detail(format!(
-        "kernel {kernel} ({method}), transport {transport}, halo depth {halo_depth}, schedule {schedule}"
+        "engine {engine}, kernel {kernel} ({method}), transport {transport}, halo depth {halo_depth}, schedule {schedule}"
     ));
     for (number, worker) in report.workers.iter().enumerate() {
         console.detail(format!("worker {number}: {}", describe_worker(worker)));

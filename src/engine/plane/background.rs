@@ -31,7 +31,9 @@ impl Background {
         Ok(if rule.flashes() { Background::Alternating } else { Background::Alive })
     }
 
-    fn is_alive_at(self, generation: u64) -> bool {
+    /// Whether the stored cells of this `generation` are the true ones inverted.
+    #[inline]
+    pub fn is_alive_at(self, generation: u64) -> bool {
         match self {
             Background::Dead => false,
             Background::Alive => true,
@@ -45,18 +47,18 @@ impl Background {
     }
 }
 
-/// Some generations that are stepped in one go, and what the background does in them.
+/// Some generations that are stepped in one go.
 #[derive(Clone, Copy)]
 pub struct Batch {
     /// The number of the generation from which it starts.
     pub start: u64,
     pub generations: u64,
-    pub background: Background,
 }
 
 impl Batch {
-    /// Whether the stored cells are the true ones inverted, after `done` of its generations.
-    pub fn is_inverted_after(self, done: u64) -> bool {
-        self.background.is_alive_at(self.start.wrapping_add(done))
+    /// The number of the generation at which it ends.
+    #[inline]
+    pub fn end(self) -> u64 {
+        self.start.wrapping_add(self.generations)
     }
 }
