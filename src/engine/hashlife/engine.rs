@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
 use sim_io::format::{Cells, Metadata, Source};
+use sim_model::grid::tile::SIDE;
 use sim_model::grid::{Grid, Quadtree, Rect, Sparse};
 use sim_model::{Error, Result, Topology, refuse};
 
@@ -103,15 +104,34 @@ impl HashLife {
         }
     }
 
-    /// Tries one leap in a step of `all` generations, of which so many are `left`. Returns how many it has taken.
-    fn leap(&mut self, left: u64, all: u64, deadline: Option<Instant>) -> Result<u64> {
+    /// Whether a leap has run out of time, and waits to be tried again.
+    pub(crate) fn is_in_mid_leap(&self) -> bool {
+        self.unfinished.is_some()
+    }
+
+    /// Leaves out the short leaps with which it would start.
+    pub(crate) fn start_with_leaps_of(&mut self, generations: u64) {
+        self.leaps.skip_to(generations);
+    }
+
+    /// Tries one leap at the generations that are `left`, of about `most` at most. Returns how many it has taken.
+    pub(crate) fn leap(&mut self, left: u64, most: u64, deadline: Option<Instant>) -> Result<u64> {
+        self.try_leap(left, most, deadline).map_err(Error::midway)
+    }
+
+    fn try_leap(&mut self, left: u64, most: u64, deadline: Option<Instant>) -> Result<u64> {
+        let Futures { kernel, settings, .. } = &mut self.futures;
+        settings.cancel.check()?;
+        if kernel.rule().circuit().is_none() && self.unfinished.is_none() {
+            kernel.foresee((SIDE * SIDE) as u64, left, settings)?;
+        }
         let mut leap = match self.unfinished.take() {
             Some(leap) if leap.generations <= left => leap,
             _ => {
                 if self.leaps.is_collection_due(self.futures.bytes()) {
                     self.collect_garbage();
                 }
-                let generations = self.leaps.next(all).min(left);
+                let generations = self.leaps.next(left, most);
                 UnfinishedLeap { generations, took: Duration::ZERO, bytes_before: self.futures.bytes() }
             }
         };
@@ -174,8 +194,7 @@ impl Engine for HashLife {
     ) -> Result<u64> {
         let mut done = 0;
         while done < generations {
-            self.futures.settings.cancel.check()?;
-            done += self.leap(generations - done, generations, deadline).map_err(Error::midway)?;
+            done += self.leap(generations - done, u64::MAX, deadline)?;
             progress(done);
             if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 break;

@@ -174,13 +174,7 @@ impl Futures {
             *square = self.future(*square, level - 1, first_half)?;
         }
         let [a, b, c, d, e, f, g, h, i] = nine;
-        let nodes = &mut self.tree.nodes;
-        let mut four = [
-            nodes.branch([a, b, d, e])?,
-            nodes.branch([b, c, e, f])?,
-            nodes.branch([d, e, g, h])?,
-            nodes.branch([e, f, h, i])?,
-        ];
+        let mut four = self.tree.nodes.branches([[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]])?;
         for square in &mut four {
             *square = self.future(*square, level - 1, second_half)?;
         }
@@ -197,17 +191,14 @@ impl Futures {
         let [c1, _d1, c2, d2] = nodes.quarters(north_east);
         let [a3, b3, _a4, b4] = nodes.quarters(south_west);
         let [c3, d3, c4, _d4] = nodes.quarters(south_east);
-        Ok([
-            north_west,
-            nodes.branch([b1, c1, b2, c2])?,
-            north_east,
-            nodes.branch([a2, b2, a3, b3])?,
-            nodes.branch([b2, c2, b3, c3])?,
-            nodes.branch([c2, d2, c3, d3])?,
-            south_west,
-            nodes.branch([b3, c3, b4, c4])?,
-            south_east,
-        ])
+        let [north, west, middle, east, south] = nodes.branches([
+            [b1, c1, b2, c2],
+            [a2, b2, a3, b3],
+            [b2, c2, b3, c3],
+            [c2, d2, c3, d3],
+            [b3, c3, b4, c4],
+        ])?;
+        Ok([north_west, north, north_east, west, middle, east, south_west, south, south_east])
     }
 
     /// The future of a `node` of four leaves, as the kernel computes it.

@@ -14,9 +14,6 @@ use crate::hashlife::HashLife;
 use crate::settings::Settings;
 use crate::tiles::Tiles;
 
-/// A turn is cut to this many seconds, so that its end fits on the clock.
-const LONGEST_TURN: f64 = 1e6;
-
 /// Two engines, of which one has the cells.
 pub struct Auto {
     tiles: Tiles,
@@ -25,19 +22,9 @@ pub struct Auto {
     /// Whether the other engine has run out of memory, and so gets no more turns.
     is_choice_final: bool,
     referee: Referee,
-    /// How many squares of 32 x 32 had live cells when HashLife's pattern was last measured.
-    live_leaves: f64,
-    /// The steps of the tiles' present turn. A caller may ask for so few generations that a turn takes many calls.
-    tile_turn: TileTurn,
     /// How many generations have been stepped since the start of the run.
     elapsed: u64,
     expected_generations: u64,
-}
-
-#[derive(Default)]
-struct TileTurn {
-    generations: f64,
-    seconds: f64,
 }
 
 impl Auto {
@@ -51,8 +38,6 @@ impl Auto {
             is_on_hashlife: false,
             is_choice_final: false,
             referee: Referee::default(),
-            live_leaves: 0.0,
-            tile_turn: TileTurn::default(),
             elapsed: 0,
             expected_generations: settings.expected_generations,
         })
@@ -72,7 +57,6 @@ impl Auto {
             Err(error) => return Err(error),
         }
         self.referee.note_handover(start.elapsed().as_secs_f64());
-        self.tile_turn = TileTurn::default();
         Ok(())
     }
 
@@ -89,7 +73,6 @@ impl Auto {
         self.hashlife.load(Cells::Tree(Box::new(tree)), None, self.elapsed)?;
         *self.hashlife.kernel() = self.tiles.kernel().clone();
         self.tiles.clear();
-        self.live_leaves = 0.0;
         Ok(())
     }
 
@@ -98,7 +81,26 @@ impl Auto {
         if self.is_on_hashlife { self.tiles.clear() } else { self.hashlife.clear() }
     }
 
-    /// Lets the engine that has the cells take one turn at so many `generations`, or else hands the cells over.
+    /// Changes the engine if the referee says so, with so many generations `left` in the run.
+    fn ask_referee(&mut self, left: u64) -> Result<()> {
+        if self.is_on_hashlife {
+            if !self.hashlife.is_in_mid_leap() && !self.referee.favours_hashlife(left) {
+                self.change_engine()?;
+            }
+        } else if self.referee.is_trial_due(left, self.tiles.likely_leaves()) {
+            self.change_engine()?;
+            self.hashlife.start_with_leaps_of(self.referee.first_leap(left).min(self.elapsed));
+            self.measure_size()?;
+        }
+        Ok(())
+    }
+
+    fn measure_size(&mut self) -> Result<()> {
+        self.referee.note_size(self.hashlife.quadtree()?.live_leaves() as f64);
+        Ok(())
+    }
+
+    /// Lets one engine take one turn at so many `generations`. `progress` hears last how many it has done.
     fn take_turn(
         &mut self,
         generations: u64,
@@ -109,54 +111,22 @@ impl Auto {
             return self.holder().advance_until(generations, deadline, progress).map(drop);
         }
         let left = generations.max(self.expected_generations.saturating_sub(self.elapsed));
-        if self.is_on_hashlife {
-            self.take_hashlife_turn(generations, left, deadline, progress)
-        } else {
-            self.take_tile_turn(generations, left, deadline, progress)
-        }
-    }
-
-    fn take_tile_turn(
-        &mut self,
-        generations: u64,
-        left: u64,
-        deadline: Option<Instant>,
-        progress: &mut dyn FnMut(u64),
-    ) -> Result<()> {
-        if self.referee.is_trial_due(left, self.tiles.likely_leaves()) {
-            return self.change_engine();
-        }
+        self.ask_referee(left)?;
         let start = Instant::now();
-        let turn = self.referee.tile_turn();
-        let pause = end_of_turn(start, turn - self.tile_turn.seconds, deadline);
-        let done = self.tiles.advance_with_pause(generations, Some(pause), deadline, progress)?;
-        self.tile_turn.generations += done as f64;
-        self.tile_turn.seconds += start.elapsed().as_secs_f64();
-        if self.tile_turn.seconds >= turn {
-            let TileTurn { generations, seconds } = std::mem::take(&mut self.tile_turn);
-            self.referee.note_tile_turn(generations, seconds);
+        if !self.is_on_hashlife {
+            let pause = start + Duration::from_secs_f64(self.referee.rest_of_tile_turn());
+            let pause = deadline.map_or(pause, |deadline| deadline.min(pause));
+            let done = self.tiles.advance_with_pause(generations, Some(pause), deadline, progress)?;
+            self.referee.note_tiles(done, start.elapsed().as_secs_f64());
+            return Ok(());
         }
-        Ok(())
-    }
-
-    fn take_hashlife_turn(
-        &mut self,
-        generations: u64,
-        left: u64,
-        deadline: Option<Instant>,
-        progress: &mut dyn FnMut(u64),
-    ) -> Result<()> {
-        let start = Instant::now();
-        if self.referee.hashlife_turn(left, self.live_leaves).is_none() {
-            // The pattern may have grown so much that the tiles aren't worth trying.
-            self.live_leaves = self.hashlife.quadtree()?.live_leaves() as f64;
+        // The referee never ends a leap that has begun, as all its work would be wasted.
+        let done = self.hashlife.leap(generations, self.referee.longest_leap(left), deadline)?;
+        progress(done);
+        self.referee.note_hashlife(done, start.elapsed().as_secs_f64());
+        if done > 0 && self.referee.wants_size() {
+            self.measure_size()?;
         }
-        let Some(turn) = self.referee.hashlife_turn(left, self.live_leaves) else {
-            return self.change_engine();
-        };
-        let pause = end_of_turn(start, turn, deadline);
-        let done = self.hashlife.advance_until(generations, Some(pause), progress)?;
-        self.referee.note_hashlife(done as f64, start.elapsed().as_secs_f64());
         Ok(())
     }
 
@@ -172,12 +142,6 @@ impl Auto {
     }
 }
 
-/// When a turn of so many `seconds` from `start` ends, if it may not last beyond `deadline`.
-fn end_of_turn(start: Instant, seconds: f64, deadline: Option<Instant>) -> Instant {
-    let end = start + Duration::from_secs_f64(seconds.clamp(0.0, LONGEST_TURN));
-    deadline.map_or(end, |deadline| deadline.min(end))
-}
-
 impl Engine for Auto {
     /// This is the name of the engine that has the cells now.
     fn name(&self) -> &'static str {
@@ -190,8 +154,6 @@ impl Engine for Auto {
         self.is_on_hashlife = matches!(cells, Cells::Tree(_));
         self.is_choice_final = false;
         self.referee = Referee::default();
-        self.live_leaves = 0.0;
-        self.tile_turn = TileTurn::default();
         self.elapsed = elapsed;
         self.holder().load(cells, source, elapsed)
     }

@@ -69,6 +69,16 @@ impl PlaneKernel {
         Ok(())
     }
 
+    /// Like `add_work`, for so many `cells` that are expected to stay busy for so many `generations`. They may not, so
+    /// only the near future counts. Returns how many generations that has.
+    pub fn foresee(&mut self, cells: u64, generations: u64, settings: &Settings) -> Result<u64> {
+        /// This is enough to pay for a circuit, and takes a few milliseconds with one.
+        const MOST_CELL_UPDATES: u64 = 100_000_000;
+        let foreseen = generations.min(MOST_CELL_UPDATES.div_ceil(cells));
+        self.add_work(cells as f64 * foreseen as f64, settings)?;
+        Ok(foreseen)
+    }
+
     /// Takes `grid` through `batch`, but for a margin of one radius for each generation.
     #[inline]
     pub fn step(&self, grid: &mut WordGrid, batch: Batch, memory: &mut WordMemory) -> Result<()> {

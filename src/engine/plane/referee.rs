@@ -5,83 +5,159 @@
 //! the time that it may lose against the tiles. It steps until that is used up, and gets another trial when the
 //! allowance has grown again. Whatever it gains is added, so once it is well ahead it stays.
 //!
-//! All times are in seconds.
+//! All times are in seconds. A pattern's size is in *leaves*, the squares of 32 x 32 that have live cells.
 
 /// The allowance is this share of the time so far,
 const SHARE_OF_THE_PAST: f64 = 0.15;
 /// and this share of what the tiles would take for the rest of the run. That is only a forecast, and so counts less.
-const SHARE_OF_THE_FORECAST: f64 = 0.03;
-/// No turn of either engine is shorter than this.
-const SHORTEST_TURN: f64 = 0.001;
+const SHARE_OF_THE_FORECAST: f64 = 0.04;
+/// No turn of the tiles, and no trial of HashLife, is shorter than this.
+const SHORTEST_TURN: f64 = 0.000_2;
 /// The tiles' pace is measured anew whenever the time so far has grown by this share.
-const SHARE_OF_A_TILE_TURN: f64 = 1.0 / 16.0;
-/// Handing the cells from one engine to the other takes about this long for each square of 32 x 32 with live ones.
-const HANDOVER_OF_A_LEAF: f64 = 0.5e-6;
-/// A turn must be worth this many handovers.
-const HANDOVERS_A_TURN: f64 = 4.0;
+const SHARE_OF_A_TILE_TURN: f64 = 1.0 / 32.0;
+/// A trial must be worth handing the cells over, and so lasts at least this long for each leaf.
+const SHORTEST_TRIAL_A_LEAF: f64 = 2e-6;
+/// A huge pattern is costly even to try on the tiles. Until they have been, HashLife may take this long for each leaf.
+const TIME_A_LEAF_BEFORE_TILES: f64 = 10e-6;
+/// If a generation takes it less than this for each leaf, the tiles could only win with nearly all of them asleep.
+const RACING_PACE_A_LEAF: f64 = 1e-9;
+/// It may then take this many times as long.
+const PATIENCE_WHILE_RACING: f64 = 10.0;
 
 /// The accounts of one run.
 #[derive(Default)]
 pub struct Referee {
-    /// The time of a generation on the tiles, as last measured. Before that, it counts as 0.
-    tile_pace: f64,
-    /// How many turns the tiles have had since they got the cells.
-    tile_turns: u32,
-    /// The generations that HashLife has stepped since the pace was measured.
-    unmeasured_generations: f64,
+    /// The time of a generation on the tiles, unless they have not been tried yet.
+    tile_pace: Option<f64>,
+    /// The measurement that is under way. A caller may ask for so few generations that it takes many steps.
+    tile_turn: TileTurn,
+    /// The size of HashLife's pattern, when that was last measured.
+    leaves: f64,
+    last_leap: Leap,
     /// The time of all stepping so far.
     spent: f64,
     /// How much longer HashLife and the handovers have taken than the tiles would have. It is negative after a gain.
     loss: f64,
 }
 
+#[derive(Default)]
+struct TileTurn {
+    /// How many turns the tiles have finished since they got the cells.
+    number: u64,
+    generations: f64,
+    seconds: f64,
+}
+
+#[derive(Default)]
+struct Leap {
+    generations: f64,
+    loss: f64,
+}
+
+// Decisions. Each is told how many generations are `left` in the run.
 impl Referee {
-    /// What HashLife may still lose, with so many generations `left`.
+    /// What HashLife may still lose.
     fn allowance(&self, left: u64) -> f64 {
-        SHARE_OF_THE_PAST * self.spent + SHARE_OF_THE_FORECAST * self.tile_pace * left as f64 - self.loss
+        if let Some(pace) = self.tile_pace {
+            return SHARE_OF_THE_PAST * self.spent + SHARE_OF_THE_FORECAST * pace * left as f64 - self.loss;
+        }
+        let is_racing = self.last_leap.loss < RACING_PACE_A_LEAF * self.leaves * self.last_leap.generations;
+        let patience = if is_racing { PATIENCE_WHILE_RACING } else { 1.0 };
+        patience * TIME_A_LEAF_BEFORE_TILES * self.leaves - self.loss
     }
 
-    /// How long the tiles may step before the referee looks again.
-    pub fn tile_turn(&self) -> f64 {
-        (SHARE_OF_A_TILE_TURN * self.spent).max(SHORTEST_TURN)
+    /// Whether HashLife should keep the cells.
+    pub fn favours_hashlife(&self, left: u64) -> bool {
+        self.last_leap.loss <= 0.0 || self.allowance(left) > 0.0
     }
 
-    /// How long HashLife may step, if its pattern has so many live `leaves`. It is `None` if the tiles should take over.
-    pub fn hashlife_turn(&self, left: u64, leaves: f64) -> Option<f64> {
-        let turn = self.allowance(left) + HANDOVERS_A_TURN * HANDOVER_OF_A_LEAF * leaves;
-        (turn > 0.0).then_some(turn.max(SHORTEST_TURN))
-    }
-
-    /// Whether HashLife should take over a pattern with about so many live `leaves`.
+    /// Whether HashLife should take over a pattern of about so many `leaves`.
     pub fn is_trial_due(&self, left: u64, leaves: f64) -> bool {
-        // Short trials would teach nothing, so each is at least as long as all before it together.
-        let least = (HANDOVERS_A_TURN * HANDOVER_OF_A_LEAF * leaves).max(SHORTEST_TURN).max(self.loss);
-        self.tile_turns > 1 && self.allowance(left) >= least
+        // Short trials would teach nothing, so each is at least half as long as all before it together.
+        let least = (SHORTEST_TRIAL_A_LEAF * leaves).max(SHORTEST_TURN).max(self.loss / 2.0);
+        self.tile_turn.number > 1 && self.allowance(left) >= least
     }
 
-    /// Learns that a turn of the tiles `took` so long for so many `generations`.
-    pub fn note_tile_turn(&mut self, generations: f64, took: f64) {
+    /// The generations of a trial's first leap. Short leaps are HashLife's slowest, so it is as long as is safe.
+    pub fn first_leap(&self, left: u64) -> u64 {
+        /// On sheer chaos, HashLife takes about this many times as long as the tiles.
+        const WORST_RATIO: f64 = 4.0;
+        self.tile_pace.map_or(0, |pace| (self.allowance(left) / (WORST_RATIO * pace)) as u64)
+    }
+
+    /// The most generations for HashLife's next leap. While it loses time, a leap shouldn't lose more than is allowed.
+    pub fn longest_leap(&self, left: u64) -> u64 {
+        let Leap { generations, loss } = self.last_leap;
+        if loss <= 0.0 {
+            return u64::MAX;
+        }
+        (generations * (self.allowance(left) / loss).max(1.0)) as u64
+    }
+
+    /// How much longer the tiles must step for the next measurement of their pace.
+    pub fn rest_of_tile_turn(&self) -> f64 {
+        // The first turn is one batch, in which all tiles are awake and the rule may be compiled. It tells no pace.
+        if self.tile_turn.number == 0 {
+            return 0.0;
+        }
+        ((SHARE_OF_A_TILE_TURN * self.spent).max(SHORTEST_TURN) - self.tile_turn.seconds).max(0.0)
+    }
+
+    /// Whether the size of HashLife's pattern matters now. Measuring it takes time.
+    pub fn wants_size(&self) -> bool {
+        self.last_leap.loss > 0.0
+    }
+}
+
+// Measurements.
+impl Referee {
+    /// Learns that the tiles `took` so long for so many `generations`.
+    pub fn note_tiles(&mut self, generations: u64, took: f64) {
         self.spent += took;
-        self.tile_turns = self.tile_turns.saturating_add(1);
-        // In their first turn, all tiles are awake, and the rule may be compiled.
-        if self.tile_turns > 1 {
-            let pace = took / generations;
-            // HashLife's generations were valued at the old pace. The mean of the two is nearer to the truth.
-            self.loss -= std::mem::take(&mut self.unmeasured_generations) * (pace - self.tile_pace) / 2.0;
-            self.tile_pace = pace;
+        self.tile_turn.generations += generations as f64;
+        self.tile_turn.seconds += took;
+        if self.rest_of_tile_turn() > 0.0 {
+            return;
+        }
+        let TileTurn { number, generations, seconds } = self.tile_turn;
+        self.tile_turn = TileTurn { number: number + 1, ..TileTurn::default() };
+        if number > 0 && self.tile_pace.replace(seconds / generations).is_none() {
+            // Nobody knows what the tiles would have taken until now.
+            self.loss = 0.0;
         }
     }
 
-    /// Learns that HashLife `took` so long for so many `generations`.
-    pub fn note_hashlife(&mut self, generations: f64, took: f64) {
+    /// Learns that HashLife `took` so long for so many `generations`. A leap that has not ended yet has none.
+    pub fn note_hashlife(&mut self, generations: u64, took: f64) {
+        let generations = generations as f64;
+        let loss = took - self.tile_pace.unwrap_or(0.0) * generations;
         self.spent += took;
-        self.loss += took - self.tile_pace * generations;
-        self.unmeasured_generations += generations;
+        self.loss += loss;
+        let loss_of_earlier_parts = if self.last_leap.generations == 0.0 { self.last_leap.loss } else { 0.0 };
+        self.last_leap = Leap { generations, loss: loss_of_earlier_parts + loss };
+    }
+
+    /// Learns that HashLife's pattern has so many `leaves`. The tiles' pace is taken to have changed with the size.
+    pub fn note_size(&mut self, leaves: f64) {
+        if let Some(pace) = &mut self.tile_pace
+            && self.leaves > 0.0
+        {
+            let growth = *pace * (leaves / self.leaves - 1.0);
+            *pace += growth;
+            // The last leap was valued at the old pace. The mean of the two is nearer to the truth.
+            let undervalued_by = self.last_leap.generations * growth / 2.0;
+            self.loss -= undervalued_by;
+            self.last_leap.loss -= undervalued_by;
+        }
+        self.leaves = leaves;
     }
 
     /// Learns that handing the cells over `took` so long.
     pub fn note_handover(&mut self, took: f64) {
-        self.note_hashlife(0.0, took);
-        self.tile_turns = 0;
+        self.spent += took;
+        self.loss += took;
+        self.tile_turn = TileTurn::default();
+        self.last_leap = Leap::default();
+        self.leaves = 0.0;
     }
 }

@@ -21,8 +21,6 @@ use crate::settings::Settings;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 /// A step of this many batches is long enough that its last, shorter batch hardly matters.
 const BATCHES_OF_A_LONG_STEP: u64 = 50;
-/// When the rule is compiled, a pattern is expected to stay as busy as it is for so many generations.
-const GENERATIONS_FORESEEN: u64 = 2000;
 
 /// A pattern on a grid that has no end in at least one direction.
 pub struct Tiles {
@@ -55,7 +53,7 @@ impl Tiles {
 
     pub(crate) fn with_kernel(metadata: &Metadata, kernel: PlaneKernel, settings: &Settings) -> Tiles {
         Tiles {
-            map: TileMap::new(TileShape::new(kernel.rule().radius(), kernel.depth())),
+            map: TileMap::new(TileShape::new(kernel.rule().transition(), kernel.depth())),
             activity: Activity::default(),
             stepper: Stepper::new(metadata.topology, settings),
             kernel,
@@ -184,8 +182,9 @@ impl Tiles {
         self.map.sweep_if_due();
         let cells = self.stepper.plan(&self.map, &self.activity.awake, reach);
         if self.foreseen_generations < length {
-            self.foreseen_generations = left.min(GENERATIONS_FORESEEN);
-            self.kernel.add_work(cells as f64 * self.foreseen_generations as f64, &self.settings)?;
+            // At least this batch is sure to come.
+            self.kernel.add_work(cells as f64 * length as f64, &self.settings)?;
+            self.foreseen_generations = length + self.kernel.foresee(cells, left - length, &self.settings)?;
         }
 
         // Until the sleepers are known, any pattern looks busy.

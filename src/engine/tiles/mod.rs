@@ -10,7 +10,7 @@
 //! | `tile_map.rs` | the tiles, and who is whose neighbour |
 //! | `copying.rs` | cells into the tiles, and out of them |
 //! | `activity.rs` | what has changed, and which rows must wake for that |
-//! | `stepper.rs` | stepping those rows |
+//! | `stepper.rs`, `stack.rs`, `write_back.rs` | stepping those rows |
 //! | `strips.rs` | the edges of a strip or a tube |
 //! | `worker_batch.rs` | a pattern that is large and busy all over goes to the workers instead |
 
@@ -18,9 +18,11 @@ mod activity;
 mod copying;
 mod engine;
 mod shape;
+mod stack;
 mod stepper;
 mod strips;
 mod tile_map;
 mod worker_batch;
+mod write_back;
 
 pub use engine::Tiles;

@@ -7,8 +7,11 @@
 //!
 //! The halo's bits are stored as zeros. A neighbour's cells fill them by one shift, when the tile is about to be stepped.
 
+use std::ops::Range;
+
 use sim_model::grid::tile::{self, SIDE as WORD_BITS, TileAt};
 use sim_model::grid::{Point, Rect};
+use sim_model::transition::Transition;
 
 /// What all tiles of a pattern have in common.
 #[derive(Clone, Copy)]
@@ -25,12 +28,17 @@ pub struct TileShape {
 }
 
 impl TileShape {
-    pub fn new(radius: usize, depth: usize) -> TileShape {
+    pub fn new(transition: &Transition, depth: usize) -> TileShape {
         /// A tile of a wide range has this many times the columns of its halo.
         const HALOS_A_SIDE: usize = 6;
         // A short batch needs only a narrow halo, and a long one copies the cells less often. Whatever has a period
         // that divides the batch ends it unchanged, and so sleeps. In Life, nearly all debris has period 1, 2 or 3.
+        let radius = transition.radius();
+        // A table of many states is stepped so slowly that the copying doesn't matter.
+        let is_slow = matches!(transition, Transition::Arrangement(_) | Transition::Cases(_))
+            && transition.states() >= 8;
         let longest_batch = match radius {
+            1 if is_slow => 2,
             1 => 6,
             2 => 4,
             3..=6 | 9..=16 => 2,
@@ -47,6 +55,17 @@ impl TileShape {
         TileShape { side, halo, width_in_words, depth, longest_batch: longest_batch as u64 }
     }
 
+    /// Calls `work` with this shape. Both calls do the same, but in the first the compiler knows that a row is a single
+    /// word, and leaves out the loops over columns and planes.
+    #[inline(always)]
+    pub fn specialised<T>(self, work: impl FnOnce(TileShape) -> T) -> T {
+        if self.width_in_words == 1 && self.depth == 1 {
+            work(TileShape { width_in_words: 1, depth: 1, side: self.side % WORD_BITS, ..self })
+        } else {
+            work(self)
+        }
+    }
+
     /// How many words one column of words has, with all its planes.
     #[inline]
     pub fn column_len(self) -> usize {
@@ -57,6 +76,13 @@ impl TileShape {
     #[inline]
     pub fn len(self) -> usize {
         self.width_in_words * self.column_len()
+    }
+
+    /// Where one `column` of words of the tile with this `id` lies among those of all tiles.
+    #[inline(always)]
+    pub fn indexes(self, id: usize, column: usize) -> Range<usize> {
+        let start = (id * self.width_in_words + column) * self.column_len();
+        start..start + self.column_len()
     }
 
     /// The cells of the tile at this place.

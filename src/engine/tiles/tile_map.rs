@@ -28,7 +28,7 @@ pub struct TileMap {
     pub shape: TileShape,
     tiles: Vec<Tile>,
     /// The words of one tile after another: by column of words, then by plane, then by row.
-    words: Vec<u64>,
+    pub words: Vec<u64>,
     ids: FxHashMap<TileAt, TileId>,
     /// The tiles that have been removed. Their words are zeros.
     unused: Vec<TileId>,
@@ -75,19 +75,12 @@ impl TileMap {
     /// One `column` of a tile's words, plane after plane.
     #[inline]
     pub fn column(&self, id: TileId, column: usize) -> &[u64] {
-        &self.words[self.indexes(id, column)]
+        &self.words[self.shape.indexes(id, column)]
     }
 
     #[inline]
     pub fn column_mut(&mut self, id: TileId, column: usize) -> &mut [u64] {
-        let indexes = self.indexes(id, column);
-        &mut self.words[indexes]
-    }
-
-    #[inline]
-    fn indexes(&self, id: TileId, column: usize) -> Range<usize> {
-        let start = (id * self.shape.width_in_words + column) * self.shape.column_len();
-        start..start + self.shape.column_len()
+        &mut self.words[self.shape.indexes(id, column)]
     }
 
     /// The tile in this `row` and `col` of the 3 x 3 around tile `id`. It is added if it doesn't exist.

@@ -85,10 +85,7 @@ impl Target {
             Some(format) => format.written().name(),
             None => self.name(),
         };
-        Some(format!(
-            "sim writes no .{extension} files, so {} gets the {written} format; --to chooses another",
-            path_name(path)
-        ))
+        Some(format!("sim writes no .{extension} files, so {} gets the {written} format", path_name(path)))
     }
 }
 

@@ -11,6 +11,7 @@ pub(super) fn past_the_limit() -> Error {
 }
 
 /// Refuses the cells from `origin` up to `end` if any lies further out than [`FARTHEST`].
+#[inline]
 pub(super) fn check_corners(origin: Point, end: Point) -> Result<()> {
     if origin.x.min(origin.y) < -FARTHEST || end.x.max(end.y) > FARTHEST + 1 {
         return Err(past_the_limit());
@@ -104,6 +105,7 @@ impl Rect {
     }
 
     /// Refuses a rectangle that has cells further out than [`FARTHEST`].
+    #[inline]
     pub fn check_within_limit(self) -> Result<()> {
         // The origin goes first, as the end of a rectangle far out would overflow.
         check_corners(self.origin, self.origin)?;

@@ -23,8 +23,6 @@ use crate::codegen::{self, WordCode};
 use crate::simd::{DetectedIsa, Isa};
 use crate::sweep::block::RowRun;
 
-const WORD_BYTES: usize = size_of::<u64>();
-
 /// A circuit as machine code for words.
 pub struct GeneratedCircuit {
     code: WordCode,
@@ -51,62 +49,84 @@ impl GeneratedCircuit {
     }
 
     pub fn step(&self, grid: &mut WordGrid, generations: usize, memory: &mut Vec<u64>) {
+        // With a constant number of lanes, the compiler unrolls the loops over them.
+        match self.lanes {
+            4 => self.step_in_lanes::<4>(grid, generations, memory),
+            _ => self.step_in_lanes::<8>(grid, generations, memory),
+        }
+    }
+
+    fn step_in_lanes<const LANES: usize>(
+        &self,
+        grid: &mut WordGrid,
+        generations: usize,
+        memory: &mut Vec<u64>,
+    ) {
         assert!(grid.depth == self.planes && grid.words.len() == grid.rows * grid.depth);
-        let lane_rows = grid.rows.div_ceil(self.lanes).max(2 * self.radius);
-        // Each row of the walk is one vector for each plane.
-        let stride = self.planes * self.lanes;
+        let lane_rows = grid.rows.div_ceil(LANES).max(2 * self.radius);
         // A spare cache line comes first, as a load may start one word before the first vector.
-        let len = WORDS_A_LINE + lane_rows * stride;
+        let len = (WORDS_A_LINE + lane_rows * self.planes * LANES).next_multiple_of(WORDS_A_LINE);
         let (mut now, mut next) = aligned_words(memory, 2 * len).split_at_mut(len);
 
         for (plane, rows) in grid.words.chunks(grid.rows).enumerate() {
-            for (lane, rows) in rows.chunks(lane_rows).enumerate() {
-                let first = WORDS_A_LINE + plane * self.lanes + lane;
-                for (vector, &word) in rows.iter().enumerate() {
-                    now[first + vector * stride] = word;
-                }
-            }
+            // The last lanes may have fewer rows than the others, so the plane is first copied to where it has room.
+            let padded = &mut next[..LANES * lane_rows];
+            padded[..rows.len()].copy_from_slice(rows);
+            deal_out::<LANES>(padded, &mut now[WORDS_A_LINE + plane * padded.len()..]);
         }
         let mut run = RowRun { rows: lane_rows, ..RowRun::EMPTY };
         for _ in 0..generations {
             self.step_once(&mut run, now, next);
             std::mem::swap(&mut now, &mut next);
         }
-
         let margin = generations * self.radius;
         for (plane, rows) in grid.words.chunks_mut(grid.rows).enumerate() {
+            let padded = &mut next[..LANES * lane_rows];
+            collect::<LANES>(&now[WORDS_A_LINE + plane * padded.len()..], padded);
             // Row `margin` is the first that is right, and it has slipped down by as many rows.
-            let end = rows.len() - margin;
-            let mut lane = 2 * margin / lane_rows;
-            let mut vector = 2 * margin % lane_rows;
-            let mut unfilled = &mut rows[margin..end];
-            while !unfilled.is_empty() {
-                let (in_this_lane, rest) = unfilled.split_at_mut(unfilled.len().min(lane_rows - vector));
-                let first = WORDS_A_LINE + vector * stride + plane * self.lanes + lane;
-                for (further, word) in in_this_lane.iter_mut().enumerate() {
-                    *word = now[first + further * stride];
-                }
-                unfilled = rest;
-                lane += 1;
-                vector = 0;
-            }
+            rows[margin..grid.rows - margin].copy_from_slice(&padded[2 * margin..grid.rows]);
         }
     }
 
-    /// Both slices are a spare line, and then as many rows as `run` has.
+    /// Both slices are a spare line, and then for each plane as many vectors as `run` has rows.
     #[inline(always)]
     fn step_once(&self, run: &mut RowRun, now: &mut [u64], next: &mut [u64]) {
-        let stride = self.planes * self.lanes;
         let leading_rows = 2 * self.radius;
         let first_word = now.as_mut_ptr().wrapping_add(WORDS_A_LINE);
         for (index, row) in run.leading_rows[..leading_rows].iter_mut().enumerate() {
             let vector = run.rows - leading_rows + index;
-            *row = first_word.wrapping_add(vector * stride).wrapping_sub(1).cast();
+            *row = first_word.wrapping_add(vector * self.lanes).wrapping_sub(1).cast();
         }
         run.from = first_word.cast();
         run.to = next.as_mut_ptr().wrapping_add(WORDS_A_LINE).cast();
-        // SAFETY: the code is for the instruction set that was detected. Each row lies in one of the slices, and has a
-        // vector for each of the circuit's planes.
-        unsafe { self.code.walk_down(run, stride * WORD_BYTES, self.lanes * WORD_BYTES) };
+        let vector_bytes = self.lanes * size_of::<u64>();
+        // SAFETY: the code is for the instruction set that was detected, and each plane of each row lies in one of the slices.
+        unsafe { self.code.walk_down(run, vector_bytes, run.rows * vector_bytes) };
+    }
+}
+
+/// Cuts `rows` into equal parts, and puts each into one lane of `vectors`.
+#[inline(always)]
+fn deal_out<const LANES: usize>(rows: &[u64], vectors: &mut [u64]) {
+    let lane_rows = rows.len() / LANES;
+    let parts: [&[u64]; LANES] = std::array::from_fn(|lane| &rows[lane * lane_rows..][..lane_rows]);
+    let vectors = &mut vectors.as_chunks_mut::<LANES>().0[..lane_rows];
+    for row in 0..lane_rows {
+        vectors[row] = parts.map(|part| part[row]);
+    }
+}
+
+/// Does the reverse of [`deal_out`].
+#[inline(always)]
+fn collect<const LANES: usize>(vectors: &[u64], rows: &mut [u64]) {
+    let lane_rows = rows.len() / LANES;
+    let mut parts = rows.chunks_exact_mut(lane_rows);
+    let mut parts: [&mut [u64]; LANES] =
+        std::array::from_fn(|_| &mut parts.next().unwrap_or_default()[..lane_rows]);
+    let vectors = &vectors.as_chunks::<LANES>().0[..lane_rows];
+    for (row, vector) in vectors.iter().enumerate() {
+        for (part, &word) in parts.iter_mut().zip(vector) {
+            part[row] = word;
+        }
     }
 }

@@ -3,10 +3,13 @@
 use crate::{Error, Result};
 
 /// Finds a node's number by its hash. The nodes themselves lie elsewhere.
+///
+/// The high half of a hash chooses the slot. The entry has the node's number in its low bits, and in the others a *tag*
+/// from the hash's low half, which tells most other nodes apart without a visit.
 #[derive(Clone, Debug)]
 pub struct HashIndex {
-    /// Each is a hash in the high half, and a node's number in the low half. No node has the number 0, so 0 is free.
-    slots: Vec<u64>,
+    /// Their number is a power of two. No node has the number 0, so 0 marks a free slot.
+    slots: Vec<u32>,
 }
 
 /// What a search has found.
@@ -18,11 +21,19 @@ pub enum Found {
 impl HashIndex {
     /// At least half of the slots stay free, which keeps the searches short.
     const SLOTS_A_NODE: usize = 2;
-    pub const BYTES_A_NODE: usize = HashIndex::SLOTS_A_NODE * size_of::<u64>();
+    pub const BYTES_A_NODE: usize = HashIndex::SLOTS_A_NODE * size_of::<u32>();
 
     /// An index with no room yet.
     pub fn new() -> HashIndex {
         HashIndex { slots: vec![0] }
+    }
+
+    /// An empty index with room for so many `nodes`, which must be a power of two.
+    pub fn with_capacity(nodes: usize) -> Result<HashIndex> {
+        let mut slots = Vec::new();
+        reserve(&mut slots, nodes * HashIndex::SLOTS_A_NODE)?;
+        slots.resize(nodes * HashIndex::SLOTS_A_NODE, 0);
+        Ok(HashIndex { slots })
     }
 
     /// How many nodes it has room for.
@@ -31,53 +42,61 @@ impl HashIndex {
         self.slots.len() / HashIndex::SLOTS_A_NODE
     }
 
+    /// The bits of an entry that hold its number. They are as many as number the slots.
+    #[inline(always)]
+    fn number_bits(&self) -> u32 {
+        self.slots.len() as u32 - 1
+    }
+
+    #[inline(always)]
+    fn first_slot(&self, hash: u64) -> usize {
+        ((hash >> u32::BITS) as u32 & self.number_bits()) as usize
+    }
+
+    /// The number in `entry`, if that has the tag of `hash`, or else 0.
+    #[inline(always)]
+    fn number_if_tagged(&self, entry: u32, hash: u64) -> u32 {
+        let has_tag = (entry ^ hash as u32) <= self.number_bits();
+        std::hint::select_unpredictable(has_tag, entry & self.number_bits(), 0)
+    }
+
+    /// The node that most likely has this `hash`, or else 0. It looks at the first two slots only.
+    #[inline(always)]
+    pub fn guess(&self, hash: u64) -> u32 {
+        let slot = self.first_slot(hash);
+        let first = self.number_if_tagged(self.slots[slot], hash);
+        let second = self.number_if_tagged(self.slots[(slot + 1) & self.number_bits() as usize], hash);
+        first.max(second)
+    }
+
     /// Looks for a node with this `hash`, of whose number `is_wanted` approves.
     #[inline(always)]
-    pub fn find(&self, hash: u32, is_wanted: impl Fn(u32) -> bool) -> Found {
-        // This scales the hash down to a slot. The entries so keep their order when the table grows.
-        let mut slot = ((u64::from(hash) * self.slots.len() as u64) >> u32::BITS) as usize;
-        loop {
-            let entry = self.slots[slot];
-            if entry == 0 {
-                return Found::FreeSlot(slot);
+    pub fn find(&self, hash: u64, is_wanted: impl Fn(u32) -> bool) -> Found {
+        let mut slot = self.first_slot(hash);
+        while self.slots[slot] != 0 {
+            let number = self.number_if_tagged(self.slots[slot], hash);
+            if number != 0 && is_wanted(number) {
+                return Found::Node(number);
             }
-            if (entry >> u32::BITS) as u32 == hash && is_wanted(entry as u32) {
-                return Found::Node(entry as u32);
-            }
-            slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
+            slot = (slot + 1) & self.number_bits() as usize;
         }
+        Found::FreeSlot(slot)
     }
 
     /// Fills the free `slot` that `find` has just given for this `hash`.
     #[inline(always)]
-    pub fn fill(&mut self, slot: usize, hash: u32, number: u32) {
-        self.slots[slot] = u64::from(hash) << u32::BITS | u64::from(number);
+    pub fn fill(&mut self, slot: usize, hash: u64, number: u32) {
+        self.slots[slot] = (hash as u32 & !self.number_bits()) | number;
     }
 
-    /// Adds a node that it doesn't have yet.
-    #[inline]
-    pub fn add(&mut self, hash: u32, number: u32) {
-        if let Found::FreeSlot(slot) = self.find(hash, |_| false) {
-            self.fill(slot, hash, number);
-        }
-    }
-
-    /// Makes room for so many `nodes` in all.
-    pub fn grow_to(&mut self, nodes: usize) -> Result<()> {
-        let mut slots = Vec::new();
-        reserve(&mut slots, nodes * HashIndex::SLOTS_A_NODE)?;
-        slots.resize(nodes * HashIndex::SLOTS_A_NODE, 0);
-        for entry in std::mem::replace(&mut self.slots, slots) {
-            if entry != 0 {
-                self.add((entry >> u32::BITS) as u32, entry as u32);
+    /// Forgets all nodes, and then takes those with these `hashes`, as number 1, 2, 3 and so on.
+    pub fn refill(&mut self, hashes: impl Iterator<Item = u64>) {
+        self.slots.fill(0);
+        for (number, hash) in (1..).zip(hashes) {
+            if let Found::FreeSlot(slot) = self.find(hash, |_| false) {
+                self.fill(slot, hash, number);
             }
         }
-        Ok(())
-    }
-
-    /// Forgets all nodes, and keeps its room.
-    pub fn clear(&mut self) {
-        self.slots.fill(0);
     }
 }
 

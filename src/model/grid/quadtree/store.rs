@@ -120,13 +120,46 @@ impl NodeStore {
     /// The node with these `quarters`.
     #[inline(always)]
     pub fn branch(&mut self, quarters: Quarters) -> Result<NodeId> {
+        self.find_or_add_branch(quarters, hash_of_branch(quarters))
+    }
+
+    /// Does the same as `branch` for several nodes.
+    ///
+    /// Each search waits for memory twice: for a slot, and for the node that it names. So all first guesses are read before
+    /// any is judged, which lets the CPU wait for them together.
+    #[inline(always)]
+    pub fn branches<const N: usize>(&mut self, wanted: [Quarters; N]) -> Result<[NodeId; N]> {
+        let mut hashes = [0; N];
+        let mut nodes = [NodeId::EMPTY; N];
+        let mut differences = [0; N];
+        for index in 0..N {
+            hashes[index] = hash_of_branch(wanted[index]);
+            nodes[index] = NodeId(self.branch_index.guess(hashes[index]));
+        }
+        for index in 0..N {
+            // `==` would stop at the first difference, and the CPU can't run ahead of a jump that it guesses wrongly.
+            for (found, wanted) in self.quarters(nodes[index]).into_iter().zip(wanted[index]) {
+                differences[index] |= found.0 ^ wanted.0;
+            }
+        }
+        // This keeps the compiler from putting the reads off until they are needed.
+        let differences = std::hint::black_box(differences);
+        for index in 0..N {
+            if differences[index] != 0 {
+                nodes[index] = self.find_or_add_branch(wanted[index], hashes[index])?;
+            }
+        }
+        Ok(nodes)
+    }
+
+    #[inline(always)]
+    fn find_or_add_branch(&mut self, quarters: Quarters, hash: u64) -> Result<NodeId> {
         if quarters == [NodeId::EMPTY; 4] {
             return Ok(NodeId::EMPTY);
         }
         if self.branches.len() > self.branch_index.capacity() {
             self.make_room_for_branches()?;
         }
-        let hash = hash_of_branch(quarters);
         match self.branch_index.find(hash, |number| self.branches[number as usize].quarters == quarters) {
             Found::Node(number) => Ok(NodeId(number)),
             Found::FreeSlot(slot) => {
@@ -168,7 +201,9 @@ impl NodeStore {
         let branches = (2 * self.branch_index.capacity()).max(FEWEST_NODES);
         self.check_room(branches, self.leaf_index.capacity())?;
         reserve(&mut self.branches, 1 + branches)?;
-        self.branch_index.grow_to(branches)
+        self.branch_index = HashIndex::with_capacity(branches)?;
+        self.index_branches();
+        Ok(())
     }
 
     #[cold]
@@ -176,7 +211,17 @@ impl NodeStore {
         let leaves = (2 * self.leaf_index.capacity()).max(FEWEST_NODES);
         self.check_room(self.branch_index.capacity(), leaves)?;
         reserve(&mut self.leaves, (1 + leaves) * self.depth)?;
-        self.leaf_index.grow_to(leaves)
+        self.leaf_index = HashIndex::with_capacity(leaves)?;
+        self.index_leaves();
+        Ok(())
+    }
+
+    fn index_branches(&mut self) {
+        self.branch_index.refill(self.branches[1..].iter().map(|branch| hash_of_branch(branch.quarters)));
+    }
+
+    fn index_leaves(&mut self) {
+        self.leaf_index.refill(self.leaves.chunks(self.depth).skip(1).map(hash_of_leaf));
     }
 
     /// Checks that the store may grow to hold so many `branches` and `leaves`.
@@ -186,7 +231,7 @@ impl NodeStore {
             let now = bytes(self.bytes() as u128);
             return Err(Error::lack_of_memory(format!("the pattern's quadtree can't grow past {now}")));
         }
-        // Half as much again is left for the old index while the new one is filled, and for collecting garbage.
+        // Half as much again is left for the old lists while they move, and for collecting garbage.
         let needed = (new_bytes - self.bytes().min(new_bytes)) as u128 * 3 / 2;
         memory::check("the pattern is too large: the next part of its quadtree", needed, needed)
     }
@@ -215,32 +260,30 @@ impl NodeStore {
     }
 
     fn compact_leaves(&mut self, new_ids: &mut NewIds) {
-        self.leaf_index.clear();
         let mut kept = 1;
         for (number, new_id) in new_ids.of_leaves.iter_mut().enumerate() {
             if !new_id.is_empty() {
                 *new_id = NodeId::of_leaf(kept);
                 self.leaves.copy_within(number * self.depth..(number + 1) * self.depth, kept * self.depth);
-                self.leaf_index.add(hash_of_leaf(self.planes(*new_id)), kept as u32);
                 kept += 1;
             }
         }
         self.leaves.truncate(kept * self.depth);
+        self.index_leaves();
     }
 
     fn compact_branches(&mut self, new_ids: &mut NewIds) {
-        self.branch_index.clear();
         let mut kept = 1;
         for number in 1..self.branches.len() {
             if !new_ids.of_branches[number].is_empty() {
                 new_ids.of_branches[number] = NodeId(kept as u32);
                 let quarters = self.branches[number].quarters.map(|quarter| *new_ids.of(quarter));
                 self.branches[kept] = Branch { quarters, future: NodeId::UNKNOWN };
-                self.branch_index.add(hash_of_branch(quarters), kept as u32);
                 kept += 1;
             }
         }
         self.branches.truncate(kept);
+        self.index_branches();
     }
 }
 
@@ -264,17 +307,16 @@ impl NewIds {
 }
 
 #[inline(always)]
-fn hash_of_branch([north_west, north_east, south_west, south_east]: Quarters) -> u32 {
-    /// Any large odd numbers with well mixed bits would do.
-    const FACTORS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd1b5_4a32_d192_ed03];
+fn hash_of_branch([north_west, north_east, south_west, south_east]: Quarters) -> u64 {
+    /// These keep empty quarters from making a factor 0. Any numbers with well mixed bits would do.
+    const MASKS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd1b5_4a32_d192_ed03];
     let north = u64::from(north_west.0) << u32::BITS | u64::from(north_east.0);
     let south = u64::from(south_west.0) << u32::BITS | u64::from(south_east.0);
-    // Each bit of a number affects the higher bits of a product, so the high half is the best mixed.
-    let mixed = north.wrapping_mul(FACTORS[0]).rotate_left(u32::BITS) ^ south;
-    let mixed = mixed.wrapping_mul(FACTORS[1]);
-    ((mixed ^ mixed >> u32::BITS).wrapping_mul(FACTORS[0]) >> u32::BITS) as u32
+    // The middle bits of a product depend on nearly all bits of its factors. Folding its halves together spreads them.
+    let product = u128::from(north ^ MASKS[0]) * u128::from(south ^ MASKS[1]);
+    (product >> u64::BITS) as u64 ^ product as u64
 }
 
-fn hash_of_leaf(planes: &[LeafPlane]) -> u32 {
-    xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(planes)) as u32
+fn hash_of_leaf(planes: &[LeafPlane]) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(planes))
 }
