@@ -117,24 +117,24 @@ impl Menu<'_> {
         }
         let mut board = Board::new(simulation, None)?;
         // A board of two states is saved with the symbols in which the user has seen it.
-        if board.metadata.display.is_none()
-            && let [dead, alive] = board.symbols()[..]
+        if board.setup.metadata.display.is_none()
+            && let [dead, alive] = board.setup.symbols()[..]
         {
-            board.metadata.display = Some([dead, alive]);
+            board.setup.metadata.display = Some([dead, alive]);
         }
         display(self.board.insert(board))
     }
 }
 
 fn advance(board: &mut Board) -> Result<()> {
-    board.advance()?;
+    board.advance(1)?;
     display(board)
 }
 
 fn display(board: &Board) -> Result<()> {
-    let symbols = match board.metadata.display {
+    let symbols = match board.setup.metadata.display {
         Some(dead_and_alive) => dead_and_alive.to_vec(),
-        None => board.symbols(),
+        None => board.setup.symbols(),
     };
     print(board.frame_text(&symbols)?)?;
     if board.is_cut() {
@@ -157,8 +157,8 @@ fn save(board: &mut Board, cancel: &Cancel) -> Result<()> {
     let Target::Grid(format, _) = target else {
         refuse!("The menu can't load a picture again, so it saves none. Give a name that ends in .rle.");
     };
-    let rule = &board.metadata.rule;
-    if format::check_output(format, &board.metadata).is_err() {
+    let rule = &board.setup.metadata.rule;
+    if format::check_output(format, &board.setup.metadata).is_err() {
         refuse!(
             "The {} format holds two states, and the rule {} has more. Give a name that ends in .rle.",
             format.name(),
@@ -166,7 +166,7 @@ fn save(board: &mut Board, cancel: &Cancel) -> Result<()> {
         );
     }
     let mut questions = Vec::new();
-    if let Some(loss) = loss(&board.metadata, format) {
+    if let Some(loss) = loss(&board.setup.metadata, format) {
         questions.push(format!("The {} format can't hold {loss}. Save it anyway?", format.name()));
     }
     if target.misnamed(&path).is_some() {
@@ -183,7 +183,7 @@ fn save(board: &mut Board, cancel: &Cancel) -> Result<()> {
     let mut output = Output::create(&path, cancel)?.synced();
     if format == Format::Board {
         // The file gets the margin that the user has seen around a pattern.
-        output.write(|out| format::write_grid(out, format, &board.metadata, &board.whole()?, 0))?;
+        output.write(|out| format::write_grid(out, format, &board.setup.metadata, &board.whole()?, 0))?;
     } else {
         board.simulation().write_as(&mut output, target, PictureOptions::default())?;
     }

@@ -1,11 +1,15 @@
 //! Draws a part of the grid as lines of terminal text.
 
+use std::io;
+
 use sim_io::palette::{self, Color};
 use sim_io::picture::shades;
 use sim_model::Result;
 use sim_model::grid::Quadtree;
 
 use super::viewport::Viewport;
+use crate::board::Setup;
+use crate::console;
 
 /// The numbers with which an ANSI escape sequence sets a colour, and the sequence that resets both.
 const FOREGROUND: u8 = 38;
@@ -16,18 +20,28 @@ const GREY: Color = [0x80; 3];
 
 /// The colours that a terminal can show.
 #[derive(Clone, Copy, PartialEq)]
-pub enum ColorSupport {
+enum ColorSupport {
     None,
     /// The 256 colours of xterm.
     Indexed,
     TrueColor,
 }
 
+fn color_support() -> ColorSupport {
+    if !console::wants_colour(&io::stdout()) {
+        return ColorSupport::None;
+    }
+    match std::env::var("COLORTERM").as_deref() {
+        Ok("truecolor" | "24bit") => ColorSupport::TrueColor,
+        _ => ColorSupport::Indexed,
+    }
+}
+
 /// Knows the symbol and the colour of each state.
 pub struct Painter {
     pub symbols: Vec<char>,
-    pub colors: Vec<Color>,
-    pub color_support: ColorSupport,
+    colors: Vec<Color>,
+    color_support: ColorSupport,
 }
 
 /// One character on the screen.
@@ -39,6 +53,14 @@ struct Glyph {
 }
 
 impl Painter {
+    pub fn new(setup: &Setup) -> Painter {
+        Painter {
+            symbols: setup.symbols(),
+            colors: palette::colors(&setup.metadata.rule),
+            color_support: color_support(),
+        }
+    }
+
     /// The lines that show `view`.
     pub fn lines(&self, cells: &Quadtree, view: Viewport) -> Result<Vec<String>> {
         if view.zoom == 0 {
@@ -62,7 +84,7 @@ impl Painter {
     /// A character is twice as high as wide, so each shows two square dots, one above the other.
     fn lines_of_blocks(&self, cells: &Quadtree, view: Viewport) -> Vec<String> {
         let width = view.width();
-        let dots = shades(cells, view.shown(), view.cols_a_character(), &self.colors);
+        let dots = shades(cells, view.shown(), view.dot_side(), &self.colors);
         let mut lines = Vec::new();
         for two_rows in dots.chunks(2 * width) {
             let (upper, lower) = two_rows.split_at(width);

@@ -16,7 +16,7 @@ use sim_model::{Cancel, CleanUp};
 use sim_os::process::is_ignored;
 use sim_os::{TICK, is_ready};
 
-use super::keys::{KeyPress, parse_keys};
+use super::keys::{KeyParser, KeyPress};
 use crate::signals::take_default_action;
 
 /// Signals that stop or end a process, beside those that cancel its work.
@@ -25,9 +25,17 @@ const OTHER_SIGNALS: [Signal; 7] = {
     [SIGTSTP, SIGUSR1, SIGUSR2, SIGALRM, SIGVTALRM, SIGPROF, SIGXCPU]
 };
 
+/// What has happened at the terminal.
+pub enum Event {
+    Key(KeyPress),
+    /// The screen must be drawn anew, as after Ctrl-Z or in a new size.
+    Redraw,
+}
+
 /// The terminal in raw mode, on its alternate screen. Dropping this restores it.
 pub struct Screen {
     keyboard: File,
+    parser: KeyParser,
     /// The keys that have been read, but not yet handed out.
     typed: VecDeque<KeyPress>,
     is_resized: Arc<AtomicBool>,
@@ -60,6 +68,7 @@ impl Screen {
         };
         let screen = Screen {
             keyboard,
+            parser: KeyParser::default(),
             typed: VecDeque::new(),
             is_resized: Arc::default(),
             other_signal: Arc::default(),
@@ -95,9 +104,13 @@ impl Screen {
         execute!(io::stdout(), terminal::EnterAlternateScreen, terminal::DisableLineWrap, cursor::Hide)
     }
 
-    /// Waits for a key, for `wait` at most. It ends early if the screen must be drawn anew, as after Ctrl-Z
-    /// or in a new size, and fails on a signal that cancels.
-    pub fn next_key(&mut self, wait: Duration) -> io::Result<Option<KeyPress>> {
+    /// Whether more keys have been read than have been handed out.
+    pub fn has_keys(&self) -> bool {
+        !self.typed.is_empty()
+    }
+
+    /// Waits for an event, for `wait` at most. It fails on a signal that cancels.
+    pub fn next_event(&mut self, wait: Duration) -> io::Result<Option<Event>> {
         let due = Instant::now() + wait;
         let mut pause = Duration::ZERO;
         loop {
@@ -109,7 +122,7 @@ impl Screen {
                 take_default_action(signal as i32)?;
                 // We get here only if the signal has stopped the process, and it has now been continued.
                 self.take_over()?;
-                return Ok(None);
+                return Ok(Some(Event::Redraw));
             }
             if has_keys {
                 let mut bytes = [0; 4096];
@@ -117,11 +130,17 @@ impl Screen {
                 if len == 0 {
                     return Err(io::Error::other("it has hung up"));
                 }
-                self.typed.extend(parse_keys(&bytes[..len]));
+                self.typed.extend(self.parser.parse(&bytes[..len]));
+            }
+            if let Some(key) = self.typed.pop_front() {
+                return Ok(Some(Event::Key(key)));
+            }
+            if self.is_resized.swap(false, Ordering::SeqCst) {
+                return Ok(Some(Event::Redraw));
             }
             pause = due.saturating_duration_since(Instant::now()).min(TICK);
-            if !self.typed.is_empty() || self.is_resized.swap(false, Ordering::SeqCst) || pause.is_zero() {
-                return Ok(self.typed.pop_front());
+            if pause.is_zero() {
+                return Ok(None);
             }
         }
     }
