@@ -1,5 +1,6 @@
 //! Macrocell and MCell files, which are read, and written as RLE.
 
+use crate::support::patterns::tower;
 use crate::support::run;
 
 #[test]
@@ -9,17 +10,6 @@ fn macrocell_has_both_kinds_of_leaf() {
     assert_eq!(two_states, "#CXRLE Pos=-8,-7 Gen=12\n#C hi\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!\n");
     let more = run("[M2]\n#R /2/3\n1 1 0 2 1\n2 0 1 1 0\n", "-g 0").ok();
     assert_eq!(more, "#CXRLE Pos=-2,-1\nx = 4, y = 4, rule = /2/3\n2.A$2.BA$A$BA!\n");
-}
-
-/// A macrocell file with a block as its leaf, of level 3, and one node for each higher level up to
-/// `top_level`. In `quarters`, `N` stands for the node of the level below, and `0` for an empty quarter.
-fn tower(top_level: usize, quarters: &str) -> String {
-    let mut text = String::from("[M2]\n**$**$\n");
-    for level in 4..=top_level {
-        let node_below = level - 3;
-        text += &format!("{level} {}\n", quarters.replace('N', &node_below.to_string()));
-    }
-    text
 }
 
 #[test]

@@ -18,3 +18,14 @@ pub const GLIDER_RLE: &str = "x = 3, y = 3\nbo$2bo$3o!\n";
 pub fn pattern(body: &str) -> Sandbox {
     Sandbox::with_input(format!("x = 0, y = 0\n{body}!\n"))
 }
+
+/// A macrocell file with a block as its leaf, of level 3, and one node for each higher level up to
+/// `top_level`. In `quarters`, `N` stands for the node of the level below, and `0` for an empty quarter.
+pub fn tower(top_level: usize, quarters: &str) -> String {
+    let mut text = String::from("[M2]\n**$**$\n");
+    for level in 4..=top_level {
+        let node_below = level - 3;
+        text += &format!("{level} {}\n", quarters.replace('N', &node_below.to_string()));
+    }
+    text
+}

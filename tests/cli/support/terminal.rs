@@ -88,6 +88,12 @@ impl Terminal {
         wait_until(&format!("the screen shows {phrase:?}"), || self.screen().contents().contains(phrase));
     }
 
+    /// Waits until the screen no longer shows `phrase`.
+    #[track_caller]
+    pub fn hides(&self, phrase: &str) {
+        wait_until(&format!("the screen hides {phrase:?}"), || !self.screen().contents().contains(phrase));
+    }
+
     /// Types the `keys`. It returns itself, so that `shows` can follow.
     pub fn press(&self, keys: &str) -> &Terminal {
         (&self.pty.window).write_all(keys.as_bytes()).unwrap();

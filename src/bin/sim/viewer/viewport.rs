@@ -91,15 +91,15 @@ impl Viewport {
         }
     }
 
-    /// Moves by a quarter of the screen. `south` and `east` are -1, 0 or 1.
+    /// Moves by a quarter of the screen, if there is more to see along that axis. `south` and `east` are -1, 0 or 1.
     pub fn pan(&mut self, south: i64, east: i64) {
         let shown = self.shown();
         let side = self.dot_side();
         let quarter_of = |cells: usize| cells.div_ceil(4).next_multiple_of(side) as i64;
-        if east != 0 {
+        if east != 0 && shown.cols < self.limits.cols {
             self.middle.x = middle(shown).x + east * quarter_of(shown.cols);
         }
-        if south != 0 {
+        if south != 0 && shown.rows < self.limits.rows {
             self.middle.y = middle(shown).y + south * quarter_of(shown.rows);
         }
         self.middle = self.nearest_cell(self.middle);
