@@ -86,7 +86,7 @@ impl Analysis {
 
 impl Search {
     fn new(setup: &Setup, start: &Snapshot, last_generation: Option<u64>, cancel: &Cancel) -> Result<Search> {
-        let mut simulation = setup.simulation_at(&start.checkpoint, cancel)?;
+        let mut simulation = setup.simulation_at(start, cancel)?;
         let generations = last_generation.map(|last| last - start.generation());
         let analyzer = Analyzer::new(&mut simulation, generations)?;
         Ok(Search { simulation, analyzer })

@@ -1,11 +1,13 @@
 //! What stays the same from one generation to the next: the rule, the grid and the choice of engine.
 
-use sim_engine::{Checkpoint, EngineChoice, Settings, Simulation};
+use sim_engine::{EngineChoice, Settings, Simulation};
 use sim_io::format::{Cells, Metadata};
 use sim_model::grid::{FARTHEST, Point, Rect, Sparse};
 use sim_model::{Cancel, Result, Topology};
 
-/// With this and a [`Checkpoint`], any thread can have a simulation of its own.
+use super::Snapshot;
+
+/// With this and a [`Snapshot`], any thread can have a simulation of its own.
 #[derive(Clone)]
 pub struct Setup {
     pub metadata: Metadata,
@@ -20,15 +22,15 @@ impl Setup {
         Setup { metadata: simulation.metadata().clone(), area: simulation.area(), engine: EngineChoice::Auto }
     }
 
-    /// Starts a simulation at `checkpoint`, in this thread.
-    pub fn simulation_at(&self, checkpoint: &Checkpoint, cancel: &Cancel) -> Result<Simulation> {
+    /// Starts a simulation at `snapshot`, in this thread.
+    pub fn simulation_at(&self, snapshot: &Snapshot, cancel: &Cancel) -> Result<Simulation> {
         let dead_cells = match self.area {
             Some(area) => Cells::Framed(Sparse::new(), area),
             None => Cells::Sparse(Sparse::new()),
         };
         let settings = Settings { engine: self.engine, ..Settings::in_process(cancel) };
         let mut simulation = Simulation::start(self.metadata.clone(), dead_cells, settings)?;
-        simulation.restore(checkpoint.clone())?;
+        simulation.restore(snapshot.copy_checkpoint()?)?;
         Ok(simulation)
     }
 

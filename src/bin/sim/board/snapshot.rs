@@ -2,8 +2,8 @@
 
 use sim_engine::analyze::{Fate, Generation, Outcome, ShipSpotter};
 use sim_engine::{Checkpoint, Simulation};
-use sim_model::Result;
 use sim_model::grid::{Point, Quadtree, Rect};
+use sim_model::{Result, memory};
 
 use super::analysis::LARGEST_POPULATION;
 use super::{around, middle};
@@ -68,7 +68,7 @@ impl Snapshot {
         let old_state = usize::from(self.state(cell)?);
         let new_state = (old_state + 1) % states;
 
-        let mut checkpoint = self.checkpoint.clone();
+        let mut checkpoint = self.copy_checkpoint()?;
         // A tree may have only as many bit planes as its highest state needs.
         if new_state >> checkpoint.cells.nodes.depth() != 0 {
             checkpoint.cells = Quadtree::new(checkpoint.cells.nodes.depth() + 1);
@@ -89,6 +89,13 @@ impl Snapshot {
             subject: self.subject.union(only(cell)),
             is_spaceship: false,
         })
+    }
+
+    /// Unlike a plain `clone`, this fails with a message if memory is short.
+    pub fn copy_checkpoint(&self) -> Result<Checkpoint> {
+        let bytes = self.bytes() as u128;
+        memory::check("a copy of the pattern", bytes, bytes)?;
+        Ok(self.checkpoint.clone())
     }
 
     pub fn generation(&self) -> u64 {

@@ -49,7 +49,7 @@ impl Saving {
         let snapshot = snapshot.clone();
         let threads_cancel = cancel.clone();
         let save = move || {
-            let mut simulation = setup.simulation_at(&snapshot.checkpoint, &threads_cancel)?;
+            let mut simulation = setup.simulation_at(&snapshot, &threads_cancel)?;
             simulation.save(&path)?;
             Ok(simulation.take_notices().warnings)
         };

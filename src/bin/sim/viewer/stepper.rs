@@ -191,13 +191,13 @@ impl SteppingThread {
     /// A run that is on the way to the job's target, and no further from it than the nearest snapshot.
     fn prepare(&self, run: Option<Run>, job: &Job) -> Result<Run> {
         let Some(mut run) = run else {
-            let simulation = self.setup.simulation_at(&job.nearest.checkpoint, &self.cancel)?;
+            let simulation = self.setup.simulation_at(&job.nearest, &self.cancel)?;
             let spotter = ShipSpotter::new(Automaton::of(&simulation));
             return Ok(Run { simulation, spotter, start: job.start.clone() });
         };
         let on_the_way = job.nearest.generation()..=job.target;
         if !Arc::ptr_eq(&run.start, &job.start) || !on_the_way.contains(&run.simulation.generation()) {
-            run.simulation.restore(job.nearest.checkpoint.clone())?;
+            run.simulation.restore(job.nearest.copy_checkpoint()?)?;
             run.start = job.start.clone();
         }
         Ok(run)
