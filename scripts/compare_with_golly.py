@@ -22,6 +22,7 @@ from random_golly_cases import FAMILIES, GRIDS, is_comparable, pattern
 
 # bgolly runs only the algorithm that it is given, so each is tried in turn.
 ALGORITHMS = ["QuickLife", "HashLife", "Generations", "Larger than Life", "JvN", "RuleLoader"]
+ENGINES = ["auto", "tiles", "hashlife"]
 BGOLLY_SECONDS = 10
 SIM_SECONDS = 600
 COLLECTION_GENERATIONS = 30
@@ -152,23 +153,40 @@ class Programs:
             cached.write_bytes(gzip.compress(result.encode(), compresslevel=1))
         return gzip.decompress(cached.read_bytes()).decode()
 
+    def run_sim(self, file: Path, options: list[str]) -> subprocess.CompletedProcess[str]:
+        command = [str(self.sim), "-q", "-i", str(file), f"--rules-dir={self.golly}/Rules", *options]
+        return subprocess.run(command, check=False, capture_output=True, errors="replace", timeout=SIM_SECONDS)
+
     def compare(self, file: Path, generations: int, workers: int, bgolly_result: str) -> Comparison:
-        """Runs sim on `file`, and compares its cells with bgolly's."""
+        """Runs sim on `file`, on each engine that takes it, and compares its cells with bgolly's."""
         if bgolly_result in (TOO_SLOW, UNREADABLE):
             return Comparison(bgolly_result)
-        options = [f"-g{generations}", f"-p{workers}", "--to=rle", "-q", f"--rules-dir={self.golly}/Rules"]
-        command = [str(self.sim), "-i", str(file), "-o", "-", *options]
-        try:
-            ran = subprocess.run(
-                command, check=False, capture_output=True, errors="replace", timeout=SIM_SECONDS
-            )
-        except subprocess.TimeoutExpired:
-            return Comparison(f"sim takes over {SIM_SECONDS} s")
+        options = [f"-g{generations}", f"-p{workers}", "--to=rle", "-o", "-"]
+        for engine in ENGINES:
+            try:
+                ran = self.run_sim(file, [*options, f"--engine={engine}"])
+            except subprocess.TimeoutExpired:
+                return Comparison(f"{engine} takes over {SIM_SECONDS} s")
+            if engine != "auto" and "choose the engine auto" in ran.stderr:
+                continue
+            if ran.returncode != 0:
+                return Comparison(f"{engine} fails", ran.stderr)
+            if not have_the_same_cells(ran.stdout, bgolly_result):
+                return Comparison(f"different on {engine}")
+        return Comparison(EQUAL)
+
+    def compare_through_macrocell(self, file: Path, generations: int) -> Comparison:
+        """Has bgolly carry on from a macrocell file that sim writes halfway, and compares the end with sim's own."""
+        halfway = self.scratch / "halfway.mc"
+        first_half = generations // 2
+        ran = self.run_sim(file, [f"-g{first_half}", "-o", str(halfway)])
         if ran.returncode != 0:
-            return Comparison("sim fails", ran.stderr)
-        if have_the_same_cells(ran.stdout, bgolly_result):
-            return Comparison(EQUAL)
-        return Comparison("different")
+            return Comparison("writing a macrocell fails", ran.stderr)
+        bgolly_result = self.run_bgolly(halfway, generations - first_half)
+        if bgolly_result in (TOO_SLOW, UNREADABLE):
+            return Comparison(f"{bgolly_result}: our macrocell")
+        whole_run = self.run_sim(file, [f"-g{generations}", "--to=rle", "-o", "-"])
+        return Comparison(EQUAL if have_the_same_cells(whole_run.stdout, bgolly_result) else "different from a macrocell")
 
 
 def summarize(subject: str, outcomes: Counter[str]) -> None:
@@ -192,6 +210,8 @@ def compare_random_case(programs: Programs, name: str, family: str, grid: str) -
     workers = dice.randint(1, 5)
 
     comparison = programs.compare(file, generations, workers, programs.run_bgolly(file, generations))
+    if comparison.outcome == EQUAL and family != "Larger than Life" and family != "B0":
+        comparison = programs.compare_through_macrocell(file, generations)
     if comparison.outcome != EQUAL:
         print(f"{name}, {generations} generations: {comparison.outcome}")
         print(comparison.sim_message + file.read_text() + rule.file)

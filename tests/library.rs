@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use sim::{Cancel, Edges, ErrorKind, Grid, Options, Simulation};
+use sim::{Cancel, Edges, Engine, ErrorKind, Grid, Options, Simulation};
 use sim_test_support::Rng;
 
 const OX: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/released/inputs/matrix.txt");
@@ -164,4 +164,26 @@ fn a_bare_grid_of_zeros_and_ones_needs_a_rule() {
     let error = Simulation::new(&blinker, &Options::new()).unwrap_err();
     assert!(error.kind() == ErrorKind::Refused && error.to_string().contains("no rule"), "{error}");
     assert!(Simulation::new(&blinker, &Options::new().rule("ox")).is_ok());
+}
+
+#[test]
+fn each_engine_gives_the_same_cells_and_a_huge_population_is_never_cut() {
+    let soup = noise(30, 40, 2);
+    let on_the_plane = Options::new().rule("life").edges(Edges::Unbounded);
+    let grids = [Engine::Auto, Engine::Tiles, Engine::HashLife].map(|engine| {
+        let mut simulation = Simulation::new(&soup, &on_the_plane.clone().engine(engine)).unwrap();
+        simulation.step(333).unwrap();
+        let grid = simulation.grid().unwrap();
+        (grid.position(), grid.cells().to_vec())
+    });
+    assert!(grids[0] == grids[1] && grids[1] == grids[2]);
+    let refusal = Simulation::new(&soup, &on_the_plane.clone().engine(Engine::Bands)).unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::Refused);
+
+    let one_cell = Grid::from_cells(1, 1, vec![1]).unwrap();
+    let mut square = Simulation::new(&one_cell, &on_the_plane.rule("B12345678/S012345678")).unwrap();
+    square.step(1 << 40).unwrap();
+    assert_eq!(square.populations_u128().unwrap(), [0, ((1_u128 << 41) + 1).pow(2)]);
+    assert!(format!("{:#}", square.populations().unwrap_err()).contains("populations_u128"));
+    assert!(square.grid().is_err());
 }

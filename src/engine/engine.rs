@@ -13,6 +13,9 @@ use sim_worker::band::Schedule;
 use sim_worker::protocol::{CountSchedule, Totals};
 use sim_worker::trace::Activity;
 
+/// An engine for the plane reports its progress about this often.
+pub(crate) const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+
 /// Holds the cells of one generation, and computes the following ones. All engines give the same cells.
 ///
 /// An engine starts with dead cells. A window is a rectangle in the coordinates of the plane, on which a

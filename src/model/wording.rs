@@ -35,6 +35,9 @@ pub fn bytes(number: u128) -> String {
         unit += 1;
         unit_size *= 1000;
     }
+    if number >= 1000 * unit_size {
+        return format!("{:.1e} bytes", number as f64);
+    }
     format!("{:.1} {}", number as f64 / unit_size as f64, UNITS[unit])
 }
 

@@ -172,6 +172,28 @@ def test_ctrl_c_from_a_thread_that_needs_the_gil_leaves_a_whole_generation(worke
     assert np.array_equal(simulation.grid, sim.run(soup(60, 70, 5), generations=simulation.generation))
 
 
+def test_engines_agree_and_hashlife_counts_past_64_bits():
+    start = soup(30, 40, 2)
+    grids = [sim.run(start, "life", 333, "unbounded", engine=name) for name in ("auto", "tiles", "hashlife")]
+    assert all(np.array_equal(grid, grids[0]) and grid.position == grids[0].position for grid in grids)
+    with pytest.raises(ValueError, match="tiles or hashlife"):
+        sim.run(start, "life", engine="quick")
+    square = sim.Simulation([[1]], rule="B12345678/S012345678", edges="unbounded")
+    square.step(10**18)
+    assert square.population == (2 * 10**18 + 1) ** 2
+
+
+def test_ctrl_c_leaves_hashlife_at_a_whole_generation():
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    start = soup(9, 9, 2)
+    simulation = sim.Simulation(start, rule="seeds", edges="unbounded", engine="hashlife")
+    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        simulation.step(10**15)
+    expected = sim.run(start, "seeds", simulation.generation, "unbounded", engine="tiles")
+    assert np.array_equal(simulation.grid, expected)
+
+
 def test_another_thread_runs_during_a_step_and_is_told_that_the_simulation_is_busy():
     simulation = sim.Simulation(soup(500, 500, 5))
     stepping = threading.Thread(target=simulation.step, args=(50_000,))

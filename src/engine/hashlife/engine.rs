@@ -10,7 +10,7 @@ use sim_model::{Error, Result, Topology, refuse};
 
 use super::future::{Futures, KERNEL_MARGIN, Stop};
 use super::leaps::Leaps;
-use crate::engine::{Engine, Statistics};
+use crate::engine::{Engine, PROGRESS_INTERVAL, Statistics};
 use crate::plane::{Batch, PlaneKernel};
 use crate::settings::Settings;
 
@@ -114,7 +114,8 @@ impl HashLife {
         self.leaps.skip_to(generations);
     }
 
-    /// Tries one leap at the generations that are `left`, of about `most` at most. Returns how many it has taken.
+    /// Tries one leap at the generations that are `left`, of about `most` at most. Returns how many it has taken. A long
+    /// leap takes several calls, so that the caller can report progress in between.
     pub(crate) fn leap(&mut self, left: u64, most: u64, deadline: Option<Instant>) -> Result<u64> {
         self.try_leap(left, most, deadline).map_err(Error::midway)
     }
@@ -136,8 +137,10 @@ impl HashLife {
             }
         };
         let start = Instant::now();
+        let pause =
+            deadline.map_or(start + PROGRESS_INTERVAL, |deadline| deadline.min(start + PROGRESS_INTERVAL));
         let result =
-            self.futures.advance(Batch { start: self.generation, generations: leap.generations }, deadline);
+            self.futures.advance(Batch { start: self.generation, generations: leap.generations }, pause);
         leap.took += start.elapsed();
         match result {
             Ok(()) => {

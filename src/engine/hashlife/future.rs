@@ -29,7 +29,8 @@ use crate::settings::Settings;
 const KERNEL_LEVEL: u32 = LEAF_LEVEL + 1;
 /// So many cells lie between the centre of such a node and its edge. No rule with a larger radius fits.
 pub const KERNEL_MARGIN: usize = LEAF_SIDE / 2;
-/// The clock and the cancel switch are looked at whenever so many futures have been computed.
+/// The clock and the cancel switch are looked at whenever so many futures have been begun. That is more than a tree has
+/// levels, so each try at a leap gets further than the last.
 const FUTURES_BETWEEN_LOOKS: usize = 128;
 
 /// Why a leap has ended early. The futures that it has finished are kept, so a second try goes on from there.
@@ -63,7 +64,7 @@ pub struct Futures {
     kernel_leap: u64,
     /// A node keeps only the future of its full leap from an even generation. All others are here.
     other_futures: FxHashMap<(NodeId, Leap), NodeId>,
-    deadline: Option<Instant>,
+    deadline: Instant,
     futures_since_look: usize,
     /// The generations that the kernel has stepped since the last look, added up over all squares.
     kernel_generations: u64,
@@ -82,7 +83,7 @@ impl Futures {
             kernel,
             settings: settings.clone(),
             other_futures: FxHashMap::default(),
-            deadline: None,
+            deadline: Instant::now(),
             futures_since_look: 0,
             kernel_generations: 0,
             square: vec![[0; SIDE]; depth],
@@ -103,7 +104,7 @@ impl Futures {
     }
 
     /// Takes the whole pattern through `batch`. If it stops early, the pattern is as it was.
-    pub fn advance(&mut self, batch: Batch, deadline: Option<Instant>) -> Stoppable<()> {
+    pub fn advance(&mut self, batch: Batch, deadline: Instant) -> Stoppable<()> {
         self.deadline = deadline;
         // The pattern must not grow out of the root's centre. So it gets a wide margin, and takes half a leap at most.
         let mut root = self.tree.with_margin(self.tree.root())?;
@@ -223,7 +224,7 @@ impl Futures {
         self.settings.cancel.check()?;
         let cell_updates = std::mem::take(&mut self.kernel_generations) * (SIDE * SIDE) as u64;
         self.kernel.add_work(cell_updates as f64, &self.settings)?;
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        if Instant::now() >= self.deadline {
             return Err(Stop::OutOfTime);
         }
         Ok(())

@@ -52,7 +52,10 @@ impl Auto {
         let start = Instant::now();
         let handed_over = if self.is_on_hashlife { self.hand_to_tiles() } else { self.hand_to_hashlife() };
         match handed_over {
-            Ok(()) => self.is_on_hashlife = !self.is_on_hashlife,
+            Ok(()) => {
+                self.is_on_hashlife = !self.is_on_hashlife;
+                self.is_choice_final = false;
+            }
             Err(error) if error.is_lack_of_memory() => self.make_choice_final(),
             Err(error) => return Err(error),
         }
@@ -198,7 +201,12 @@ impl Engine for Auto {
     }
 
     fn write_window(&mut self, window: Rect, cells: &[u8]) -> Result<()> {
-        self.holder().write_window(window, cells)
+        match self.holder().write_window(window, cells) {
+            Err(error) if error.is_lack_of_memory() && self.recover()? => {
+                self.holder().write_window(window, cells)
+            }
+            result => result,
+        }
     }
 
     fn live_cells(&mut self) -> Result<Cow<'_, Sparse>> {

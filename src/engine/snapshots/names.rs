@@ -41,7 +41,8 @@ pub fn snapshot_format(metadata: &Metadata) -> Format {
 pub fn needs_macrocell(pattern: &Quadtree) -> bool {
     const LARGEST_RLE_BYTES: u128 = 100_000_000;
     const LEAST_SAVING: u128 = 100;
-    let rle_bytes = estimated_bytes(pattern, Format::Rle);
+    // A full leaf adds nothing to an RLE file, but going through it takes as long as writing some bytes.
+    let rle_bytes = estimated_bytes(pattern, Format::Rle) + 16 * pattern.live_leaves();
     rle_bytes > LARGEST_RLE_BYTES && rle_bytes / LEAST_SAVING > estimated_bytes(pattern, Format::Macrocell)
 }
 

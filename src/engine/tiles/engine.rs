@@ -1,7 +1,7 @@
 //! The tiles as an [`Engine`]: it decides how long each batch of generations is, and who steps it.
 
 use std::borrow::Cow;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use sim_io::format::{Cells, Metadata, Source};
 use sim_model::grid::quadtree::LEAF_SIDE;
@@ -14,11 +14,10 @@ use super::stepper::Stepper;
 use super::strips;
 use super::tile_map::TileMap;
 use super::worker_batch::{PlaneWorkers, WorkerBatch};
-use crate::engine::{Engine, Statistics};
+use crate::engine::{Engine, PROGRESS_INTERVAL, Statistics};
 use crate::plane::{Batch, PlaneKernel};
 use crate::settings::Settings;
 
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 /// A step of this many batches is long enough that its last, shorter batch hardly matters.
 const BATCHES_OF_A_LONG_STEP: u64 = 50;
 

@@ -16,9 +16,12 @@ use super::formats::macrocell;
 use super::write::Writer;
 use crate::output::Output;
 
-const WAY_OUT: &str = "write a macrocell file, with --to macrocell or a name that ends in .mc";
+const WRITE_RLE: &str = "write RLE, with --to rle or a name that ends in .rle";
+const WRITE_MACROCELL: &str = "write a macrocell file, with --to macrocell or a name that ends in .mc";
 /// Where no disk sets a limit, as in a pipe, this does. Writing so much would take hours.
 const MOST_STREAMED_BYTES: u128 = 1_000_000_000_000;
+/// So would going through this many leaves, even if they are full and make only a few long runs.
+const MOST_EXPANDED_LEAVES: u128 = 10_000_000_000;
 
 /// Writes `pattern` to `output`, `elapsed` generations after it was read. Refuses one that has no room there.
 pub fn save_pattern(
@@ -28,6 +31,8 @@ pub fn save_pattern(
     pattern: &Quadtree,
     elapsed: u64,
 ) -> Result<()> {
+    let name = format.written().name();
+    let is_too_many = format != Format::Macrocell && pattern.live_leaves() > MOST_EXPANDED_LEAVES;
     let needed = estimated_bytes(pattern, format);
     let (room, limit) = match output.free_bytes() {
         Some(free) => (u128::from(free), "its disk has free only"),
@@ -35,8 +40,14 @@ pub fn save_pattern(
     };
     // A disk with no room at all is no fault of the pattern's, and the write will say so.
     if needed > room.max(1 << 20) {
-        refuse!("{} would take about {} in the {} format, and {limit} {}",
-            output.name, bytes(needed), format.written().name(), bytes(room); help: "{WAY_OUT}");
+        let rle_fits = !is_too_many && estimated_bytes(pattern, Format::Rle) <= room;
+        let way_out = if rle_fits { WRITE_RLE } else { WRITE_MACROCELL };
+        refuse!("{} would take about {} in the {name} format, and {limit} {}", output.name, bytes(needed), bytes(room);
+            help: "{way_out}");
+    }
+    if is_too_many {
+        refuse!("the pattern has {} cells, and the {name} format would have to go through them all",
+            pattern.population(); help: "{WRITE_MACROCELL}");
     }
     output.write(|out| write_pattern(out, format, metadata, pattern, elapsed))
 }
@@ -72,7 +83,7 @@ fn frame_around(pattern: &Quadtree, format: Format) -> Result<Rect> {
     }
     let holds_any_size = matches!(format.written(), Format::Rle | Format::Life106 | Format::Macrocell);
     if !holds_any_size {
-        check_sides(frame.rows, frame.cols).map_err(|error| error.with_help("write RLE, with --to rle"))?;
+        check_sides(frame.rows, frame.cols).map_err(|error| error.with_help(WRITE_RLE))?;
     }
     Ok(frame)
 }
@@ -103,8 +114,7 @@ fn sum_of_lines(pattern: &Quadtree) -> u128 {
 
 /// What RLE takes for the runs that end within a leaf: a letter for each, and a digit for each of several cells.
 fn bytes_of_runs(planes: &[LeafPlane]) -> u32 {
-    // A full leaf ends no run, but it takes as long to go through as a byte takes to write.
-    let mut bytes = 1;
+    let mut bytes = 0;
     for row in 0..LEAF_SIDE {
         let differs_from_east =
             planes.iter().fold(0, |differs, plane| differs | plane[row] ^ plane[row] >> 1);

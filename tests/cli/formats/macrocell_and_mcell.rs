@@ -1,4 +1,4 @@
-//! Macrocell and MCell files, which are read, and written as RLE.
+//! Macrocell and MCell files. Unless macrocell is asked for, the output is RLE.
 
 use crate::support::patterns::tower;
 use crate::support::run;
@@ -10,6 +10,20 @@ fn macrocell_has_both_kinds_of_leaf() {
     assert_eq!(two_states, "#CXRLE Pos=-8,-7 Gen=12\n#C hi\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!\n");
     let more = run("[M2]\n#R /2/3\n1 1 0 2 1\n2 0 1 1 0\n", "-g 0").ok();
     assert_eq!(more, "#CXRLE Pos=-2,-1\nx = 4, y = 4, rule = /2/3\n2.A$2.BA$A$BA!\n");
+}
+
+#[test]
+fn macrocell_is_written_with_the_kind_of_leaf_that_golly_reads_for_the_rule() {
+    let glider = "#CXRLE Pos=0,1 Gen=12\n#C hi\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!\n";
+    let nodes = ".*$..*$***$\n4 1 0 0 0\n5 2 0 0 0\n6 3 0 0 0\n7 0 0 0 4\n";
+    assert_eq!(
+        run(glider, "-g 0 --to macrocell").ok(),
+        format!("[M2] (sim)\n#R B36/S23\n#G 12\n#C hi\n{nodes}")
+    );
+    let many_states = "#CXRLE Pos=0,1\nx = 2, y = 1, rule = /2/200\nAwA!\n";
+    let written =
+        run(many_states, "-g 0 --to macrocell").exits(0).prints(&["\n1 1 193 0 0\n2 1 0 0 0\n"]).ok();
+    assert_eq!(run(written, "-g 0").ok(), many_states);
 }
 
 #[test]

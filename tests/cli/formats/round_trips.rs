@@ -12,7 +12,7 @@ proptest! {
 
     #[test]
     fn a_two_state_grid_survives_every_format(
-        format in select(&["matrix", "counted", "board", "rle", "cells", "life106"][..]),
+        format in select(&["matrix", "counted", "board", "rle", "cells", "life106", "macrocell"][..]),
         rows in 2..12usize,
         cols in 2..90usize,
         // The grid is half full, sparse, empty or full.
@@ -26,7 +26,7 @@ proptest! {
         let written = run(&start, &format!("{options} -g 0 --to {format}")).ok();
         prop_assert_eq!(&run(&written, "-g 0 --to matrix").ok(), &start);
         // These formats hold the rule and the edges too.
-        if ["rle", "cells", "life106"].contains(&format) {
+        if ["rle", "cells", "life106", "macrocell"].contains(&format) {
             let expected = run(&start, &format!("{options} -g 3")).ok();
             prop_assert_eq!(run(&written, "-g 3 --to matrix").ok(), expected);
         }
@@ -34,7 +34,7 @@ proptest! {
 
     #[test]
     fn a_pattern_keeps_its_place_in_every_pattern_format(
-        format in select(&["rle", "cells", "life106"][..]),
+        format in select(&["rle", "cells", "life106", "macrocell"][..]),
         points in prop::collection::btree_set((-40..40i64, -90..90i64), 0..30),
     ) {
         let mut start = String::from("#Life 1.06\n#R B36/S23\n");
@@ -94,7 +94,7 @@ fn images_and_coordinates_resume_from_their_snapshots() {
 
 #[test]
 fn an_empty_pattern_reads_back() {
-    for format in ["rle", "cells", "life106"] {
+    for format in ["rle", "cells", "life106", "macrocell"] {
         let empty = run("x = 1, y = 1\no!", &format!("-g 1000000000000 --to {format}")).ok();
         assert_eq!(run(empty, "--to life106").ok(), "#Life 1.06\n");
     }

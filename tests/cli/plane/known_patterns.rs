@@ -41,8 +41,7 @@ fn blinkers_far_apart_take_neither_memory_nor_time() {
     assert_eq!(ran.ok(), twice_far_apart([(0, -1), (0, 0), (0, 1)]));
 }
 
-/// These runs are so long that the engine tries out how many generations to step at once.
-/// With `--every 7` it can't.
+/// With `--every 7`, the tiles' batches and HashLife's leaps are cut short again and again.
 #[test]
 fn famous_patterns_reach_their_known_populations_in_steps_of_any_length() {
     for (pattern, generations, population) in [

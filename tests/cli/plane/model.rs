@@ -2,14 +2,64 @@
 //! goes round.
 
 use itertools::iproduct;
-use sim_io::rule::Lookup;
+use sim_engine::Settings;
+use sim_io::format::{Format, Metadata};
+use sim_io::rule::{Lookup, builtin};
 use sim_model::grid::{Grid, Point};
-use sim_model::transition::Transition;
-use sim_model::{Reference, Topology};
+use sim_model::transition::{Cell, Diagram, RangeRule, RangeShape, Transition};
+use sim_model::{Cancel, Reference, Topology};
 use sim_test_support::Rng;
 
 pub fn transition_of(rule: &str) -> Transition {
     Lookup::default().find(rule).unwrap().transition
+}
+
+/// What a cell with no live neighbour becomes.
+#[derive(PartialEq)]
+pub enum Void {
+    StaysDead,
+    /// This is what a rule with B0 does.
+    ComesAlive,
+}
+
+/// A rule with no symmetry, which tells north from south and east from west: each place has its own weight.
+pub fn lopsided(states: usize, void: Void) -> Transition {
+    let add_cell =
+        |&sum: &usize, cell: Cell, state: u8| (sum + (cell as usize + 1) * usize::from(state)) % 23;
+    let next_state = |&sum: &usize| {
+        let is_alive = sum % 3 == 2 || (sum == 0 && void == Void::ComesAlive);
+        if is_alive { (1 + sum % (states - 1)) as u8 } else { 0 }
+    };
+    Transition::Arrangement(Diagram::from_automaton(states, 0, add_cell, next_state).unwrap())
+}
+
+/// A Larger than Life rule. A cell is born if from `least_percent` to 37% of its square are alive.
+pub fn ranged(range: usize, states: usize, least_percent: u32) -> Transition {
+    let shape = RangeShape::new(range, |_, _| true).unwrap();
+    let cells = shape.cells();
+    let born = cells * least_percent / 100..=cells * 37 / 100;
+    let survives = cells * 27 / 100..=cells * 48 / 100;
+    let counts_itself = true;
+    Transition::Range(RangeRule::new(shape, states, counts_itself, &[born], &[survives]))
+}
+
+/// Rules of every family, with and without B0, that both of the plane's engines can serve.
+pub fn every_kind_of_rule() -> Vec<Transition> {
+    let names =
+        ["life", "life", "B2/S34H", "B026/S15", "B0123478/S34678", "345/2/4", "ox", "cs3361-spring2026"];
+    let mut transitions = names.map(transition_of).to_vec();
+    transitions.extend([
+        lopsided(2, Void::StaysDead),
+        lopsided(2, Void::ComesAlive),
+        lopsided(40, Void::StaysDead),
+    ]);
+    transitions.extend([ranged(3, 5, 20), ranged(9, 2, 25), ranged(2, 2, 0)]);
+    transitions
+}
+
+/// The settings of a run that starts no processes.
+pub fn alone() -> Settings {
+    Settings::in_process(&Cancel::new())
 }
 
 /// The plane as often as not, or else a strip or a tube, which may be narrower than a margin or a tile.
@@ -93,6 +143,14 @@ impl Universe {
             }
         }
         Universe { transition, topology, cells, generation: rng.below(4) as u64 }
+    }
+
+    pub fn metadata(&self) -> Metadata {
+        let mut metadata = Metadata::new(Format::Rle, builtin::life());
+        metadata.rule.transition = self.transition.clone();
+        metadata.topology = self.topology;
+        metadata.generation = self.generation;
+        metadata
     }
 
     /// The universe after so many `generations`, with its cells cropped to the live ones.

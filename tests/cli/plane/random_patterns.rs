@@ -103,11 +103,14 @@ fn worker_processes_take_a_large_busy_pattern_and_not_a_small_one() {
     // Steps of two generations are too short to be worth starting workers for.
     let without_workers = sandbox.sim("-i in -o - -g 130 --populations counts.csv --every 2").ok();
     for options in ["-p 3", "-p 4 --transport pipe --halo-depth 3"] {
-        assert!(sandbox.sim(&format!("-i in -o - -g 130 --report report {options}")).ok() == without_workers);
+        assert!(
+            sandbox.sim(&format!("-i in -o - -g 130 --engine tiles --report report {options}")).ok()
+                == without_workers
+        );
         assert!(sandbox.json("report")["workers"][2]["messages"].as_u64() > Some(0));
     }
     sandbox.write("in", GLIDER_RLE);
-    sandbox.sim("-i in -o out -g 1000 -p 3 --report report").ok();
+    sandbox.sim("-i in -o out -g 1000 -p 3 --engine tiles --report report").ok();
     let report = sandbox.json("report");
     assert_eq!(report["engine"], "tiles");
     assert_eq!(report["rows"], 3);
@@ -115,12 +118,12 @@ fn worker_processes_take_a_large_busy_pattern_and_not_a_small_one() {
     assert!(report["seconds"]["step"].as_f64() > Some(0.0));
 }
 
-/// The box around the two soups is too large for the workers, so their patches go to the pool of threads.
+/// The box around the two soups is too large for the workers, so their tiles go to the pool of threads.
 #[test]
 fn busy_regions_far_apart_give_the_same_cells_on_any_number_of_threads() {
     let soup = Rng::new(6).matrix("..A", 1100, 2000).replace('\n', "$\n");
     let sandbox = Sandbox::with_input(format!("x = 2000, y = 1002200, rule = /2/3\n{soup}1000000${soup}!"));
     let on_one = sandbox.sim("-i in -o - -g 12").ok();
-    assert!(sandbox.sim("-i in -o - -g 12 -p 4 --report report").ok() == on_one);
+    assert!(sandbox.sim("-i in -o - -g 12 -p 4 --engine tiles --report report").ok() == on_one);
     assert_eq!(sandbox.json("report")["workers"], serde_json::json!([]));
 }

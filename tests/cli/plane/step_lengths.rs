@@ -1,81 +1,42 @@
 //! Steps of many lengths in one simulation, which the command can't ask for.
 
-use sim_engine::Settings;
-use sim_engine::Simulation;
 use sim_engine::report::Report;
-use sim_io::format::{Cells, Format, Metadata};
-use sim_io::rule::builtin;
+use sim_engine::{EngineChoice, Settings, Simulation};
+use sim_io::format::Cells;
 use sim_kernel::Isa;
 use sim_model::grid::{Grid, Point, Sparse};
-use sim_model::transition::{Cell, Diagram, RangeRule, RangeShape, Transition};
+use sim_model::transition::Transition;
 use sim_model::{Cancel, ErrorKind, Topology};
 use sim_test_support::Rng;
-use sim_worker::band::Schedule;
 
-use super::model::{Universe, any_topology, transition_of};
-
-/// What a cell with no live neighbour becomes.
-#[derive(PartialEq)]
-enum Void {
-    StaysDead,
-    /// This is what a rule with B0 does.
-    ComesAlive,
-}
-
-/// A rule with no symmetry, which tells north from south and east from west: each place has its own weight.
-fn lopsided(states: usize, void: Void) -> Transition {
-    let add_cell =
-        |&sum: &usize, cell: Cell, state: u8| (sum + (cell as usize + 1) * usize::from(state)) % 23;
-    let next_state = |&sum: &usize| {
-        let is_alive = sum % 3 == 2 || (sum == 0 && void == Void::ComesAlive);
-        if is_alive { (1 + sum % (states - 1)) as u8 } else { 0 }
-    };
-    Transition::Arrangement(Diagram::from_automaton(states, 0, add_cell, next_state).unwrap())
-}
-
-/// A Larger than Life rule. A cell is born if from `least_percent` to 37% of its square are alive.
-fn ranged(range: usize, states: usize, least_percent: u32) -> Transition {
-    let shape = RangeShape::new(range, |_, _| true).unwrap();
-    let cells = shape.cells();
-    let born = cells * least_percent / 100..=cells * 37 / 100;
-    let survives = cells * 27 / 100..=cells * 48 / 100;
-    let counts_itself = true;
-    Transition::Range(RangeRule::new(shape, states, counts_itself, &[born], &[survives]))
-}
+use super::model::{
+    Universe, Void, alone, any_topology, every_kind_of_rule, lopsided, ranged, transition_of,
+};
 
 fn start(universe: &Universe, settings: Settings) -> Simulation {
-    let mut metadata = Metadata::new(Format::Rle, builtin::life());
-    metadata.rule.transition = universe.transition.clone();
-    metadata.topology = universe.topology;
-    metadata.generation = universe.generation;
-    Simulation::start(metadata, Cells::Sparse(Sparse::from_grid(&universe.cells).unwrap()), settings).unwrap()
-}
-
-/// The settings of a run that starts no processes.
-fn alone() -> Settings {
-    Settings::in_process(&Cancel::new())
+    let cells = Cells::Sparse(Sparse::from_grid(&universe.cells).unwrap());
+    Simulation::start(universe.metadata(), cells, settings).unwrap()
 }
 
 #[test]
 fn steps_of_any_lengths_follow_the_reference() {
-    let names =
-        ["life", "life", "B2/S34H", "B026/S15", "B0123478/S34678", "345/2/4", "ox", "cs3361-spring2026"];
-    let mut transitions = names.map(transition_of).to_vec();
-    transitions.extend([
-        lopsided(2, Void::StaysDead),
-        lopsided(2, Void::ComesAlive),
-        lopsided(40, Void::StaysDead),
-    ]);
-    transitions.extend([ranged(3, 5, 20), ranged(9, 2, 25), ranged(2, 2, 0)]);
+    let transitions = every_kind_of_rule();
     let rng = &mut Rng::new(1);
-    for _ in 0..5 {
+    for _ in 0..4 {
         for transition in &transitions {
-            assert_random_steps_follow_the_reference(rng, transition);
+            let topology = any_topology(rng);
+            assert_random_steps_follow_the_reference(rng, transition, topology, EngineChoice::Tiles);
+            assert_random_steps_follow_the_reference(
+                rng,
+                transition,
+                Topology::Plane,
+                EngineChoice::HashLife,
+            );
         }
     }
 }
 
-/// Steps of one generation take no workers, no skipping and no trials, and are held to the reference above.
+/// Steps of one generation take no workers and no skipping, and are held to the reference above.
 #[test]
 fn a_large_busy_pattern_goes_to_the_workers_and_comes_back_the_same() {
     const ROWS: usize = 1400;
@@ -91,7 +52,7 @@ fn a_large_busy_pattern_goes_to_the_workers_and_comes_back_the_same() {
         (lopsided(2, Void::ComesAlive), Topology::Plane, 4),
     ] {
         let universe = Universe { transition, topology, cells: cells.clone(), generation: 1 };
-        let mut at_once = start(&universe, Settings { workers, ..alone() });
+        let mut at_once = start(&universe, Settings { workers, engine: EngineChoice::Tiles, ..alone() });
         at_once.step(GENERATIONS).unwrap();
         let mut one_by_one = start(&universe, alone());
         for _ in 0..GENERATIONS {
@@ -123,11 +84,15 @@ fn a_cancelled_step_leaves_no_cells_of_an_unknown_generation() {
 
 /// Takes a random pattern through five steps of random lengths, and compares it with the reference
 /// after each.
-fn assert_random_steps_follow_the_reference(rng: &mut Rng, transition: &Transition) {
-    let topology = any_topology(rng);
+fn assert_random_steps_follow_the_reference(
+    rng: &mut Rng,
+    transition: &Transition,
+    topology: Topology,
+    engine: EngineChoice,
+) {
     let mut universe = Universe::random(rng, transition.clone(), topology);
     let isas: Vec<Isa> = Isa::available().collect();
-    let settings = Settings { isa: Some(rng.pick(&isas)), schedule: rng.pick(&Schedule::ALL), ..alone() };
+    let settings = Settings { isa: Some(rng.pick(&isas)), engine, ..alone() };
     let mut simulation = start(&universe, settings);
     let mut generations = 1;
     for _ in 0..5 {
@@ -143,5 +108,14 @@ fn assert_random_steps_follow_the_reference(rng: &mut Rng, transition: &Transiti
         );
         let counts = Sparse::from_grid(&universe.cells).unwrap().populations(transition.states());
         assert!(simulation.populations().unwrap().into_iter().eq(counts.into_iter().map(u128::from)));
+    }
+}
+
+/// The tiles of such a rule are many words wide, and HashLife doesn't take it.
+#[test]
+fn a_wide_range_follows_the_reference_across_its_tiles() {
+    let rng = &mut Rng::new(9);
+    for topology in [Topology::Plane, Topology::Strip { wraps: true, rows: 0, cols: 70 }] {
+        assert_random_steps_follow_the_reference(rng, &ranged(17, 2, 5), topology, EngineChoice::Auto);
     }
 }

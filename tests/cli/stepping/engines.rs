@@ -1,7 +1,7 @@
 //! Every engine answers the calls of the `Engine` trait in the same way.
 
 use sim_engine::bands::Bands;
-use sim_engine::{Engine, Settings, Tiles};
+use sim_engine::{Auto, Engine, HashLife, Settings, Tiles};
 use sim_io::format::{Format, Metadata};
 use sim_io::rule::builtin;
 use sim_model::grid::{Point, Rect};
@@ -15,7 +15,12 @@ fn engines() -> Vec<Box<dyn Engine>> {
     let area = Rect { origin: Point::centring(20, 30), rows: 20, cols: 30 };
     let bands = Bands::start(&metadata, area, &settings).unwrap();
     metadata.topology = Topology::Plane;
-    vec![Box::new(bands), Box::new(Tiles::start(&metadata, &settings).unwrap())]
+    vec![
+        Box::new(bands),
+        Box::new(Tiles::start(&metadata, &settings).unwrap()),
+        Box::new(HashLife::start(&metadata, &settings).unwrap()),
+        Box::new(Auto::start(&metadata, &settings).unwrap()),
+    ]
 }
 
 #[test]
