@@ -212,6 +212,7 @@ impl NativeSimulation {
         fields.set_item("population", fate.population)?;
         fields.set_item("ships", fate.ships)?;
         fields.set_item("growth", fate.growth)?;
+        fields.set_item("growth_kind", fate.growth_kind.map(|kind| kind.name()))?;
         fields.set_item("_description", fate.to_string())?;
         Ok(fields)
     }

@@ -15,13 +15,14 @@ use std::process::ExitCode;
 use sim_engine::bands::{WORKER_COMMAND, worker_main};
 use sim_model::Result;
 
+use crate::command::{ANALYST_COMMAND, analyst_main};
 use crate::status::Status;
 
 fn main() -> ExitCode {
     signals::survive_file_size_limit();
-    if is_started_as_worker() {
+    if let Some(main_of_worker) = started_as_worker() {
         sim_os::system::set_process_name(c"sim");
-        return worker_main().into();
+        return main_of_worker().into();
     }
     match run_command() {
         Ok(status) => status.into(),
@@ -30,10 +31,16 @@ fn main() -> ExitCode {
 }
 
 /// A worker is usually a plain fork, which never comes here. Where that can't be, the fork starts this program
-/// anew, with a special first argument.
-fn is_started_as_worker() -> bool {
-    let first_argument = std::env::args_os().nth(1);
-    first_argument.is_some_and(|argument| argument.as_encoded_bytes() == WORKER_COMMAND.to_bytes())
+/// anew, with a special first argument. This returns the worker's `main` then.
+fn started_as_worker() -> Option<fn() -> u8> {
+    let first_argument = std::env::args_os().nth(1)?;
+    if first_argument.as_encoded_bytes() == WORKER_COMMAND.to_bytes() {
+        Some(worker_main)
+    } else if first_argument.as_encoded_bytes() == ANALYST_COMMAND.to_bytes() {
+        Some(analyst_main)
+    } else {
+        None
+    }
 }
 
 fn run_command() -> Result<Status> {

@@ -59,7 +59,7 @@ impl Progress {
     }
 
     /// Calls `print`, with the bar out of its way.
-    pub fn while_hidden(&self, print: impl FnOnce()) {
+    pub fn while_hidden<T>(&self, print: impl FnOnce() -> T) -> T {
         match &self.bar {
             Some(bar) => bar.suspend(print),
             None => print(),

@@ -2,12 +2,13 @@
 
 use std::process::ExitCode;
 
+use serde::{Deserialize, Serialize};
 use sim_model::{Error, ErrorKind};
 
 use crate::console;
 
 /// How a command ended, from the best to the worst. The number is its exit code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Status {
     Done = 0,
     /// `check`, `grade` or `scale` found a wrong result, and has said so.
@@ -16,6 +17,13 @@ pub enum Status {
     Refused = 2,
     /// The run failed, because of a worker, a disk or the memory.
     Failed = 3,
+}
+
+impl Status {
+    /// The status that `error` leads to.
+    pub fn of(error: &Error) -> Status {
+        if error.kind() == ErrorKind::Refused { Status::Refused } else { Status::Failed }
+    }
 }
 
 impl From<Status> for ExitCode {
@@ -31,5 +39,5 @@ pub fn report(error: &Error) -> Status {
         return Status::Done;
     }
     console::error(error);
-    if error.kind() == ErrorKind::Refused { Status::Refused } else { Status::Failed }
+    Status::of(error)
 }

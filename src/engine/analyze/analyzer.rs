@@ -1,20 +1,22 @@
 //! Watches a simulation until its fate is known.
 //!
-//! It looks for two things. A hash of each generation shows when the whole pattern may have come back, which
+//! It looks for three things. A hash of each generation shows when the whole pattern may have come back, which
 //! `repeat` then confirms cell by cell. On the plane, `separation` also tries to prove that the pattern has
-//! fallen apart into debris and ships.
+//! fallen apart into debris and ships, and `growth` that it is a gun or a puffer.
 
 use rustc_hash::FxHashMap;
 use sim_model::Result;
 use sim_model::grid::Sparse;
 
-use super::automaton::{Automaton, Generation, Rerun, population_of};
+use super::automaton::{Automaton, Generation, Rerun, Shift, population_of};
 use super::fate::{Fate, Outcome};
+use super::growth::Growth;
 use super::history::PopulationHistory;
+use super::lifespan;
 use super::motion::Motion;
 use super::repeat;
 use super::rounds::Round;
-use super::separation::{ProofStatus, SeparationProof};
+use super::separation::{ProofStatus, Remains, SeparationProof};
 use crate::simulation::Simulation;
 
 /// How long `sim analyze` follows a pattern, unless it is told otherwise.
@@ -40,6 +42,8 @@ pub struct Analyzer {
     history: PopulationHistory,
     /// The last generation at which nothing was left to happen but a collision.
     last_converging: Option<u64>,
+    /// The age of the run from which the proof of a gun or a puffer may be tried again.
+    age_of_next_growth_proof: u64,
     fate: Option<Fate>,
 }
 
@@ -59,6 +63,7 @@ impl Analyzer {
             quick_proof: None,
             history: PopulationHistory::default(),
             last_converging: None,
+            age_of_next_growth_proof: 0,
             fate: None,
         };
         analyzer.observe(simulation)?;
@@ -107,6 +112,9 @@ impl Analyzer {
         self.fate = self.look_for_repeat(simulation, is_extinct)?;
         if self.fate.is_none() && self.automaton.area.is_none() {
             self.fate = self.look_for_separation(now, simulation.live_cells()?.as_ref(), opens_round)?;
+        }
+        if self.fate.is_none() && self.automaton.area.is_none() && opens_round {
+            self.fate = self.look_for_growth(simulation)?;
         }
         if self.fate.is_none() && now >= self.last {
             self.fate = Some(self.unsettled(now, population_of(simulation)?));
@@ -165,7 +173,7 @@ impl Analyzer {
                 ProofStatus::NotYet | ProofStatus::GaveUp => {}
                 ProofStatus::Converging => self.last_converging = Some(now),
                 ProofStatus::Whole => return self.repeating(&proof),
-                ProofStatus::Apart { debris, ships } => return self.settled(&proof, &debris, ships),
+                ProofStatus::Apart(remains) => return self.settled(&proof, &remains),
             }
         }
         if opens_round && is_baby_step {
@@ -182,7 +190,7 @@ impl Analyzer {
                 ProofStatus::NotYet | ProofStatus::GaveUp => {}
                 ProofStatus::Converging => self.last_converging = Some(now),
                 ProofStatus::Whole => return self.repeating(&proof),
-                ProofStatus::Apart { debris, ships } => return self.settled(&proof, &debris, ships),
+                ProofStatus::Apart(remains) => return self.settled(&proof, &remains),
             }
         }
         // At the start of a round, the quick proof would only repeat the long one.
@@ -190,6 +198,24 @@ impl Analyzer {
             self.quick_proof = Some(self.start_proof(now, cells));
         }
         Ok(None)
+    }
+
+    /// The fate of the pattern, if it is proven to be a gun or a puffer. An attempt costs about as much as a part
+    /// of the run so far. So it is made only while the pattern grows, when the run has doubled in length or ends.
+    fn look_for_growth(&mut self, simulation: &mut Simulation) -> Result<Option<Fate>> {
+        let now = simulation.generation();
+        let age = now - self.start.number;
+        let is_due = age >= self.age_of_next_growth_proof || now >= self.last;
+        if !is_due || self.history.growth(now, simulation.population()?).is_none() {
+            return Ok(None);
+        }
+        self.age_of_next_growth_proof = age.saturating_mul(2);
+        let Some(growth) = Growth::prove(&self.automaton, &Generation::of(simulation)?, age)? else {
+            return Ok(None);
+        };
+        // A run without an end has no last generation to tell of.
+        let last = if self.last == u64::MAX { now } else { self.last.max(now) };
+        Ok(Some(growth.fate_at(&self.automaton, last)?))
     }
 
     fn start_proof(&self, now: u64, cells: &Sparse) -> SeparationProof {
@@ -201,14 +227,14 @@ impl Analyzer {
         repeat::confirm(&self.automaton, &self.start, &proof.start, proof.period())
     }
 
-    /// The fate of a pattern of which `proof` has shown that only `debris` stays, and so many `ships` leave.
-    fn settled(&self, proof: &SeparationProof, debris: &Generation, ships: usize) -> Result<Option<Fate>> {
-        let first =
-            self.history.first_periodic(&self.automaton, &self.start, debris.number, &proof.populations)?;
-        let mut fate = Fate::new(Outcome::Settled, first.generation, first.population);
-        fate.ships = Some(ships);
-        if !debris.cells.is_empty() {
-            let motion = Motion::with_period_dividing(&self.automaton, debris, proof.period())?;
+    /// The fate of a pattern of which `proof` has shown that only these `remains` are left.
+    fn settled(&self, proof: &SeparationProof, remains: &Remains) -> Result<Option<Fate>> {
+        let generation = lifespan::find(&self.automaton, &self.start, &self.history, proof, remains)?;
+        let mut fate = Fate::new(Outcome::Settled, generation, proof.population_at(generation));
+        fate.ships = Some(remains.ships);
+        if let Some(debris) = remains.by_shift.get(&Shift::NONE) {
+            let debris = Generation { number: proof.start.number, cells: debris.clone() };
+            let motion = Motion::with_period_dividing(&self.automaton, &debris, proof.period())?;
             fate.period = motion.map(|motion| motion.period);
         }
         Ok(Some(fate))

@@ -11,7 +11,7 @@ use crate::settings::Settings;
 use crate::simulation::Simulation;
 
 /// A move by so many cells. Negative numbers go west and north.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Shift {
     pub east: i64,
     pub south: i64,
@@ -20,6 +20,26 @@ pub struct Shift {
 impl Shift {
     /// No move at all.
     pub const NONE: Shift = Shift { east: 0, south: 0 };
+
+    /// The move that leads from one point to another.
+    pub fn between(from: Point, to: Point) -> Shift {
+        Shift { east: to.x - from.x, south: to.y - from.y }
+    }
+
+    /// The move that undoes this one.
+    pub fn reversed(self) -> Shift {
+        Shift { east: -self.east, south: -self.south }
+    }
+
+    /// This move, followed by `other`.
+    pub fn then(self, other: Shift) -> Shift {
+        Shift { east: self.east + other.east, south: self.south + other.south }
+    }
+
+    /// `rect` after this move.
+    pub fn applied_to(self, rect: Rect) -> Rect {
+        Rect { origin: rect.origin.moved(self.east, self.south), ..rect }
+    }
 }
 
 /// A copy of the live cells of one generation.
@@ -77,6 +97,28 @@ impl Automaton {
         matches!(self.metadata.topology, Topology::Plane | Topology::Strip { rows: 0, .. })
     }
 
+    /// Whether a pattern could make this move in so many `generations`, and still be the same pattern.
+    pub fn allows(&self, shift: Shift, generations: u64) -> bool {
+        let farthest = self.metadata.rule.transition.radius() as u64 * generations;
+        let farthest_in_x = if self.is_infinite_in_x() { farthest } else { 0 };
+        let farthest_in_y = if self.is_infinite_in_y() { farthest } else { 0 };
+        shift.east.unsigned_abs() <= farthest_in_x && shift.south.unsigned_abs() <= farthest_in_y
+    }
+
+    /// `rect`, stretched from edge to edge of a strip or a tube, so that the seam needs no care.
+    pub fn spanning_width(&self, mut rect: Rect) -> Rect {
+        let Topology::Strip { rows, cols, .. } = self.metadata.topology else { return rect };
+        let corner = Point::centring(rows, cols);
+        if self.is_infinite_in_x() {
+            rect.origin.y = corner.y;
+            rect.rows = rows;
+        } else {
+            rect.origin.x = corner.x;
+            rect.cols = cols;
+        }
+        rect
+    }
+
     /// Whether a generation without live cells is followed only by more of them.
     pub fn stays_empty(&self) -> bool {
         self.area.is_none() || self.metadata.rule.keeps_background()
@@ -98,7 +140,7 @@ impl Automaton {
         let mut to = to.peekable();
         let old_anchor = self.anchor(from.peek());
         let new_anchor = self.anchor(to.peek());
-        let shift = Shift { east: new_anchor.x - old_anchor.x, south: new_anchor.y - old_anchor.y };
+        let shift = Shift::between(old_anchor, new_anchor);
         let moved = from.map(|run| Run { start: run.start.moved(shift.east, shift.south), ..run });
         if moved.eq(to) { Some(shift) } else { None }
     }

@@ -3,11 +3,14 @@
 use std::fmt::{self, Display};
 
 use num_integer::gcd;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sim_model::wording::count;
 
+use super::automaton::Shift;
+use super::motion::Motion;
+
 /// The kinds of fate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Outcome {
@@ -31,18 +34,36 @@ impl Outcome {
     }
 }
 
+/// The ways in which a pattern can be proven to grow for ever.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum GrowthKind {
+    /// A source that stays in place sends out ships.
+    Gun,
+    /// A source that moves leaves debris or ships behind.
+    Puffer,
+}
+
+impl GrowthKind {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
 /// The result of `sim analyze`. Its fields are those of the JSON and CSV output.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fate {
     pub outcome: Outcome,
-    /// The first generation at which the outcome holds. For `Settled` it is the first from which the population
-    /// is periodic, and for `Unsettled` the last one that was stepped.
+    /// The first generation at which the outcome holds. For `Settled` that is the lifespan, from which there are
+    /// only the final debris and ships. For `Unsettled` it is the last one of the run.
     pub generation: u64,
-    /// For `Settled`, this is the period of what stays behind, if anything does.
+    /// For `Settled`, this is the period of what stays behind, if anything does. For a gun or a puffer, it is
+    /// that of the source.
     pub period: Option<u64>,
-    /// How far a spaceship moves east in one period.
+    /// How far a spaceship, or the source of a gun or a puffer, moves east in one period.
     pub dx: Option<i64>,
-    /// How far a spaceship moves south in one period.
+    /// How far a spaceship, or the source of a gun or a puffer, moves south in one period.
     pub dy: Option<i64>,
     /// The number of live cells at `generation`.
     pub population: u64,
@@ -50,6 +71,8 @@ pub struct Fate {
     pub ships: Option<usize>,
     /// The cells that an unsettled pattern gains a generation, if it keeps growing.
     pub growth: Option<f64>,
+    /// What an unsettled pattern has been proven to be.
+    pub growth_kind: Option<GrowthKind>,
     /// Whether all that keeps it unsettled is a ship with something in or near its way.
     #[serde(skip)]
     pub may_collide: bool,
@@ -67,21 +90,31 @@ impl Fate {
             population,
             ships: None,
             growth: None,
+            growth_kind: None,
             may_collide: false,
         }
     }
 
     /// The outcome in a few words, such as `spaceship, c/4 diagonal`.
     pub fn summary(&self) -> String {
-        let name = self.outcome.name();
-        if let (Some(dx), Some(dy), Some(period)) = (self.dx, self.dy, self.period) {
-            return format!("{name}, {}", speed(dx, dy, period));
+        let name = match self.growth_kind {
+            Some(kind) => kind.name(),
+            None => self.outcome.name(),
+        };
+        if let Some(Motion { period, shift }) = self.motion() {
+            return format!("{name}, {}", speed(shift.east, shift.south, period));
         }
         match (self.outcome, self.period) {
-            (Outcome::Oscillator, Some(period)) => format!("{name}, period {period}"),
+            (Outcome::Oscillator | Outcome::Unsettled, Some(period)) => format!("{name}, period {period}"),
             (Outcome::Settled | Outcome::Extinct, _) => format!("{name} at {}", self.generation),
             _ => name.into(),
         }
+    }
+
+    /// How a spaceship or a puffer moves.
+    fn motion(&self) -> Option<Motion> {
+        let shift = Shift { east: self.dx?, south: self.dy? };
+        if shift == Shift::NONE { None } else { Some(Motion { period: self.period?, shift }) }
     }
 }
 
@@ -116,8 +149,11 @@ impl Display for Fate {
             }
             _ => write!(out, "{}, from generation {generation} with {cells}", self.summary())?,
         }
-        if let (Some(dx), Some(dy), Some(period)) = (self.dx, self.dy, self.period) {
-            write!(out, "; it moves ({dx}, {dy}) in {}", count(period, "generation"))?;
+        if self.growth_kind.is_some() {
+            write!(out, "; it is a {}", self.summary())?;
+        }
+        if let Some(Motion { period, shift }) = self.motion() {
+            write!(out, "; it moves ({}, {}) in {}", shift.east, shift.south, count(period, "generation"))?;
         }
         if let Some(ships) = self.ships {
             let leave = if ships == 1 { "leaves" } else { "leave" };

@@ -1,14 +1,10 @@
 //! The population at the start of each round, and what those numbers tell.
 
-use sim_model::Result;
-
-use super::automaton::{Automaton, Generation};
-
 /// The population of one generation.
 #[derive(Clone, Copy)]
-pub struct PopulationSample {
-    pub generation: u64,
-    pub population: u64,
+struct PopulationSample {
+    generation: u64,
+    population: u64,
 }
 
 /// The samples of a run so far, oldest first.
@@ -57,36 +53,9 @@ impl PopulationHistory {
         Some((population - halfway.population) as f64 / (now - halfway.generation) as f64)
     }
 
-    /// The first generation from which the population is periodic, in the run from `start`. It has been proven
-    /// to go through `cycle` for ever from generation `proven_from` on, but may have begun that much earlier.
-    pub fn first_periodic(
-        &self,
-        automaton: &Automaton,
-        start: &Generation,
-        proven_from: u64,
-        cycle: &[u64],
-    ) -> Result<PopulationSample> {
-        let period = cycle.len() as u64;
-        // This is the population of an earlier generation, if the cycle reaches back to it.
-        let expected = |generation: u64| {
-            let steps_back = (proven_from - generation) % period;
-            cycle[((period - steps_back) % period) as usize]
-        };
-
-        // The samples narrow the search down, and a rerun then looks at every generation that is left.
-        let mut earliest = start.number;
-        for sample in &self.samples {
-            if sample.generation < proven_from && sample.population != expected(sample.generation) {
-                earliest = sample.generation + 1;
-            }
-        }
-        let mut first = earliest;
-        let mut rerun = automaton.rerun_from(start)?;
-        for generation in earliest..proven_from {
-            if rerun.population_at(generation)? != expected(generation) {
-                first = generation + 1;
-            }
-        }
-        Ok(PopulationSample { generation: first, population: expected(first) })
+    /// The last generation whose population is known, and is not the `expected` one.
+    pub fn last_unexpected(&self, expected: impl Fn(u64) -> u64) -> Option<u64> {
+        let sample = self.samples.iter().rfind(|sample| sample.population != expected(sample.generation))?;
+        Some(sample.generation)
     }
 }

@@ -73,7 +73,7 @@ impl Motion {
 }
 
 /// The divisors of `number`, smallest first.
-fn divisors(number: u64) -> Vec<u64> {
+pub fn divisors(number: u64) -> Vec<u64> {
     let mut divisors = Vec::new();
     for small in 1..=number.isqrt() {
         if number.is_multiple_of(small) {

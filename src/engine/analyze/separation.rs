@@ -5,20 +5,21 @@
 //! will do the same in the next p generations, and so on, unless two clusters come within range. As they move
 //! in straight lines, that can be worked out for all time.
 
-use std::ops::{Range, RangeInclusive};
+use std::collections::BTreeMap;
 
 use sim_model::Result;
-use sim_model::grid::{Rect, Sparse};
+use sim_model::grid::Sparse;
 
 use super::automaton::{Automaton, Generation, Shift};
 use super::clusters::{Envelope, add_runs};
+use super::moving_box::{MovingBox, will_meet};
 use super::rounds::{BABY_STEP_BUDGET, FEWEST_BABY_STEPS};
 
 /// An attempt at the proof. It is shown one generation after another, and so tries each p in turn.
 pub struct SeparationProof {
     pub start: Generation,
     /// The population of each generation from `start` on.
-    pub populations: Vec<u64>,
+    populations: Vec<u64>,
     envelope: Envelope,
     /// How many squares its comparisons have visited.
     work: u64,
@@ -34,15 +35,16 @@ pub enum ProofStatus {
     Converging,
     /// Every cluster moves alike, so the pattern repeats as a whole.
     Whole,
-    /// The proof holds. `debris` is what doesn't move, as it was at the start.
-    Apart { debris: Generation, ships: usize },
+    /// The proof holds.
+    Apart(Remains),
 }
 
-/// A cluster's box, and how far that moves in each period.
-#[derive(Clone, Copy)]
-struct MovingBox {
-    bounds: Rect,
-    shift: Shift,
+/// The debris and the ships, as they were at the start of a proof.
+#[derive(Default)]
+pub struct Remains {
+    /// The cells that move alike, by their move in one period. The debris has none.
+    pub by_shift: BTreeMap<Shift, Sparse>,
+    pub ships: usize,
 }
 
 impl SeparationProof {
@@ -60,6 +62,16 @@ impl SeparationProof {
     /// The generation that it must be shown next.
     pub fn next_generation(&self) -> u64 {
         self.start.number + self.period()
+    }
+
+    /// Where `generation` lies in the proven period, counted from its start. It may be an earlier one.
+    pub fn phase_of(&self, generation: u64) -> u64 {
+        (i128::from(generation) - i128::from(self.start.number)).rem_euclid(self.period().into()) as u64
+    }
+
+    /// The population of `generation`, if the pattern had fallen apart by then.
+    pub fn population_at(&self, generation: u64) -> u64 {
+        self.populations[self.phase_of(generation) as usize]
     }
 
     /// Takes the `cells` of the next generation.
@@ -96,88 +108,17 @@ impl SeparationProof {
             return Ok(Some(ProofStatus::Whole));
         }
 
-        let mut debris = Generation { number: self.start.number, cells: Sparse::new() };
-        let mut ships = 0;
+        let mut remains = Remains::default();
         for (cluster, &moving) in boxes.iter().enumerate() {
             automaton.cancel.check()?;
-            if moving.shift == Shift::NONE {
-                add_runs(&mut debris.cells, &runs_at_start[cluster])?;
-            } else if boxes.iter().any(|&other| will_meet(moving, other, automaton.interaction_range())) {
-                return Ok(Some(ProofStatus::Converging));
-            } else {
-                ships += 1;
+            if moving.shift != Shift::NONE {
+                if boxes.iter().any(|&other| will_meet(moving, other, automaton.interaction_range())) {
+                    return Ok(Some(ProofStatus::Converging));
+                }
+                remains.ships += 1;
             }
+            add_runs(remains.by_shift.entry(moving.shift).or_default(), &runs_at_start[cluster])?;
         }
-        Ok(Some(ProofStatus::Apart { debris, ships }))
-    }
-}
-
-/// Whether two boxes are within `range` of each other in any later period.
-fn will_meet(one: MovingBox, other: MovingBox, range: usize) -> bool {
-    // Boxes that move alike stay as far apart as they are.
-    if one.shift == other.shift {
-        return false;
-    }
-    let near_one = one.bounds.grown(range);
-    let along_x = periods_of_overlap(
-        near_one.origin.x..near_one.end().x,
-        other.bounds.origin.x..other.bounds.end().x,
-        one.shift.east - other.shift.east,
-    );
-    let along_y = periods_of_overlap(
-        near_one.origin.y..near_one.end().y,
-        other.bounds.origin.y..other.bounds.end().y,
-        one.shift.south - other.shift.south,
-    );
-    // They meet if they overlap along both axes in the same period.
-    let first = *along_x.start().max(along_y.start());
-    let last = *along_x.end().min(along_y.end());
-    first.max(1) <= last
-}
-
-/// The periods in which the interval `moving` overlaps the interval `fixed`, if it gains `speed` cells in each.
-/// Period 0 is now.
-fn periods_of_overlap(moving: Range<i64>, fixed: Range<i64>, speed: i64) -> RangeInclusive<i128> {
-    // They overlap while it has gained from `least` to `most` cells.
-    let mut least = i128::from(fixed.start) - i128::from(moving.end) + 1;
-    let mut most = i128::from(fixed.end) - i128::from(moving.start) - 1;
-    if speed == 0 {
-        let overlap_now = least <= 0 && 0 <= most;
-        let last = if overlap_now { i128::MAX } else { 0 };
-        return 1..=last;
-    }
-    if speed < 0 {
-        // Seen in a mirror, it moves forwards.
-        (least, most) = (-most, -least);
-    }
-    let speed = i128::from(speed.abs());
-    let rounded_up = (least + speed - 1).div_euclid(speed);
-    rounded_up..=most.div_euclid(speed)
-}
-
-#[cfg(test)]
-mod tests {
-    use itertools::iproduct;
-    use sim_model::grid::Point;
-
-    use super::*;
-
-    #[test]
-    fn meetings_are_those_found_by_moving_the_boxes() {
-        let target = Rect { origin: Point::default(), rows: 2, cols: 4 };
-        for (x, y, east, south) in iproduct!(-14..=14, -14..=14, -3..=3, -3..=3) {
-            let after = |periods: i64| {
-                let origin = Point { x: x + periods * east, y: y + periods * south };
-                Rect { origin, rows: 3, cols: 1 }
-            };
-            let moves = east != 0 || south != 0;
-            let meets =
-                moves && (1..30).any(|periods| !after(periods).grown(2).intersection(target).is_empty());
-
-            // Only the difference between the two shifts may matter, so both boxes also drift east.
-            let one = MovingBox { bounds: after(0), shift: Shift { east: east + 1, south } };
-            let other = MovingBox { bounds: target, shift: Shift { east: 1, south: 0 } };
-            assert_eq!(will_meet(one, other, 2), meets);
-        }
+        Ok(Some(ProofStatus::Apart(remains)))
     }
 }

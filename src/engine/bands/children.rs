@@ -21,17 +21,19 @@ pub enum Child {
     Thread(JoinHandle<io::Result<()>>),
 }
 
-/// All workers that we have started, in the order of their bands.
+/// All workers that we have started, in the order of their numbers.
 pub struct Children {
     children: Vec<Child>,
     last_check: Instant,
 }
 
-impl Children {
-    pub fn new() -> Children {
+impl Default for Children {
+    fn default() -> Children {
         Children { children: Vec::new(), last_check: Instant::now() }
     }
+}
 
+impl Children {
     pub fn add(&mut self, child: Child) {
         self.children.push(child);
     }

@@ -133,7 +133,7 @@ fn lock(children: &Mutex<Children>) -> MutexGuard<'_, Children> {
 
 impl LocalWorkers {
     fn new(transport: LocalTransport, cpus: usize, cancel: &Cancel) -> LocalWorkers {
-        let children = Arc::new(Mutex::new(Children::new()));
+        let children = Arc::new(Mutex::new(Children::default()));
         let check: Check = {
             let children = children.clone();
             let cancel = cancel.clone();

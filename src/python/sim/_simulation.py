@@ -18,19 +18,22 @@ class Analysis:
     outcome: str
     """One of extinct, still, oscillator, spaceship, settled and unsettled."""
     generation: int
-    """The first generation at which the outcome holds. If it is unsettled, the last one stepped."""
+    """The first generation at which the outcome holds. If it is unsettled, the last one of the run."""
     period: int | None
-    """The shortest period. For a settled pattern, it is that of the part that stays behind."""
+    """The shortest period. For a settled pattern, it is that of the part that stays behind, and for a gun or a
+    puffer that of the source."""
     dx: int | None
-    """How far east a spaceship moves in one period."""
+    """How far east a spaceship or a puffer moves in one period."""
     dy: int | None
-    """How far south a spaceship moves in one period."""
+    """How far south a spaceship or a puffer moves in one period."""
     population: int
     """The live cells at `generation`."""
     ships: int | None
     """How many ships leave a settled pattern."""
     growth: float | None
     """The cells that an unsettled pattern gains per generation, if it keeps growing."""
+    growth_kind: str | None
+    """Either gun or puffer, if an unsettled pattern is proven to be one."""
     _description: str = field(repr=False, compare=False)
 
     def __str__(self) -> str:

@@ -1,31 +1,42 @@
 //! `sim analyze FILE...`: what becomes of each pattern?
 
+mod files;
+mod pool;
+mod verdicts;
+mod worker;
+
+use std::io;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use nix::poll::PollFlags;
 use sim_engine::Simulation;
-use sim_engine::analyze::{Analyzer, Fate, USUAL_GENERATIONS};
-use sim_io::format::{Metadata, ReadOptions, Source, Target};
+use sim_engine::analyze::{Analyzer, USUAL_GENERATIONS};
+use sim_io::format::{Metadata, Notices, ReadOptions, Source, Target};
 use sim_io::output::{Finished, Output, Outputs, publish_all};
 use sim_io::picture::PictureOptions;
-use sim_lab::export::{Exports, write_json};
-use sim_lab::table::{Table, TableCell, TableRow};
-use sim_model::wording::path_name;
 use sim_model::{Cancel, Error, ErrorKind, Result, refuse};
+use sim_os::{TICK, is_ready};
 
-use super::arguments::InputArguments;
+use self::pool::Pool;
+use self::verdicts::{Verdict, Verdicts};
+use self::worker::Report;
+pub use self::worker::{ANALYST_COMMAND, analyst_main};
+use super::arguments::{self, InputArguments};
 use crate::console::{self, Console};
 use crate::status::{self, Status};
 use crate::{board, no_effect};
 
 #[derive(clap::Args)]
 pub struct AnalyzeArguments {
-    /// Patterns or grids, or - for standard input
+    /// Patterns or grids, folders of them, or - for standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Give up at this generation
     #[arg(short, long, value_name = "N", default_value_t = USUAL_GENERATIONS, allow_negative_numbers = true)]
     generations: u64,
+    /// Worker processes that share the files, or auto for one a CPU
+    #[arg(short, long, value_name = "N", default_value = "1", value_parser = arguments::workers, allow_negative_numbers = true)]
+    processes: usize,
     /// With one file: write the grid at the verdict's generation
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -41,14 +52,6 @@ pub struct AnalyzeArguments {
     read: InputArguments,
 }
 
-/// The verdict on one file. The fields are those of `--json`.
-#[derive(Serialize)]
-struct VerdictRow {
-    file: String,
-    #[serde(flatten)]
-    verdict: Fate,
-}
-
 /// A file that has been read, and is ready to run.
 struct OpenPattern {
     source: Source,
@@ -57,104 +60,164 @@ struct OpenPattern {
 
 /// What the analysis of one file gives.
 struct AnalyzedPattern {
-    verdict: Fate,
+    verdict: Verdict,
     /// The file of `-o`, with the cells at the verdict's generation.
     grid_file: Option<Finished>,
 }
 
-/// Where the line with each verdict is printed.
-#[derive(Clone, Copy)]
-enum VerdictStream {
-    /// The lines are the only result, so the command ends when their reader stops.
-    Stdout,
-    /// Files are written too, so the command goes on when the reader stops.
-    StdoutIfRead,
-    /// A file goes to standard output, so the lines make way for it.
-    Stderr,
+/// The files of one command, and where their results go.
+struct Batch<'a> {
+    files: &'a [PathBuf],
+    outputs: &'a Outputs,
+    verdicts: &'a mut Verdicts,
+    cancel: &'a Cancel,
 }
 
 impl AnalyzeArguments {
-    /// Analyzes the files in turn. One that fails is reported, and the others go on.
+    /// Analyzes the files. One that fails is reported, and the others go on.
     pub fn run(&self, cancel: &Cancel) -> Result<Status> {
-        if self.output.is_some() && self.files.len() > 1 {
-            refuse!("-o writes one grid, and there are {} files", self.files.len();
-                help: "analyze them one by one");
+        let mut files = Vec::new();
+        let mut status_of_folders = Status::Done;
+        for argument in &self.files {
+            match files::named_by(argument) {
+                Ok(named) => files.extend(named),
+                Err(error) => status_of_folders = status::report(&error),
+            }
         }
-        let options = self.read.options(self.files.first())?;
+        if self.output.is_some() && files.len() > 1 {
+            refuse!("-o writes one grid, and there are {} files", files.len(); help: "analyze them one by one");
+        }
+        let options = self.read.options(files.first())?;
         let mut outputs = Outputs::new(cancel);
-        outputs.protect(&self.files);
+        outputs.protect(&files);
         if let Some(choice) = &options.rule {
             outputs.protect(&choice.rule.file);
         }
-        let mut grid_output = outputs.create_optional(&self.output)?;
-        let exports = self.open_exports(&mut outputs)?;
-        let stream = VerdictStream::beside(grid_output.as_ref(), &exports);
+        let grid_output = outputs.create_optional(&self.output)?;
+        let mut verdicts = Verdicts::open(&mut outputs, &self.csv, &self.json, grid_output.as_ref())?;
 
-        let mut rows = Vec::new();
+        let batch = Batch { files: &files, outputs: &outputs, verdicts: &mut verdicts, cancel };
         let mut finished = Vec::new();
-        let mut worst_status = Status::Done;
-        for path in &self.files {
-            let analyzed = match OpenPattern::open(path, &options, cancel) {
+        match self.workers_for(&files, &options) {
+            0 | 1 => finished.extend(self.analyze_in_turn(batch, &options, grid_output)?),
+            workers => self.share_among(workers, batch)?,
+        }
+        let status = verdicts.status.max(status_of_folders);
+        finished.extend(verdicts.finish()?);
+        publish_all(finished)?;
+        Ok(status)
+    }
+
+    /// How many processes are to analyze the `files`.
+    fn workers_for(&self, files: &[PathBuf], options: &ReadOptions) -> usize {
+        let workers = self.processes.min(files.len());
+        // Each worker reads the rule for itself.
+        if workers > 1
+            && let Some(choice) = &options.rule
+            && let Some(path) = &choice.rule.file
+            && (files::is_private(path) || !path.is_file())
+        {
+            self.console.warn(no_effect::warning(
+                "-p",
+                "the rule comes from a stream, which only one process can read",
+            ));
+            return 1;
+        }
+        workers
+    }
+
+    /// Analyzes one file after another in this process. Returns the file of `-o`.
+    fn analyze_in_turn(
+        &self,
+        batch: Batch,
+        options: &ReadOptions,
+        mut grid_output: Option<Output>,
+    ) -> Result<Option<Finished>> {
+        let mut finished = None;
+        for path in batch.files {
+            let analyzed = match Source::open(path)
+                .and_then(|source| OpenPattern::read(source, options, batch.cancel))
+            {
                 Ok(pattern) => {
-                    outputs.spare(&pattern.simulation.metadata().rule.file)?;
-                    self.warn_of_unused_options(&options, pattern.simulation.metadata());
+                    batch.outputs.spare(&pattern.simulation.metadata().rule.file)?;
+                    // Among several files, another may need an option that this one doesn't.
+                    if batch.files.len() == 1 {
+                        self.warn_of_unused_options(options, pattern.simulation.metadata());
+                    }
                     self.analyze(pattern, grid_output.take())
                 }
                 Err(error) => Err(error),
             };
             match analyzed {
                 Ok(AnalyzedPattern { verdict, grid_file }) => {
-                    finished.extend(grid_file);
-                    self.print_verdict(stream, path, &verdict)?;
-                    rows.push(VerdictRow { file: path.to_string_lossy().into(), verdict });
+                    finished = grid_file;
+                    batch.verdicts.add(path, verdict, self.console)?;
                 }
                 Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
-                Err(error) => worst_status = worst_status.max(status::report(&error)),
+                Err(error) => batch.verdicts.add_failure(status::report(&error)),
             }
         }
-        if !rows.is_empty() {
-            finished.extend(exports.finish(&rows)?);
-        }
-        publish_all(finished)?;
-        Ok(worst_status)
+        Ok(finished)
     }
 
-    fn open_exports(&self, outputs: &mut Outputs) -> Result<Exports<[VerdictRow]>> {
-        let mut exports = Exports::<[VerdictRow]>::default();
-        exports.open(outputs, &self.csv, |rows, out| Table::of(rows, VerdictRow::cells).write_csv(out))?;
-        exports.open(outputs, &self.json, write_json)?;
-        Ok(exports)
+    /// Has so many `workers` analyze the files, and prints what `analyze_in_turn` would.
+    fn share_among(&self, workers: usize, mut batch: Batch) -> Result<()> {
+        let mut pool = Pool::start(workers, batch.files, batch.cancel)?;
+        let mut progress = self.console.progress(0, batch.files.len() as u64, "files");
+        for (number, path) in batch.files.iter().enumerate() {
+            let report = pool.wait_for(number)?;
+            // Printing into a full pipe would leave us deaf to Ctrl-C.
+            while batch.verdicts.prints_to_stdout()
+                && matches!(is_ready(io::stdout(), PollFlags::POLLOUT, TICK), Ok(false))
+            {
+                pool.check_health()?;
+            }
+            progress.while_hidden(|| self.pass_on(report, path, &mut batch))?;
+            progress.set(number as u64 + 1);
+        }
+        Ok(())
+    }
+
+    /// Tells the user of a worker's `report` on the file at `path`.
+    fn pass_on(&self, report: Report, path: &Path, batch: &mut Batch) -> Result<()> {
+        batch.outputs.spare(&report.rule_file.map(PathBuf::from))?;
+        self.console.tell(&Notices { notes: report.notes, warnings: report.warnings });
+        match report.result {
+            Ok(verdict) => batch.verdicts.add(path, verdict, self.console)?,
+            Err(failure) => {
+                console::to_stderr(&failure.text);
+                batch.verdicts.add_failure(failure.status);
+            }
+        }
+        Ok(())
     }
 
     fn warn_of_unused_options(&self, options: &ReadOptions, metadata: &Metadata) {
-        // Among several files, another may need the option.
-        if self.files.len() == 1 {
-            let target = self.output.as_ref().map(|path| Target::choose(path, None, None, metadata.format));
-            self.console.warn_all(no_effect::in_reading(options, metadata, target));
-        }
+        let target = self.output.as_ref().map(|path| Target::choose(path, None, None, metadata.format));
+        self.console.warn_all(no_effect::in_reading(options, metadata, target));
     }
 
     /// Runs `pattern` until there is a verdict, and writes the cells of that generation to `grid_output`.
-    fn analyze(&self, pattern: OpenPattern, grid_output: Option<Output>) -> Result<AnalyzedPattern> {
-        let OpenPattern { source, mut simulation } = pattern;
+    fn analyze(&self, mut pattern: OpenPattern, grid_output: Option<Output>) -> Result<AnalyzedPattern> {
         let destination = match grid_output {
-            Some(output) => Some((self.choose_target(&output, &mut simulation)?, output)),
+            Some(output) => Some((self.choose_target(&output, &mut pattern.simulation)?, output)),
             None => None,
         };
-        self.console.tell(&simulation.take_notices());
+        self.console.tell(&pattern.simulation.take_notices());
 
         let mut progress = self.console.progress(0, self.generations, "generations");
-        let about_file = |error: Error| error.about(&source.name);
-        let mut analyzer = Analyzer::new(&mut simulation, Some(self.generations)).map_err(about_file)?;
-        let verdict =
-            analyzer.run(&mut simulation, &mut |generation| progress.set(generation)).map_err(about_file)?;
+        let (verdict, analyzer) =
+            pattern.find_verdict(self.generations, &mut |generation| progress.set(generation))?;
         let Some((target, mut output)) = destination else {
             return Ok(AnalyzedPattern { verdict, grid_file: None });
         };
 
-        // A verdict may be about an earlier generation than the one at which it became certain.
-        if simulation.generation() != verdict.generation {
-            simulation = analyzer.replay_to(verdict.generation)?.simulation;
+        // A verdict may be about an earlier or a later generation than the one at which it became certain.
+        let mut simulation = pattern.simulation;
+        let generation = verdict.fate.generation;
+        match generation.checked_sub(simulation.generation()) {
+            Some(remaining) => simulation.advance(remaining, &mut |generation| progress.set(generation))?,
+            None => simulation = analyzer.replay_to(generation)?.simulation,
         }
         simulation.write_as(&mut output, target, PictureOptions::default())?;
         self.console.tell(&simulation.take_notices());
@@ -175,54 +238,23 @@ impl AnalyzeArguments {
         simulation.check_target(target)?;
         Ok(target)
     }
-
-    fn print_verdict(&self, stream: VerdictStream, path: &Path, verdict: &Fate) -> Result<()> {
-        let line = format!("{}: {verdict}\n", path_name(path));
-        match stream {
-            VerdictStream::Stdout => console::print(line)?,
-            VerdictStream::StdoutIfRead => console::print_if_read(line)?,
-            VerdictStream::Stderr if self.console.quiet => {}
-            VerdictStream::Stderr => console::to_stderr(&line),
-        }
-        Ok(())
-    }
 }
 
 impl OpenPattern {
-    fn open(path: &Path, options: &ReadOptions, cancel: &Cancel) -> Result<OpenPattern> {
-        let source = Source::open(path)?;
+    fn read(source: Source, options: &ReadOptions, cancel: &Cancel) -> Result<OpenPattern> {
         let simulation = board::open(&source, options, cancel)?;
         Ok(OpenPattern { source, simulation })
     }
-}
 
-impl VerdictStream {
-    /// Chooses the stream that suits the files that the command writes.
-    fn beside(grid_output: Option<&Output>, exports: &Exports<[VerdictRow]>) -> VerdictStream {
-        if grid_output.is_some_and(Output::is_stdout) || exports.takes_stdout() {
-            VerdictStream::Stderr
-        } else if grid_output.is_some() || !exports.is_empty() {
-            VerdictStream::StdoutIfRead
-        } else {
-            VerdictStream::Stdout
-        }
-    }
-}
-
-impl VerdictRow {
-    /// The row of `--csv`.
-    fn cells(&self) -> TableRow {
-        let Fate { outcome, generation, period, dx, dy, population, ships, growth, .. } = self.verdict;
-        vec![
-            ("file", TableCell::text(&self.file)),
-            ("outcome", TableCell::text(outcome.name())),
-            ("generation", TableCell::count(generation as usize)),
-            ("period", TableCell::count(period.map(|period| period as usize))),
-            ("dx", TableCell::decimal(dx.map(|cells| cells as f64), 0)),
-            ("dy", TableCell::decimal(dy.map(|cells| cells as f64), 0)),
-            ("population", TableCell::count(population as usize)),
-            ("ships", TableCell::count(ships)),
-            ("growth", TableCell::decimal(growth, 3)),
-        ]
+    /// Runs for at most so many `generations`. Also returns the analyzer, which can go back to an earlier one.
+    fn find_verdict(
+        &mut self,
+        generations: u64,
+        progress: &mut dyn FnMut(u64),
+    ) -> Result<(Verdict, Analyzer)> {
+        let about_file = |error: Error| error.about(&self.source.name);
+        let mut analyzer = Analyzer::new(&mut self.simulation, Some(generations)).map_err(about_file)?;
+        let fate = analyzer.run(&mut self.simulation, progress).map_err(about_file)?;
+        Ok((Verdict::new(fate, self.simulation.metadata()), analyzer))
     }
 }

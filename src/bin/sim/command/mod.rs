@@ -16,4 +16,5 @@ mod run;
 mod scale;
 mod watch;
 
+pub use analyze::{ANALYST_COMMAND, analyst_main};
 pub use cli::parse_and_run;
