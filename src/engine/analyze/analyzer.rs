@@ -10,7 +10,7 @@ use sim_model::grid::Sparse;
 
 use super::automaton::{Automaton, Generation, Rerun, Shift, population_of};
 use super::fate::{Fate, Outcome};
-use super::growth::Growth;
+use super::growth::{Effort, Growth};
 use super::history::PopulationHistory;
 use super::lifespan;
 use super::motion::Motion;
@@ -205,12 +205,14 @@ impl Analyzer {
     fn look_for_growth(&mut self, simulation: &mut Simulation) -> Result<Option<Fate>> {
         let now = simulation.generation();
         let age = now - self.start.number;
-        let is_due = age >= self.age_of_next_growth_proof || now >= self.last;
-        if !is_due || self.history.growth(now, simulation.population()?).is_none() {
+        let is_last_chance = now >= self.last;
+        let is_due = age >= self.age_of_next_growth_proof || is_last_chance;
+        if !is_due || !self.history.grows_linearly(now, simulation.population()?) {
             return Ok(None);
         }
         self.age_of_next_growth_proof = age.saturating_mul(2);
-        let Some(growth) = Growth::prove(&self.automaton, &Generation::of(simulation)?, age)? else {
+        let effort = Effort { age, is_last_chance };
+        let Some(growth) = Growth::prove(&self.automaton, &Generation::of(simulation)?, effort)? else {
             return Ok(None);
         };
         // A run without an end has no last generation to tell of.

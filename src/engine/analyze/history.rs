@@ -53,6 +53,15 @@ impl PopulationHistory {
         Some((population - halfway.population) as f64 / (now - halfway.generation) as f64)
     }
 
+    /// Whether the pattern has grown steadily, and not much faster of late than over the whole run.
+    pub fn grows_linearly(&self, now: u64, population: u64) -> bool {
+        /// For a population that grows with the square of time, the ratio of the two rates is about 1.5.
+        const HIGHEST_RATIO: f64 = 1.35;
+        let Some(recent_rate) = self.growth(now, population) else { return false };
+        let overall_rate = population as f64 / (now - self.samples[0].generation) as f64;
+        recent_rate <= HIGHEST_RATIO * overall_rate
+    }
+
     /// The last generation whose population is known, and is not the `expected` one.
     pub fn last_unexpected(&self, expected: impl Fn(u64) -> u64) -> Option<u64> {
         let sample = self.samples.iter().rfind(|sample| sample.population != expected(sample.generation))?;

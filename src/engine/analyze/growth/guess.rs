@@ -16,17 +16,29 @@ const STRIDE: u64 = 4;
 /// The counts cover this share of the run so far. The proof couldn't succeed yet with a period that needs more.
 const SHARE_OF_RUN: u64 = 3;
 /// The most work that the counts may take, in tiles visited.
-const COUNTING_BUDGET: u64 = 1 << 22;
+const COUNTING_BUDGET: u64 = 1 << 16;
+/// At the end of a run they may take more, so that long periods are found too.
+const LAST_COUNTING_BUDGET: u64 = 1 << 22;
 const MOST_COUNTS: u64 = 1 << 15;
 /// A landmark is what lies within so many cells of a live one.
 const LANDMARK_RADIUS: i64 = 3;
 /// How many motions are tried for one period, beside standing still.
 const MOST_SHIFTS: usize = 8;
 
+/// What decides how long a period is searched for.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// How many generations the run has taken so far.
+    pub age: u64,
+    /// Whether it ends here.
+    pub is_last_chance: bool,
+}
+
 /// The shortest period in which the population always gains the same number of cells, from `now` on.
-pub fn period_of_population(automaton: &Automaton, now: &Generation, age: u64) -> Result<Option<u64>> {
-    let affordable = COUNTING_BUDGET / (now.cells.tiles().len() as u64 + 1);
-    let counts = (age / SHARE_OF_RUN / STRIDE).min(affordable).min(MOST_COUNTS);
+pub fn period_of_population(automaton: &Automaton, now: &Generation, effort: Effort) -> Result<Option<u64>> {
+    let budget = if effort.is_last_chance { LAST_COUNTING_BUDGET } else { COUNTING_BUDGET };
+    let affordable = budget / (now.cells.tiles().len() as u64 + 1);
+    let counts = (effort.age / SHARE_OF_RUN / STRIDE).min(affordable).min(MOST_COUNTS);
     let mut rerun = automaton.rerun_from(now)?;
     let mut populations = Vec::new();
     for count in 0..counts {

@@ -12,6 +12,7 @@ mod source;
 use sim_model::{Result, refuse};
 
 use self::comparison::Comparison;
+pub use self::guess::Effort;
 use self::guess::Landmarks;
 use self::source::Source;
 use super::automaton::{Automaton, Generation};
@@ -31,9 +32,9 @@ pub struct Growth {
 }
 
 impl Growth {
-    /// Tries the proof on generation `now`. The `age` of the run limits the effort.
-    pub fn prove(automaton: &Automaton, now: &Generation, age: u64) -> Result<Option<Growth>> {
-        let Some(period_of_population) = guess::period_of_population(automaton, now, age)? else {
+    /// Tries the proof on generation `now`.
+    pub fn prove(automaton: &Automaton, now: &Generation, effort: Effort) -> Result<Option<Growth>> {
+        let Some(period_of_population) = guess::period_of_population(automaton, now, effort)? else {
             return Ok(None);
         };
         let landmarks_now = Landmarks::of(automaton, &now.cells)?;
