@@ -28,9 +28,11 @@ pub fn find(
     let mut parts = take_back(automaton, proof, remains, earliest)?;
     let mut lifespan = earliest;
     for generation in earliest..proof.start.number {
-        // Counting the cells is much cheaper than comparing them.
-        let is_final = rerun.population_at(generation)? == proof.population_at(generation)
-            && *rerun.simulation.live_cells()? == overlay(&mut parts, generation)?;
+        let mut is_final = rerun.population_at(generation)? == proof.population_at(generation);
+        // Comparing the cells costs much more than counting them. Once they have matched, the count is enough.
+        if is_final && generation == lifespan {
+            is_final = *rerun.simulation.live_cells()? == overlay(&mut parts, generation)?;
+        }
         if !is_final {
             lifespan = generation + 1;
         }

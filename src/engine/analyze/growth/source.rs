@@ -3,7 +3,7 @@
 //! The proof can't tell a stream's two ends apart: seen from its first glider, a gun flies off and leaves gliders
 //! behind. So we also ask that each stream ends in mere output, which is ships, or debris at rest.
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use sim_model::Result;
 use sim_model::grid::{Rect, Sparse};
 
@@ -29,7 +29,7 @@ impl Source {
         for end in ends.iter().filter(|end| end.has_stream) {
             if end.shift.then(motion.shift) == Shift::NONE {
                 trails.push(end.surroundings);
-            } else if !gains_ships(comparison, later.number, end)? {
+            } else if !gains_ships(comparison, later, end)? {
                 return Ok(None);
             }
         }
@@ -55,14 +55,18 @@ impl Source {
     }
 }
 
-/// Whether the cells that `end` has gained by this `generation` fly on by themselves, as fast as it does.
-fn gains_ships(comparison: &Comparison, generation: u64, end: &End) -> Result<bool> {
+/// Whether the cells that `end` has gained by generation `later` fly on by themselves, as fast as it does.
+fn gains_ships(comparison: &Comparison, later: &Generation, end: &End) -> Result<bool> {
     let Comparison { automaton, motion, .. } = *comparison;
-    let mut gained = Generation { number: generation, cells: Sparse::new() };
+    let mut gained = Generation { number: later.number, cells: Sparse::new() };
     for cell in cells_in(&comparison.gained, end.changes) {
-        gained.cells.set_run(cell.at, 1, cell.state)?;
+        // A ship may share a cell with one that was there before, so the cells that touch it are taken too.
+        for (east, south) in iproduct!(-1..=1, -1..=1) {
+            let at = cell.at.moved(motion.shift.east + east, motion.shift.south + south);
+            gained.cells.set_run(at, 1, later.cells.state(at))?;
+        }
     }
-    let flown = automaton.rerun_from(&gained)?.generation_at(generation + motion.period)?;
+    let flown = automaton.rerun_from(&gained)?.generation_at(later.number + motion.period)?;
     Ok(automaton.repetition(&gained, &flown) == Some(end.shift.then(motion.shift)))
 }
 

@@ -1,29 +1,15 @@
-//! `sim analyze`: known fates, traps, and a plain search as the oracle.
+//! Known fates, traps, and a plain search as the oracle.
 
 use itertools::Itertools;
 use serde_json::Value;
 use sim_test_support::Rng;
 
+use super::{fields, verdict};
 use crate::support::Sandbox;
 use crate::support::patterns::{ACORN, DIEHARD, GLIDER, GUN, R_PENTOMINO, pattern};
 
-/// What `sim analyze --json` says about one file.
-fn verdict(sandbox: &Sandbox, arguments: &str) -> Value {
-    let printed = sandbox.sim(&format!("analyze {arguments} --json -")).ok();
-    let verdicts: Value = serde_json::from_str(&printed).unwrap();
-    verdicts[0].clone()
-}
-
-/// The verdict in one line: its outcome, generation, period, dx, dy and population, with `-` for what
-/// it lacks.
 fn fate(sandbox: &Sandbox, arguments: &str) -> String {
-    let verdict = verdict(sandbox, arguments);
-    let word = |field: &str| match &verdict[field] {
-        Value::Null => "-".to_owned(),
-        Value::String(text) => text.clone(),
-        number => number.to_string(),
-    };
-    ["outcome", "generation", "period", "dx", "dy", "population"].map(word).join(" ")
+    fields(sandbox, arguments, &["outcome", "generation", "period", "dx", "dy", "population"])
 }
 
 #[test]
@@ -43,6 +29,12 @@ fn well_known_patterns_meet_their_well_known_fates() {
     }
     pattern(GLIDER).sim("analyze in").prints(&["in: spaceship, c/4 diagonal"]).ok();
     pattern(R_PENTOMINO).sim("analyze in").prints(&["1103 with 116 cells; 6 ships leave"]).ok();
+}
+
+#[test]
+fn a_lifespan_ends_when_the_cells_are_final_and_not_only_their_number() {
+    // The switch engine has its final population at generation 3910.
+    assert_eq!(fate(&pattern("bobo$o$bo2bo$3b3o"), "in"), "settled 3911 2 - - 842");
 }
 
 #[test]
@@ -152,19 +144,4 @@ fn the_output_is_the_grid_at_the_verdicts_generation() {
     sandbox.sim("analyze in in -o out").refuses(&["one grid"]);
     sandbox.sim("analyze in -o out.gif").refuses(&["PNG"]);
     sandbox.sim("analyze in --csv in").refuses(&["named twice"]);
-}
-
-#[test]
-fn a_bad_file_does_not_lose_the_others() {
-    let sandbox = pattern(GLIDER);
-    sandbox.write("bad.rle", "x = 3, y = 1\n3?!\n");
-    sandbox.write("=block.cells", "OO\nOO\n");
-    let ran = sandbox.sim("analyze in bad.rle missing =block.cells --csv out.csv --json out.json");
-    assert_eq!(ran.exits(2).says(&["bad.rle, line 2", "missing"]).out.lines().count(), 2);
-    assert_eq!(
-        sandbox.read("out.csv"),
-        "file,outcome,generation,period,dx,dy,population,ships,growth\n\
-         in,spaceship,0,4,1,1,5,,\n'=block.cells,still,0,1,,,4,,\n"
-    );
-    assert_eq!(sandbox.json("out.json")[1]["file"], "=block.cells");
 }
