@@ -55,7 +55,7 @@ fn all_that_is_printed_and_written_is_the_same_with_any_number_of_workers() {
     let sandbox = mixed_folder();
     let results = |workers: usize| {
         let command =
-            format!("$SIM analyze all - missing /dev/fd/3 /dev/fd/9 -g 7000 -p {workers} --json out.json");
+            format!("$SIM analyze all - missing /dev/fd/3 /dev/fd/99 -g 7000 -p {workers} --json out.json");
         sandbox
             .shell(&format!(
                 "cat all/a.rle | {command} --rule life 3< all/f.cells 2>&1; echo $?; cat out.json"

@@ -123,6 +123,7 @@ fn other_families_of_rules_and_grids_have_their_guns_and_puffers_too() {
         ("2A$BA", "/2/3:T0,8", "unsettled gun 8 0 0"),
         ("o$2o", "B2/S:P0,7", "unsettled puffer 4 -4 0"),
         ("o2bo$o$4bo2$2o", "B026/S1", "unsettled puffer 16 8 8"),
+        ("b2o$2bo$2o", "R2,C0,M0,S0..3,B3..3,NM:T0,9", "unsettled puffer 4 -8 0"),
         (GUN, "B0123478/S01234678", PERIOD_30_GUN),
         (BLINKER_PUFFER, "B3/S23:T0,40", "unsettled puffer 8 -4 0"),
         // The gliders would reach the strip's wall.
