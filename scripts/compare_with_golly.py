@@ -155,7 +155,9 @@ class Programs:
 
     def run_sim(self, file: Path, options: list[str]) -> subprocess.CompletedProcess[str]:
         command = [str(self.sim), "-q", "-i", str(file), f"--rules-dir={self.golly}/Rules", *options]
-        return subprocess.run(command, check=False, capture_output=True, errors="replace", timeout=SIM_SECONDS)
+        return subprocess.run(
+            command, check=False, capture_output=True, errors="replace", timeout=SIM_SECONDS
+        )
 
     def compare(self, file: Path, generations: int, workers: int, bgolly_result: str) -> Comparison:
         """Runs sim on `file`, on each engine that takes it, and compares its cells with bgolly's."""
@@ -176,7 +178,7 @@ class Programs:
         return Comparison(EQUAL)
 
     def compare_through_macrocell(self, file: Path, generations: int) -> Comparison:
-        """Has bgolly carry on from a macrocell file that sim writes halfway, and compares the end with sim's own."""
+        """Has bgolly carry on from a macrocell that sim writes halfway, and compares the two ends."""
         halfway = self.scratch / "halfway.mc"
         first_half = generations // 2
         ran = self.run_sim(file, [f"-g{first_half}", "-o", str(halfway)])
@@ -186,7 +188,9 @@ class Programs:
         if bgolly_result in (TOO_SLOW, UNREADABLE):
             return Comparison(f"{bgolly_result}: our macrocell")
         whole_run = self.run_sim(file, [f"-g{generations}", "--to=rle", "-o", "-"])
-        return Comparison(EQUAL if have_the_same_cells(whole_run.stdout, bgolly_result) else "different from a macrocell")
+        return Comparison(
+            EQUAL if have_the_same_cells(whole_run.stdout, bgolly_result) else "different from a macrocell"
+        )
 
 
 def summarize(subject: str, outcomes: Counter[str]) -> None:

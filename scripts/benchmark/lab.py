@@ -3,6 +3,7 @@
 import filecmp
 import json
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -26,6 +27,14 @@ def timed(command: Sequence[str | Path]) -> float:
     if ran.returncode != 0:
         sys.exit(f"bench: {command[0]} failed:\n{ran.stderr}")
     return seconds
+
+
+def cpu_seconds(command: Sequence[str | Path]) -> float:
+    """Like `timed`, but returns the CPU time of `command`, with that of the processes it has waited for."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    timed(command)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def require(is_right: bool, source: str) -> None:

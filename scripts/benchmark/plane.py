@@ -1,4 +1,4 @@
-"""The suite that compares patterns on the infinite plane with Golly's QuickLife."""
+"""The suite that runs patterns on the infinite plane, beside Golly's QuickLife and an earlier release."""
 
 import re
 import subprocess
@@ -6,8 +6,8 @@ import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .lab import Command, Lab, peak_resident_bytes, require, timed
-from .table import NOT_MEASURED, Target, at_most, show_ratio, show_text
+from .lab import Command, Lab, cpu_seconds, peak_resident_bytes, require, require_same_file, timed
+from .table import NOT_MEASURED, at_least, at_most, show_ratio, show_text, show_times
 
 ACORN = "bo$3bo$2o2b3o!"
 LIDKA = "bo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!"
@@ -37,20 +37,26 @@ def cells_of(rle: Path) -> str:
     return re.sub(r"(?m)^[#x].*|\s", "", rle.read_text())
 
 
-def write_pattern(lab: Lab, name: str, runs: str) -> Path:
+def collection_of(bgolly: str) -> Path:
+    """The folder of Golly's patterns."""
+    return Path(bgolly).resolve().parents[1] / "share/golly/Patterns"
+
+
+def write_pattern(lab: Lab, name: str, runs: str, rule: str = "B3/S23") -> Path:
     """Writes an RLE file that puts `runs` on the infinite plane."""
     path = lab.path("plane", f"{name}.rle")
-    path.write_text(f"x = 0, y = 0, rule = B3/S23\n{runs}\n")
+    path.write_text(f"x = 0, y = 0, rule = {rule}\n{runs}\n")
     return path
 
 
-def write_soup(lab: Lab) -> Path:
+def write_soup(lab: Lab, side: int, rule: str = "B3/S23") -> Path:
     """Writes a square of random cells on the infinite plane."""
     bounded = lab.fresh_path("walled.rle")
-    size = [f"--rows={SOUP_SIDE}", f"--cols={SOUP_SIDE}"]
-    timed([lab.sim, "random", "--rule=life", *size, "--seed=1", "-o", bounded])
+    timed(
+        [lab.sim, "random", f"--rule={rule}", f"--rows={side}", f"--cols={side}", "--seed=1", "-o", bounded]
+    )
     runs = re.sub(r"(?m)^[#x].*\n", "", bounded.read_text())
-    return write_pattern(lab, "soup", runs)
+    return write_pattern(lab, f"soup-{side}-{rule}", runs, rule)
 
 
 def sim_command(lab: Lab, job: PatternJob, output: Path) -> Command:
@@ -92,33 +98,47 @@ def peak_megabytes(lab: Lab, job: PatternJob) -> float:
     return peak / 1e6
 
 
-def show_seconds(work: str, seconds: float, other_seconds: float, target: Target) -> None:
-    show_ratio(work, f"{seconds:.3f} / {other_seconds:.3f} s", seconds / other_seconds, target)
+def show_gains(lab: Lab, release: Path, job: PatternJob) -> None:
+    """Shows how many times as fast as the `release` sim is, in CPU time, on `auto` and on the tiles."""
+    expected = lab.path("release.rle")
+
+    def with_sim(engine: str) -> float:
+        output = lab.fresh_path("ours.rle")
+        seconds = cpu_seconds([*sim_command(lab, job, output), f"--engine={engine}"])
+        require_same_file(output, expected, f"{job} on {engine}")
+        return seconds
+
+    # The release goes first, because it writes the expected file.
+    medians = lab.medians(
+        {
+            "release": lambda: cpu_seconds(sim_command(replace(lab, sim=release), job, expected)),
+            "auto": lambda: with_sim("auto"),
+            "tiles": lambda: with_sim("tiles"),
+        }
+    )
+    for engine in ("auto", "tiles"):
+        show_times(f"{job}, f843529 over {engine}", medians["release"], medians[engine], at_least(1.25))
 
 
 def plane(lab: Lab) -> None:
+    lidka = PatternJob("Lidka", write_pattern(lab, "lidka", LIDKA), 30_000)
+    if lab.tools.release:
+        show_gains(lab, lab.tools.release, lidka)
+        show_gains(lab, lab.tools.release, PatternJob("a 1,024 x 1,024 soup", write_soup(lab, 1024), 30_000))
     bgolly = lab.tools.bgolly
     if not bgolly:
         show_text("the plane, beside bgolly", NOT_MEASURED)
         return
-    collection = Path(bgolly).resolve().parents[1] / "share/golly/Patterns"
-    lidka = PatternJob("Lidka", write_pattern(lab, "lidka", LIDKA), 29_055)
     acorn = PatternJob("acorn", write_pattern(lab, "acorn", ACORN), 100_000)
     gun = PatternJob("the Gosper gun", write_pattern(lab, "gun", GOSPER_GUN), 30_000)
-    breeder = PatternJob("Gosper's breeder", collection / "Life/Breeders/breeder.lif", 10_000)
-    soup = PatternJob(f"a {SOUP_SIDE:,} x {SOUP_SIDE:,} soup", write_soup(lab), 5_000)
+    breeder = PatternJob("Gosper's breeder", collection_of(bgolly) / "Life/Breeders/breeder.lif", 10_000)
+    soup = PatternJob(f"a {SOUP_SIDE:,} x {SOUP_SIDE:,} soup", write_soup(lab, SOUP_SIDE), 5_000)
 
-    our_seconds = {}
     for job in (lidka, acorn, gun, breeder, soup):
         medians = race(lab, bgolly, job)
-        our_seconds[job] = medians["sim"]
-        show_seconds(f"{job}, over QuickLife", medians["sim"], medians["bgolly"], at_most(3))
+        show_times(f"{job}, over QuickLife", medians["sim"], medians["bgolly"], at_most(3))
 
     for job in (lidka, acorn, gun):
         peak = peak_megabytes(lab, job)
         work = f"{job}, memory over {MOST_MEGABYTES} MB"
         show_ratio(work, f"{peak:.1f} MB", peak / MOST_MEGABYTES, at_most(1))
-
-    # Acorn has settled long before, and its 13 gliders cost the same in every generation.
-    longer = race(lab, bgolly, replace(acorn, generations=10 * acorn.generations))
-    show_seconds("acorn, ten times the generations", longer["sim"], our_seconds[acorn], at_most(12))

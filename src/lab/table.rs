@@ -10,9 +10,9 @@ use unicode_width::UnicodeWidthStr;
 pub enum TableCell {
     /// Text, which may come from anyone. No format treats it as markup or as a formula.
     Text(String),
-    /// A number. CSV gets the exact `value`, and people see the rounded one.
+    /// A number. CSV gets the `exact` text, and people see the rounded one.
     Number {
-        value: f64,
+        exact: String,
         rounded: String,
     },
     Empty,
@@ -27,15 +27,21 @@ impl TableCell {
     /// A whole number. `None` gives an empty cell.
     pub fn count(count: impl Into<Option<usize>>) -> TableCell {
         match count.into() {
-            Some(count) => TableCell::Number { value: count as f64, rounded: count.to_string() },
+            Some(count) => TableCell::large_count(count as u128),
             None => TableCell::Empty,
         }
+    }
+
+    pub fn large_count(count: u128) -> TableCell {
+        TableCell::Number { exact: count.to_string(), rounded: count.to_string() }
     }
 
     /// A number that people see with so many decimal `places`. `None` gives an empty cell.
     pub fn decimal(value: impl Into<Option<f64>>, places: usize) -> TableCell {
         match value.into() {
-            Some(value) => TableCell::Number { value, rounded: format!("{value:.places$}") },
+            Some(value) => {
+                TableCell::Number { exact: value.to_string(), rounded: format!("{value:.places$}") }
+            }
             None => TableCell::Empty,
         }
     }
@@ -43,7 +49,9 @@ impl TableCell {
     /// A number that people see with so many significant `digits`. `None` gives an empty cell.
     pub fn significant(value: impl Into<Option<f64>>, digits: usize) -> TableCell {
         match value.into() {
-            Some(value) => TableCell::Number { value, rounded: significant(value, digits) },
+            Some(value) => {
+                TableCell::Number { exact: value.to_string(), rounded: significant(value, digits) }
+            }
             None => TableCell::Empty,
         }
     }
@@ -51,7 +59,9 @@ impl TableCell {
     /// A share such as 0.25, which people see as `25%`. `None` gives an empty cell.
     pub fn percent(share: impl Into<Option<f64>>) -> TableCell {
         match share.into() {
-            Some(share) => TableCell::Number { value: share, rounded: format!("{:.0}%", 100.0 * share) },
+            Some(share) => {
+                TableCell::Number { exact: share.to_string(), rounded: format!("{:.0}%", 100.0 * share) }
+            }
             None => TableCell::Empty,
         }
     }
@@ -72,7 +82,7 @@ impl TableCell {
                 format!("'{text}")
             }
             TableCell::Text(text) => text.clone(),
-            TableCell::Number { value, .. } => value.to_string(),
+            TableCell::Number { exact, .. } => exact.clone(),
             TableCell::Empty => String::new(),
         }
     }

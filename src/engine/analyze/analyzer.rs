@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use sim_model::Result;
 use sim_model::grid::Sparse;
 
-use super::automaton::{Automaton, Generation, Rerun, Shift, population_of};
+use super::automaton::{Automaton, Generation, Rerun, Shift};
 use super::fate::{Fate, Outcome};
 use super::growth::{Effort, Growth};
 use super::history::PopulationHistory;
@@ -24,7 +24,9 @@ pub const USUAL_GENERATIONS: u64 = 100_000;
 /// The longest period that the quick proof tries. It finds common debris without delay.
 const LONGEST_QUICK_PERIOD: u64 = 32;
 /// Above this population, the rounds in which a pattern is growing are skipped.
-const LARGE_POPULATION: u64 = 1000;
+const LARGE_POPULATION: u128 = 1000;
+/// Above this one, such a round gets no look at all. HashLife can go on where no memory holds the single cells.
+const HUGE_POPULATION: u128 = 1_000_000;
 
 /// Is shown a simulation's generations in order. It needs only some of them, but with all it may know sooner.
 pub struct Analyzer {
@@ -103,26 +105,43 @@ impl Analyzer {
         let now = simulation.generation();
         let opens_round = now >= self.round.end;
         let mut is_extinct = false;
+        let mut is_too_large = false;
         if opens_round {
-            let population = population_of(simulation)?;
+            let population = simulation.population()?;
             self.open_round(now, population);
             is_extinct = population == 0 && self.automaton.stays_empty();
+            is_too_large =
+                population > HUGE_POPULATION && self.round.is_skipped() && self.automaton.area.is_none();
         }
 
-        self.fate = self.look_for_repeat(simulation, is_extinct)?;
-        if self.fate.is_none() && self.automaton.area.is_none() {
-            self.fate = self.look_for_separation(now, simulation.live_cells()?.as_ref(), opens_round)?;
-        }
-        if self.fate.is_none() && self.automaton.area.is_none() && opens_round {
-            self.fate = self.look_for_growth(simulation)?;
+        if !is_too_large {
+            self.fate = self.look_at_cells(simulation, opens_round, is_extinct)?;
         }
         if self.fate.is_none() && now >= self.last {
-            self.fate = Some(self.unsettled(now, population_of(simulation)?));
+            self.fate = Some(self.unsettled(now, simulation.population()?));
         }
         Ok(())
     }
 
-    fn open_round(&mut self, now: u64, population: u64) {
+    /// The fate of the pattern, if the cells of its present generation complete any of the proofs.
+    fn look_at_cells(
+        &mut self,
+        simulation: &mut Simulation,
+        opens_round: bool,
+        is_extinct: bool,
+    ) -> Result<Option<Fate>> {
+        let mut fate = self.look_for_repeat(simulation, is_extinct)?;
+        if fate.is_none() && self.automaton.area.is_none() {
+            let now = simulation.generation();
+            fate = self.look_for_separation(now, simulation.live_cells()?.as_ref(), opens_round)?;
+        }
+        if fate.is_none() && self.automaton.area.is_none() && opens_round {
+            fate = self.look_for_growth(simulation)?;
+        }
+        Ok(fate)
+    }
+
+    fn open_round(&mut self, now: u64, population: u128) {
         self.round = Round::new(now, self.start.number, self.last, population);
         if let Some(area) = self.automaton.area {
             self.round.adapt_to_bounded_grid(area.area());
@@ -232,7 +251,7 @@ impl Analyzer {
     /// The fate of a pattern of which `proof` has shown that only these `remains` are left.
     fn settled(&self, proof: &SeparationProof, remains: &Remains) -> Result<Option<Fate>> {
         let generation = lifespan::find(&self.automaton, &self.start, &self.history, proof, remains)?;
-        let mut fate = Fate::new(Outcome::Settled, generation, proof.population_at(generation));
+        let mut fate = Fate::new(Outcome::Settled, generation, proof.population_at(generation).into());
         fate.ships = Some(remains.ships);
         if let Some(debris) = remains.by_shift.get(&Shift::NONE) {
             let debris = Generation { number: proof.start.number, cells: debris.clone() };
@@ -242,7 +261,7 @@ impl Analyzer {
         Ok(Some(fate))
     }
 
-    fn unsettled(&self, now: u64, population: u64) -> Fate {
+    fn unsettled(&self, now: u64, population: u128) -> Fate {
         let mut fate = Fate::new(Outcome::Unsettled, now, population);
         // Nothing can grow for ever on a bounded grid.
         if self.automaton.area.is_none() {

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use rustc_hash::FxBuildHasher;
 use sim_io::format::{Cells, Metadata};
 use sim_model::grid::{Point, Rect, Run, Sparse};
-use sim_model::{Cancel, Error, Result, Topology};
+use sim_model::{Cancel, Result, Topology};
 
 use crate::settings::Settings;
 use crate::simulation::Simulation;
@@ -54,13 +54,6 @@ impl Generation {
     pub fn of(simulation: &mut Simulation) -> Result<Generation> {
         Ok(Generation { number: simulation.generation(), cells: simulation.live_cells()?.into_owned() })
     }
-}
-
-/// How many cells are alive. An analysis visits them one by one, so it has no use for more than a `u64` can count.
-pub fn population_of(simulation: &mut Simulation) -> Result<u64> {
-    let population = simulation.population()?;
-    u64::try_from(population)
-        .map_err(|_| Error::failed(format!("{population} cells are too many to analyze")))
 }
 
 /// A simulation's rule and the shape of its grid, without any cells.
@@ -211,6 +204,7 @@ impl Rerun {
     /// Steps on to `generation`, and counts its live cells.
     pub fn population_at(&mut self, generation: u64) -> Result<u64> {
         self.step_to(generation)?;
-        population_of(&mut self.simulation)
+        // A rerun starts from cells that were expanded, and doesn't go far from them.
+        Ok(u64::try_from(self.simulation.population()?).unwrap_or(u64::MAX))
     }
 }

@@ -66,7 +66,7 @@ pub struct Fate {
     /// How far a spaceship, or the source of a gun or a puffer, moves south in one period.
     pub dy: Option<i64>,
     /// The number of live cells at `generation`.
-    pub population: u64,
+    pub population: u128,
     /// How many ships leave a settled pattern.
     pub ships: Option<usize>,
     /// The cells that an unsettled pattern gains a generation, if it keeps growing.
@@ -80,7 +80,7 @@ pub struct Fate {
 
 impl Fate {
     /// A fate with none of the optional facts.
-    pub(super) fn new(outcome: Outcome, generation: u64, population: u64) -> Fate {
+    pub(super) fn new(outcome: Outcome, generation: u64, population: u128) -> Fate {
         Fate {
             outcome,
             generation,

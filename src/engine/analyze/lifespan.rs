@@ -65,7 +65,7 @@ fn overlay(parts: &mut [Rerun], generation: u64) -> Result<Sparse> {
     for part in parts {
         part.step_to(generation)?;
         for (at, tile) in part.simulation.live_cells()?.tiles() {
-            all.edit(at, tile.planes().len(), |planes| tile::add_shifted(tile.planes(), 0, 0, planes))?;
+            all.add_words(at.origin(), tile::SIDE, tile.planes().as_flattened())?;
         }
     }
     Ok(all)

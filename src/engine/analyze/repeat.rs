@@ -28,7 +28,7 @@ pub fn confirm(
     };
 
     let first = first_in_cycle(automaton, start, now, period)?;
-    let mut fate = Fate::new(outcome, first.number, first.cells.population());
+    let mut fate = Fate::new(outcome, first.number, first.cells.population().into());
     if outcome != Outcome::Extinct {
         fate.period = Some(period);
     }

@@ -31,14 +31,15 @@ pub struct Round {
 
 impl Round {
     /// The round from `start` on, in a run from generation `first` to `last`.
-    pub fn new(start: u64, first: u64, last: u64, population: u64) -> Round {
+    pub fn new(start: u64, first: u64, last: u64, population: u128) -> Round {
         let length = ((start - first) / 4).max(SHORTEST_ROUND);
         // One more round starts shortly before the end, for a pattern that settles late.
         let start_of_last_round = last.saturating_sub(FEWEST_BABY_STEPS);
         let latest_end = if start < start_of_last_round { start_of_last_round } else { last };
+        let affordable = (u128::from(BABY_STEP_BUDGET) / (population + u128::from(WORK_OF_A_LOOK))) as u64;
         Round {
             start,
-            baby_steps: (BABY_STEP_BUDGET / (population + WORK_OF_A_LOOK)).max(FEWEST_BABY_STEPS),
+            baby_steps: affordable.max(FEWEST_BABY_STEPS),
             end: start.saturating_add(length).min(latest_end),
         }
     }
@@ -56,13 +57,17 @@ impl Round {
         self.baby_steps = 0;
     }
 
+    pub fn is_skipped(self) -> bool {
+        self.baby_steps == 0
+    }
+
     pub fn is_baby_step(self, generation: u64) -> bool {
         generation - self.start < self.baby_steps
     }
 
     /// The first generation after this one that is to be looked at.
     pub fn next_look(self, generation: u64) -> u64 {
-        if self.baby_steps == 0 {
+        if self.is_skipped() {
             return self.end;
         }
         let step = if self.is_baby_step(generation) {

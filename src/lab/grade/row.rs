@@ -166,5 +166,5 @@ impl GradeRow {
 }
 
 fn cell_of_points(points: Points) -> TableCell {
-    TableCell::Number { value: points.0, rounded: points.to_string() }
+    TableCell::Number { exact: points.0.to_string(), rounded: points.to_string() }
 }

@@ -20,8 +20,8 @@ class Analysis:
     generation: int
     """The first generation at which the outcome holds. If it is unsettled, the last one of the run."""
     period: int | None
-    """The shortest period. For a settled pattern, it is that of the part that stays behind, and for a gun or a
-    puffer that of the source."""
+    """The shortest period. For a settled pattern, it is that of the part that stays behind, and for a gun
+    or a puffer that of the source."""
     dx: int | None
     """How far east a spaceship or a puffer moves in one period."""
     dy: int | None
@@ -58,7 +58,12 @@ class Simulation:
     """
 
     def __init__(
-        self, grid: ArrayLike, rule: FilePath | None = None, edges: Edges | None = None, workers: int = 1, engine: Engine = "auto"
+        self,
+        grid: ArrayLike,
+        rule: FilePath | None = None,
+        edges: Edges | None = None,
+        workers: int = 1,
+        engine: Engine = "auto",
     ) -> None:
         cells = _arguments.cells(grid)
         workers = _arguments.count("workers", workers)
@@ -68,11 +73,18 @@ class Simulation:
             setting = grid._setting
             position = grid.position
         ox = _arguments.default_rule()
-        self._native = _native.Simulation(cells, setting, position, ox, _arguments.rule(rule), edges, (workers, engine))
+        self._native = _native.Simulation(
+            cells, setting, position, ox, _arguments.rule(rule), edges, (workers, engine)
+        )
 
     @classmethod
     def open(
-        cls, path: FilePath, rule: FilePath | None = None, edges: Edges | None = None, workers: int = 1, engine: Engine = "auto"
+        cls,
+        path: FilePath,
+        rule: FilePath | None = None,
+        edges: Edges | None = None,
+        workers: int = 1,
+        engine: Engine = "auto",
     ) -> "Simulation":
         """Starts from a file in any format that the command reads, by default with its own rule and edges."""
         native_rule = _arguments.rule(rule)

@@ -168,3 +168,12 @@ fn generations_may_be_written_as_powers_and_with_underscores() {
         run(GLIDER_RLE, &format!("-g {text}")).refuses(&["whole number", "2^30"]);
     }
 }
+
+#[test]
+fn analyze_follows_a_pattern_that_outgrows_any_memory() {
+    let row = format!("in,unsettled,1000000000000000001,,,,{},", (2 * 10_u128.pow(18) + 3).pow(2));
+    Sandbox::with_input(SQUARE)
+        .sim("analyze in -g 1_000_000_000_000_000_001 --csv -")
+        .exits(0)
+        .prints(&[&row]);
+}

@@ -32,7 +32,7 @@ pub struct AnalyzeArguments {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Give up at this generation
-    #[arg(short, long, value_name = "N", default_value_t = USUAL_GENERATIONS, allow_negative_numbers = true)]
+    #[arg(short, long, value_name = "N", default_value_t = USUAL_GENERATIONS, value_parser = arguments::generations, allow_negative_numbers = true)]
     generations: u64,
     /// Worker processes that share the files, or auto for one a CPU
     #[arg(short, long, value_name = "N", default_value = "1", value_parser = arguments::workers, allow_negative_numbers = true)]

@@ -9,7 +9,7 @@ mod guess;
 mod proof;
 mod source;
 
-use sim_model::{Result, refuse};
+use sim_model::Result;
 
 use self::comparison::Comparison;
 pub use self::guess::Effort;
@@ -64,10 +64,7 @@ impl Growth {
         let mut rerun = automaton.rerun_from(&self.start)?;
         let population = rerun.population_at(in_same_phase)?;
         let gain = rerun.population_at(in_same_phase + self.period)? - population;
-        let Ok(population) = u64::try_from(u128::from(population) + u128::from(periods) * u128::from(gain))
-        else {
-            refuse!("by generation {last} it has too many cells to count"; help: "give fewer generations");
-        };
+        let population = u128::from(population) + u128::from(periods) * u128::from(gain);
 
         let Source { kind, motion } = self.source;
         let mut fate = Fate::new(Outcome::Unsettled, last, population);

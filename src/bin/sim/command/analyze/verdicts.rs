@@ -121,7 +121,7 @@ impl VerdictRow {
             ("period", TableCell::count(period.map(|period| period as usize))),
             ("dx", TableCell::decimal(dx.map(|cells| cells as f64), 0)),
             ("dy", TableCell::decimal(dy.map(|cells| cells as f64), 0)),
-            ("population", TableCell::count(population as usize)),
+            ("population", TableCell::large_count(population)),
             ("ships", TableCell::count(ships)),
             ("growth", TableCell::decimal(growth, 3)),
             ("rule", TableCell::text(&self.rule)),
