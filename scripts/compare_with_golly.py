@@ -23,6 +23,9 @@ from random_golly_cases import FAMILIES, GRIDS, is_comparable, pattern
 # bgolly runs only the algorithm that it is given, so each is tried in turn.
 ALGORITHMS = ["QuickLife", "HashLife", "Generations", "Larger than Life", "JvN", "RuleLoader"]
 ENGINES = ["auto", "tiles", "hashlife"]
+# bgolly 3.3 has no algorithm that takes a macrocell under the first two. Under a MAP rule, it steps even
+# its own macrocell otherwise than the same pattern in RLE.
+WITHOUT_MACROCELLS = ["Larger than Life", "B0", "MAP"]
 BGOLLY_SECONDS = 10
 SIM_SECONDS = 600
 COLLECTION_GENERATIONS = 30
@@ -214,7 +217,7 @@ def compare_random_case(programs: Programs, name: str, family: str, grid: str) -
     workers = dice.randint(1, 5)
 
     comparison = programs.compare(file, generations, workers, programs.run_bgolly(file, generations))
-    if comparison.outcome == EQUAL and family != "Larger than Life" and family != "B0":
+    if comparison.outcome == EQUAL and family not in WITHOUT_MACROCELLS:
         comparison = programs.compare_through_macrocell(file, generations)
     if comparison.outcome != EQUAL:
         print(f"{name}, {generations} generations: {comparison.outcome}")

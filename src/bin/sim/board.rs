@@ -1,12 +1,12 @@
 //! A simulation that is looked at after every step, as `watch` and `menu` do.
 
 mod analysis;
+mod scene;
 mod setup;
-mod snapshot;
 
 pub use analysis::{Analysis, MOST_TURNS, Verdict};
+pub use scene::Scene;
 pub use setup::Setup;
-pub use snapshot::Snapshot;
 
 use sim_engine::analyze::{Automaton, Fate, ShipSpotter};
 use sim_engine::{Settings, Simulation};
@@ -22,7 +22,7 @@ pub const LONGEST_FRAME: usize = 2000;
 /// A simulation, a copy of its cells, and the choice of which of them to print.
 pub struct Board {
     pub setup: Setup,
-    now: Snapshot,
+    now: Scene,
     /// What is printed. It stays put for as long as the subject is inside.
     frame: Rect,
     simulation: Simulation,
@@ -49,7 +49,7 @@ impl Board {
     /// Starts to follow a run up to its `last_generation`, or one without an end.
     pub fn new(mut simulation: Simulation, last_generation: Option<u64>) -> Result<Board> {
         let setup = Setup::of(&simulation);
-        let now = Snapshot::first(&mut simulation)?;
+        let now = Scene::first(&mut simulation)?;
         let mut analysis = Analysis::new(&setup, &now, last_generation, simulation.cancel());
         analysis.follow(now.generation());
         Ok(Board {

@@ -210,7 +210,13 @@ impl Engine for Auto {
     }
 
     fn live_cells(&mut self) -> Result<Cow<'_, Sparse>> {
-        self.holder().live_cells()
+        if !self.is_on_hashlife {
+            return self.tiles.live_cells();
+        }
+        let start = Instant::now();
+        let pattern = self.hashlife.live_cells();
+        self.referee.note_expansion(start.elapsed().as_secs_f64());
+        pattern
     }
 
     fn quadtree(&mut self) -> Result<Cow<'_, Quadtree>> {

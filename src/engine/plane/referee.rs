@@ -3,7 +3,7 @@
 //! The tiles have a steady *pace*: what a generation takes now is a good guess at what the next will take. HashLife has
 //! none. It starts slowly, and may then become a million times faster, or never gain at all. So it gets an *allowance*:
 //! the time that it may lose against the tiles. It steps until that is used up, and gets another trial when the
-//! allowance has grown again. Whatever it gains is added, so once it is well ahead it stays.
+//! allowance has grown again. What it gains is added, and it always stays while it is gaining.
 //!
 //! All times are in seconds. A pattern's size is in *leaves*, the squares of 32 x 32 that have live cells.
 
@@ -132,7 +132,8 @@ impl Referee {
         let generations = generations as f64;
         let loss = took - self.tile_pace.unwrap_or(0.0) * generations;
         self.spent += took;
-        self.loss += loss;
+        // A gain counts for no more than the time so far. Otherwise one good leap would excuse any later slowness.
+        self.loss = (self.loss + loss).max(-self.spent);
         let loss_of_earlier_parts = if self.last_leap.generations == 0.0 { self.last_leap.loss } else { 0.0 };
         self.last_leap = Leap { generations, loss: loss_of_earlier_parts + loss };
     }
@@ -152,10 +153,15 @@ impl Referee {
         self.leaves = leaves;
     }
 
-    /// Learns that handing the cells over `took` so long.
-    pub fn note_handover(&mut self, took: f64) {
+    /// Learns that HashLife `took` so long to expand its pattern for someone, which the tiles do much sooner.
+    pub fn note_expansion(&mut self, took: f64) {
         self.spent += took;
         self.loss += took;
+    }
+
+    /// Learns that handing the cells over `took` so long.
+    pub fn note_handover(&mut self, took: f64) {
+        self.note_expansion(took);
         self.tile_turn = TileTurn::default();
         self.last_leap = Leap::default();
         self.leaves = 0.0;

@@ -81,7 +81,7 @@ fn well_known_guns_and_puffers_have_their_periods_and_motions() {
 fn the_last_population_of_a_gun_is_known_without_stepping_there() {
     let periods = 1_000_000_000_000_u64;
     assert_eq!(verdict(&pattern(GUN), &format!("in -g {}", 30 * periods))["population"], 36 + 5 * periods);
-    pattern("2A$A").sim("analyze in --rule /2/3 -g 18000000000000000000").refuses(&["too many cells"]);
+    pattern("2A$A").sim("analyze in --rule /2/3 -g 18e18").exits(0).prints(&["36000000000000000005 cells"]);
 }
 
 #[test]

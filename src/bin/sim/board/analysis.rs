@@ -8,7 +8,7 @@ use sim_engine::analyze::{Analyzer, Fate};
 use sim_model::grid::Rect;
 use sim_model::{Cancel, Result};
 
-use super::{Setup, Snapshot};
+use super::{Scene, Setup};
 
 /// The analyzer and the ship spotter visit every live cell, so they are given no more than this.
 pub const LARGEST_POPULATION: u128 = 100_000;
@@ -49,7 +49,7 @@ struct Search {
 
 impl Analysis {
     /// Follows the pattern from `start` to the `last_generation`, or for ever.
-    pub fn new(setup: &Setup, start: &Snapshot, last_generation: Option<u64>, cancel: &Cancel) -> Analysis {
+    pub fn new(setup: &Setup, start: &Scene, last_generation: Option<u64>, cancel: &Cancel) -> Analysis {
         let mut search = None;
         if work_of_a_look(setup.area, start.population()) <= LARGEST_POPULATION {
             search = Search::new(setup, start, last_generation, cancel).ok();
@@ -85,7 +85,7 @@ impl Analysis {
 }
 
 impl Search {
-    fn new(setup: &Setup, start: &Snapshot, last_generation: Option<u64>, cancel: &Cancel) -> Result<Search> {
+    fn new(setup: &Setup, start: &Scene, last_generation: Option<u64>, cancel: &Cancel) -> Result<Search> {
         let mut simulation = setup.simulation_at(start, cancel)?;
         let generations = last_generation.map(|last| last - start.generation());
         let analyzer = Analyzer::new(&mut simulation, generations)?;

@@ -5,9 +5,9 @@ use sim_io::format::{Cells, Metadata};
 use sim_model::grid::{FARTHEST, Point, Rect, Sparse};
 use sim_model::{Cancel, Result, Topology};
 
-use super::Snapshot;
+use super::Scene;
 
-/// With this and a [`Snapshot`], any thread can have a simulation of its own.
+/// With this and a [`Scene`], any thread can have a simulation of its own.
 #[derive(Clone)]
 pub struct Setup {
     pub metadata: Metadata,
@@ -22,15 +22,15 @@ impl Setup {
         Setup { metadata: simulation.metadata().clone(), area: simulation.area(), engine: EngineChoice::Auto }
     }
 
-    /// Starts a simulation at `snapshot`, in this thread.
-    pub fn simulation_at(&self, snapshot: &Snapshot, cancel: &Cancel) -> Result<Simulation> {
+    /// Starts a simulation at `scene`, in this thread.
+    pub fn simulation_at(&self, scene: &Scene, cancel: &Cancel) -> Result<Simulation> {
         let dead_cells = match self.area {
             Some(area) => Cells::Framed(Sparse::new(), area),
             None => Cells::Sparse(Sparse::new()),
         };
         let settings = Settings { engine: self.engine, ..Settings::in_process(cancel) };
         let mut simulation = Simulation::start(self.metadata.clone(), dead_cells, settings)?;
-        simulation.restore(snapshot.copy_checkpoint()?)?;
+        simulation.restore(scene.copy_checkpoint()?)?;
         Ok(simulation)
     }
 

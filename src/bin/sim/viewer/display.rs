@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 use super::painter::Painter;
 use super::text::{head, tail, wrap};
 use super::viewport::Viewport;
-use crate::board::{Setup, Snapshot, middle};
+use crate::board::{Scene, Setup, middle};
 use crate::console;
 
 /// The columns and lines of a terminal that doesn't know its own size.
@@ -53,7 +53,7 @@ pub struct Display {
 }
 
 struct Picture {
-    snapshot: Arc<Snapshot>,
+    scene: Arc<Scene>,
     view: Viewport,
     lines: Vec<String>,
 }
@@ -161,24 +161,23 @@ impl Display {
         wrap(status, "  ", self.text_width())
     }
 
-    pub fn picture(&mut self, snapshot: &Arc<Snapshot>) -> Result<Vec<String>> {
+    pub fn picture(&mut self, scene: &Arc<Scene>) -> Result<Vec<String>> {
         if let Some(last) = &self.last_picture
-            && Arc::ptr_eq(&last.snapshot, snapshot)
+            && Arc::ptr_eq(&last.scene, scene)
             && last.view == self.view
         {
             return Ok(last.lines.clone());
         }
-        let lines = self.painter.lines(&snapshot.checkpoint.cells, self.view)?;
-        self.last_picture =
-            Some(Picture { snapshot: snapshot.clone(), view: self.view, lines: lines.clone() });
+        let lines = self.painter.lines(&scene.checkpoint.cells, self.view)?;
+        self.last_picture = Some(Picture { scene: scene.clone(), view: self.view, lines: lines.clone() });
         Ok(lines)
     }
 
     /// Overwrites the last frame in one write, so that nothing flickers.
-    pub fn draw(&mut self, snapshot: &Arc<Snapshot>, words: &Words) -> Result<()> {
+    pub fn draw(&mut self, scene: &Arc<Scene>, words: &Words) -> Result<()> {
         let mut lines = match &words.page {
             Some(page) => page.iter().map(|line| self.text_line(line)).collect(),
-            None => self.picture_lines(snapshot)?,
+            None => self.picture_lines(scene)?,
         };
         let messages = self.message_lines(&words.messages);
         let uncovered_lines = self.view.screen_lines - messages.len();
@@ -195,13 +194,13 @@ impl Display {
             frame += &go_to(lines.len() - 1, tail(&words.last_line, self.text_width()).width());
             frame += SHOW_CURSOR;
         } else if words.page.is_none() {
-            frame += &self.cursor_mark(snapshot, uncovered_lines)?;
+            frame += &self.cursor_mark(scene, uncovered_lines)?;
         }
         console::print(frame)
     }
 
-    fn picture_lines(&mut self, snapshot: &Arc<Snapshot>) -> Result<Vec<String>> {
-        let mut lines = self.picture(snapshot)?;
+    fn picture_lines(&mut self, scene: &Arc<Scene>) -> Result<Vec<String>> {
+        let mut lines = self.picture(scene)?;
         if self.view.width() < self.view.screen_width {
             for line in &mut lines {
                 *line += ERASE_TO_END;
@@ -242,7 +241,7 @@ impl Display {
     }
 
     /// Draws the cell at the cursor again in reverse video, if it lies in the first so many `lines`.
-    fn cursor_mark(&self, snapshot: &Snapshot, lines: usize) -> Result<String> {
+    fn cursor_mark(&self, scene: &Scene, lines: usize) -> Result<String> {
         let Some(cursor) = self.cursor else { return Ok(String::new()) };
         let corner = self.view.shown().origin;
         let line = (cursor.y - corner.y) as usize;
@@ -250,7 +249,7 @@ impl Display {
         if line >= lines {
             return Ok(String::new());
         }
-        let symbol = self.painter.symbols[usize::from(snapshot.state(cursor)?)];
+        let symbol = self.painter.symbols[usize::from(scene.state(cursor)?)];
         Ok(format!("{}{REVERSE_VIDEO}{symbol}{NORMAL_VIDEO}", go_to(line, column)))
     }
 }

@@ -1,19 +1,19 @@
-//! The snapshots that make going back possible, in a bounded amount of memory.
+//! The scenes that make going back possible, in a bounded amount of memory.
 //!
 //! A *start* is a generation whose cells don't follow from the one before: generation 0, or one that was edited. Any
-//! other generation can be computed again from the last start before it, so its snapshot only saves time.
+//! other generation can be computed again from the last start before it, so its scene only saves time.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::board::Snapshot;
+use crate::board::Scene;
 
-/// The starts may take this much memory, and so may the other snapshots.
+/// The starts may take this much memory, and so may the other scenes.
 pub const MOST_BYTES: usize = 128 << 20;
-/// Thinning out looks at every snapshot, so their number has a limit too.
+/// Thinning out looks at every scene, so their number has a limit too.
 const MOST_COMPUTED: usize = 256;
 
-type ByGeneration = BTreeMap<u64, Arc<Snapshot>>;
+type ByGeneration = BTreeMap<u64, Arc<Scene>>;
 
 pub struct History {
     /// There is always at least one.
@@ -23,7 +23,7 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(first: Arc<Snapshot>, most_bytes: usize) -> History {
+    pub fn new(first: Arc<Scene>, most_bytes: usize) -> History {
         History {
             starts: BTreeMap::from([(first.generation(), first)]),
             computed: BTreeMap::new(),
@@ -32,12 +32,12 @@ impl History {
     }
 
     /// The start from which `generation` follows. It is `None` if that had to be forgotten.
-    pub fn start_of(&self, generation: u64) -> Option<&Arc<Snapshot>> {
+    pub fn start_of(&self, generation: u64) -> Option<&Arc<Scene>> {
         last_up_to(&self.starts, generation)
     }
 
-    /// The snapshot from which `generation` is reached soonest.
-    pub fn nearest(&self, generation: u64) -> Option<&Arc<Snapshot>> {
+    /// The scene from which `generation` is reached soonest.
+    pub fn nearest(&self, generation: u64) -> Option<&Arc<Scene>> {
         let start = self.start_of(generation)?;
         match last_up_to(&self.computed, generation) {
             Some(computed) if computed.generation() > start.generation() => Some(computed),
@@ -51,9 +51,9 @@ impl History {
     }
 
     /// Adds an edited generation, and forgets all that had followed from the old cells.
-    pub fn add_start(&mut self, snapshot: Arc<Snapshot>) {
-        self.forget_from(snapshot.generation());
-        self.starts.insert(snapshot.generation(), snapshot);
+    pub fn add_start(&mut self, scene: Arc<Scene>) {
+        self.forget_from(scene.generation());
+        self.starts.insert(scene.generation(), scene);
         while self.starts.len() > 1 && bytes_of(&self.starts) > self.most_bytes {
             self.starts.pop_first();
         }
@@ -73,15 +73,15 @@ impl History {
     }
 
     /// Adds a generation that follows from its start. To make room, it may drop any but the one that is `shown`.
-    pub fn add_computed(&mut self, snapshot: Arc<Snapshot>, shown: u64) {
-        self.computed.insert(snapshot.generation(), snapshot);
+    pub fn add_computed(&mut self, scene: Arc<Scene>, shown: u64) {
+        self.computed.insert(scene.generation(), scene);
         while self.computed.len() > MOST_COMPUTED || bytes_of(&self.computed) > self.most_bytes {
             let Some(generation) = self.least_useful(shown) else { return };
             self.computed.remove(&generation);
         }
     }
 
-    /// The snapshot that leaves the smallest gap for its distance from the generation that is `shown`. So the snapshots
+    /// The scene that leaves the smallest gap for its distance from the generation that is `shown`. So the scenes
     /// stay dense nearby and grow sparse further off, and a short way back is a short wait.
     fn least_useful(&self, shown: u64) -> Option<u64> {
         let generations: Vec<u64> = self.computed.keys().copied().collect();
@@ -103,13 +103,13 @@ impl History {
     }
 }
 
-fn last_up_to(snapshots: &ByGeneration, generation: u64) -> Option<&Arc<Snapshot>> {
-    let (_, snapshot) = snapshots.range(..=generation).next_back()?;
-    Some(snapshot)
+fn last_up_to(scenes: &ByGeneration, generation: u64) -> Option<&Arc<Scene>> {
+    let (_, scene) = scenes.range(..=generation).next_back()?;
+    Some(scene)
 }
 
-fn bytes_of(snapshots: &ByGeneration) -> usize {
-    snapshots.values().map(|snapshot| snapshot.bytes()).sum()
+fn bytes_of(scenes: &ByGeneration) -> usize {
+    scenes.values().map(|scene| scene.bytes()).sum()
 }
 
 // Filling the real limit through a terminal would take minutes.
@@ -124,25 +124,25 @@ mod tests {
     use super::*;
 
     /// The generations 0 to `last` of an empty grid. All have the same size.
-    fn snapshots(last: u64) -> Vec<Arc<Snapshot>> {
+    fn scenes(last: u64) -> Vec<Arc<Scene>> {
         let metadata = Metadata::new(Format::Board, builtin::life());
         let cells = Cells::Grid(Grid::new(3, 3).unwrap());
         let mut simulation =
             Simulation::start(metadata, cells, Settings::in_process(&Cancel::new())).unwrap();
-        let mut snapshots = Vec::new();
+        let mut scenes = Vec::new();
         for _ in 0..=last {
-            snapshots.push(Arc::new(Snapshot::first(&mut simulation).unwrap()));
+            scenes.push(Arc::new(Scene::first(&mut simulation).unwrap()));
             simulation.step(1).unwrap();
         }
-        snapshots
+        scenes
     }
 
     #[test]
-    fn snapshots_thin_out_with_their_distance() {
-        let snapshots = snapshots(1000);
-        let mut history = History::new(snapshots[0].clone(), 30 * snapshots[0].bytes());
-        for snapshot in &snapshots[1..] {
-            history.add_computed(snapshot.clone(), snapshot.generation());
+    fn scenes_thin_out_with_their_distance() {
+        let scenes = scenes(1000);
+        let mut history = History::new(scenes[0].clone(), 30 * scenes[0].bytes());
+        for scene in &scenes[1..] {
+            history.add_computed(scene.clone(), scene.generation());
         }
         assert_eq!(history.computed.len(), 30);
         for wanted in 0..=1000 {
@@ -153,12 +153,12 @@ mod tests {
 
     #[test]
     fn too_many_edits_make_the_oldest_generations_unreachable() {
-        let snapshots = snapshots(9);
-        let mut history = History::new(snapshots[0].clone(), 2 * snapshots[0].bytes());
-        history.add_computed(snapshots[1].clone(), 1);
-        history.add_start(snapshots[3].clone());
+        let scenes = scenes(9);
+        let mut history = History::new(scenes[0].clone(), 2 * scenes[0].bytes());
+        history.add_computed(scenes[1].clone(), 1);
+        history.add_start(scenes[3].clone());
         assert_eq!(history.earliest(), 0);
-        history.add_start(snapshots[9].clone());
+        history.add_start(scenes[9].clone());
         assert_eq!(history.earliest(), 3);
         assert!(history.nearest(2).is_none());
         assert_eq!(history.nearest(8).unwrap().generation(), 3);

@@ -1,6 +1,6 @@
 //! The viewer of `sim watch`. `player.rs` redraws a terminal in place, and `show.rs` prints plain frames.
 //!
-//! The main thread only reads keys and draws snapshots. Stepping and saving may take any time, so each has a thread
+//! The main thread only reads keys and draws scenes. Stepping and saving may take any time, so each has a thread
 //! of its own.
 //!
 //! | files | job |

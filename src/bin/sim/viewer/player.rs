@@ -13,7 +13,7 @@ use super::saving::Saving;
 use super::screen::{Event, Screen};
 use super::show::{Show, print_frames};
 use super::timeline::Timeline;
-use crate::board::{Setup, Snapshot};
+use crate::board::{Scene, Setup};
 use crate::console::{self, Console};
 
 /// While another thread is at work, the loop looks at it and at the keyboard this often.
@@ -42,10 +42,10 @@ pub fn play_on_terminal(
     console: Console,
     cancel: &Cancel,
 ) -> Result<()> {
-    let first = Snapshot::first(&mut simulation)?;
+    let first = Scene::first(&mut simulation)?;
     let Ok(mut screen) = Screen::open(cancel) else { return print_frames(simulation, &show, console) };
     let setup = Setup::of(&simulation);
-    // From here on, simulations are started from snapshots, by the threads that need them.
+    // From here on, simulations are started from scenes, by the threads that need them.
     drop(simulation);
     let mut player = Player::new(setup, first, show)?;
     player.play(&mut screen)?;
@@ -60,7 +60,7 @@ pub fn play_on_terminal(
 }
 
 impl Player {
-    fn new(setup: Setup, first: Snapshot, show: Show) -> Result<Player> {
+    fn new(setup: Setup, first: Scene, show: Show) -> Result<Player> {
         let stepping_setup = Setup { engine: show.engine, ..setup.clone() };
         Ok(Player {
             display: Display::new(&setup, first.subject, show.notice.clone()),

@@ -1,4 +1,4 @@
-//! Saves a snapshot in a thread of its own, as a large file may take minutes.
+//! Saves a scene in a thread of its own, as a large file may take minutes.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use std::thread::{self, JoinHandle};
 use sim_model::wording::path_name;
 use sim_model::{Cancel, Error, ErrorKind, Result, refuse};
 
-use crate::board::{Setup, Snapshot};
+use crate::board::{Scene, Setup};
 
 /// The path that a typed `name` stands for. Refuses one that would write to the terminal, or wait for a reader.
 pub fn path_of(name: &str) -> Result<PathBuf> {
@@ -41,15 +41,15 @@ pub struct Saving {
 }
 
 impl Saving {
-    pub fn start(setup: &Setup, snapshot: &Arc<Snapshot>, path: PathBuf) -> Result<Saving> {
+    pub fn start(setup: &Setup, scene: &Arc<Scene>, path: PathBuf) -> Result<Saving> {
         let name = path_name(&path);
-        let generation = snapshot.generation();
+        let generation = scene.generation();
         let cancel = Cancel::new();
         let setup = setup.clone();
-        let snapshot = snapshot.clone();
+        let scene = scene.clone();
         let threads_cancel = cancel.clone();
         let save = move || {
-            let mut simulation = setup.simulation_at(&snapshot, &threads_cancel)?;
+            let mut simulation = setup.simulation_at(&scene, &threads_cancel)?;
             simulation.save(&path)?;
             Ok(simulation.take_notices().warnings)
         };

@@ -9,30 +9,30 @@ use sim_engine::Simulation;
 use sim_engine::analyze::{Automaton, ShipSpotter};
 use sim_model::{Cancel, Error, ErrorKind, Result};
 
-use crate::board::{Analysis, MOST_TURNS, Setup, Snapshot, Verdict};
+use crate::board::{Analysis, MOST_TURNS, Scene, Setup, Verdict};
 
 /// The thread looks for a newer job this often.
 const TIME_SLICE: Duration = Duration::from_millis(40);
-/// A long job sends a snapshot this often, unless it would spend over a tenth of its time on them.
-const SNAPSHOT_INTERVAL: Duration = Duration::from_millis(500);
-const STEPPING_TIME_A_SNAPSHOT: u32 = 10;
-/// The thread waits while so many reports are unread, so that snapshots can't pile up.
+/// A long job sends a scene this often, unless it would spend over a tenth of its time on them.
+const SCENE_INTERVAL: Duration = Duration::from_millis(500);
+const STEPPING_TIME_A_SCENE: u32 = 10;
+/// The thread waits while so many reports are unread, so that scenes can't pile up.
 const MOST_UNREAD_REPORTS: usize = 4;
 
 /// The order to reach a generation. It replaces all earlier jobs.
 pub struct Job {
     /// Generation 0, or the last edited one on the way to the target.
-    pub start: Arc<Snapshot>,
+    pub start: Arc<Scene>,
     /// The latest generation that is known on the way from `start`.
-    pub nearest: Arc<Snapshot>,
+    pub nearest: Arc<Scene>,
     pub target: u64,
 }
 
 /// What the thread has found. An edit may have outdated it meanwhile, so it names the start from which it follows.
 pub enum Report {
     Progress { generation: u64 },
-    Snapshot { start: Arc<Snapshot>, snapshot: Arc<Snapshot> },
-    Verdict { start: Arc<Snapshot>, verdict: Verdict },
+    Scene { start: Arc<Scene>, scene: Arc<Scene> },
+    Verdict { start: Arc<Scene>, verdict: Verdict },
     Failure { target: u64, error: Error },
 }
 
@@ -55,7 +55,7 @@ impl Stepper {
             jobs: job_receiver,
             reports: report_sender,
             newer_job: None,
-            snapshot_due: Instant::now(),
+            scene_due: Instant::now(),
         };
         thread::Builder::new()
             .spawn(move || stepping.run())
@@ -91,7 +91,7 @@ struct SteppingThread {
     jobs: Receiver<Job>,
     reports: SyncSender<Report>,
     newer_job: Option<Job>,
-    snapshot_due: Instant,
+    scene_due: Instant,
 }
 
 /// A simulation that is kept from job to job, as its engine learns while it works.
@@ -99,7 +99,7 @@ struct Run {
     simulation: Simulation,
     spotter: ShipSpotter,
     /// Its cells follow from this start.
-    start: Arc<Snapshot>,
+    start: Arc<Scene>,
 }
 
 impl SteppingThread {
@@ -109,7 +109,7 @@ impl SteppingThread {
         let mut run = None;
         loop {
             if let Err(error) = self.reach(&job, &mut run, &mut analysis) {
-                // A failed engine may have lost its cells. The next job starts a new one from a snapshot.
+                // A failed engine may have lost its cells. The next job starts a new one from a scene.
                 run = None;
                 self.report(Report::Failure { target: job.target, error });
             }
@@ -132,7 +132,7 @@ impl SteppingThread {
     fn next_job(&mut self) -> Option<Job> {
         if !self.has_newer_job() {
             self.newer_job = Some(self.jobs.recv().ok()?);
-            self.snapshot_due = Instant::now() + SNAPSHOT_INTERVAL;
+            self.scene_due = Instant::now() + SCENE_INTERVAL;
         }
         self.newer_job.take()
     }
@@ -149,7 +149,7 @@ impl SteppingThread {
         let _ = self.reports.send(report);
     }
 
-    fn analyze(&self, start: &Snapshot) -> Analysis {
+    fn analyze(&self, start: &Scene) -> Analysis {
         Analysis::new(&self.setup, start, self.last_generation, &self.cancel)
     }
 
@@ -161,7 +161,7 @@ impl SteppingThread {
         }
     }
 
-    /// Steps until it has sent a snapshot of the job's target, or until there is a newer job.
+    /// Steps until it has sent a scene of the job's target, or until there is a newer job.
     fn reach(&mut self, job: &Job, run: &mut Option<Run>, analysis: &mut Analysis) -> Result<()> {
         if job.nearest.generation() == job.target {
             return Ok(());
@@ -174,12 +174,11 @@ impl SteppingThread {
             let generation = simulation.generation();
             let has_arrived = generation == job.target;
             let now = Instant::now();
-            if has_arrived || (now >= self.snapshot_due && generation > previous.generation()) {
+            if has_arrived || (now >= self.scene_due && generation > previous.generation()) {
                 self.follow(analysis, job, generation);
                 previous = Arc::new(previous.later(simulation, analysis.fate_at(generation), spotter)?);
-                self.report(Report::Snapshot { start: job.start.clone(), snapshot: previous.clone() });
-                self.snapshot_due =
-                    Instant::now() + SNAPSHOT_INTERVAL.max(now.elapsed() * STEPPING_TIME_A_SNAPSHOT);
+                self.report(Report::Scene { start: job.start.clone(), scene: previous.clone() });
+                self.scene_due = Instant::now() + SCENE_INTERVAL.max(now.elapsed() * STEPPING_TIME_A_SCENE);
             }
             if has_arrived || self.has_newer_job() {
                 return Ok(());
@@ -188,7 +187,7 @@ impl SteppingThread {
         }
     }
 
-    /// A run that is on the way to the job's target, and no further from it than the nearest snapshot.
+    /// A run that is on the way to the job's target, and no further from it than the nearest scene.
     fn prepare(&self, run: Option<Run>, job: &Job) -> Result<Run> {
         let Some(mut run) = run else {
             let simulation = self.setup.simulation_at(&job.nearest, &self.cancel)?;

@@ -12,20 +12,20 @@ use sim_model::{Error, Result, refuse};
 
 use super::history::{self, History};
 use super::stepper::{Job, Report, Stepper};
-use crate::board::{Setup, Snapshot, Verdict};
+use crate::board::{Scene, Setup, Verdict};
 
 /// A step that takes longer than this is called slow, and shows its progress.
 const QUICK_STEP: Duration = Duration::from_millis(200);
 
 pub struct Timeline {
-    shown: Arc<Snapshot>,
+    shown: Arc<Scene>,
     target: u64,
     /// When the target last came to differ from the generation on the screen.
     busy_since: Instant,
     /// The generation that the stepper has reached on its way to the target.
     progress: u64,
     /// The stepper's last verdict, with the start that it is about.
-    verdict: Option<(Arc<Snapshot>, Verdict)>,
+    verdict: Option<(Arc<Scene>, Verdict)>,
     /// Why the target was given up, until the user has been told.
     failure: Option<Error>,
     history: History,
@@ -33,7 +33,7 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(setup: Setup, first: Snapshot, last_generation: Option<u64>) -> Result<Timeline> {
+    pub fn new(setup: Setup, first: Scene, last_generation: Option<u64>) -> Result<Timeline> {
         let first = Arc::new(first);
         Ok(Timeline {
             target: first.generation(),
@@ -47,7 +47,7 @@ impl Timeline {
         })
     }
 
-    pub fn shown(&self) -> &Arc<Snapshot> {
+    pub fn shown(&self) -> &Arc<Scene> {
         &self.shown
     }
 
@@ -130,17 +130,17 @@ impl Timeline {
         match report {
             Report::Progress { generation } => self.progress = generation,
             Report::Verdict { start, verdict } => self.verdict = Some((start, verdict)),
-            Report::Snapshot { start, snapshot } => {
-                let generation = snapshot.generation();
+            Report::Scene { start, scene } => {
+                let generation = scene.generation();
                 if !self.follows_from(generation, &start) {
                     return Ok(());
                 }
                 // A long way forward is shown as it goes, and a way back only at its end.
                 let is_on_the_way = self.shown.generation() < generation && generation < self.target;
                 if generation == self.target || is_on_the_way {
-                    self.show(snapshot.clone());
+                    self.show(scene.clone());
                 }
-                self.history.add_computed(snapshot, self.shown.generation());
+                self.history.add_computed(scene, self.shown.generation());
             }
             Report::Failure { target, error } => {
                 if target == self.target {
@@ -152,12 +152,12 @@ impl Timeline {
         Ok(())
     }
 
-    fn follows_from(&self, generation: u64, start: &Arc<Snapshot>) -> bool {
+    fn follows_from(&self, generation: u64, start: &Arc<Scene>) -> bool {
         self.history.start_of(generation).is_some_and(|true_start| Arc::ptr_eq(true_start, start))
     }
 
-    fn show(&mut self, snapshot: Arc<Snapshot>) {
-        self.history.forget_edits_after(snapshot.generation());
-        self.shown = snapshot;
+    fn show(&mut self, scene: Arc<Scene>) {
+        self.history.forget_edits_after(scene.generation());
+        self.shown = scene;
     }
 }

@@ -9,7 +9,7 @@ use super::analysis::LARGEST_POPULATION;
 use super::{around, middle};
 
 /// It never changes, so threads can share it.
-pub struct Snapshot {
+pub struct Scene {
     pub checkpoint: Checkpoint,
     /// How many cells are in each state from state 1 on.
     pub live_populations: Vec<u128>,
@@ -18,12 +18,12 @@ pub struct Snapshot {
     is_spaceship: bool,
 }
 
-impl Snapshot {
+impl Scene {
     /// Copies a generation of whose past nothing is known.
-    pub fn first(simulation: &mut Simulation) -> Result<Snapshot> {
+    pub fn first(simulation: &mut Simulation) -> Result<Scene> {
         let checkpoint = simulation.checkpoint()?;
         let states = simulation.metadata().rule.transition.states();
-        Ok(Snapshot {
+        Ok(Scene {
             live_populations: checkpoint.cells.populations(states).split_off(1),
             subject: simulation.area().unwrap_or_else(|| checkpoint.cells.bounds()),
             is_spaceship: false,
@@ -37,8 +37,8 @@ impl Snapshot {
         simulation: &mut Simulation,
         fate: Option<&Fate>,
         spotter: &mut ShipSpotter,
-    ) -> Result<Snapshot> {
-        let mut later = Snapshot::first(simulation)?;
+    ) -> Result<Scene> {
+        let mut later = Scene::first(simulation)?;
         if simulation.area().is_some() {
             return Ok(later);
         }
@@ -63,7 +63,7 @@ impl Snapshot {
     }
 
     /// A copy in which `cell` has the next state. After the last state comes state 0.
-    pub fn with_toggled(&self, cell: Point) -> Result<Snapshot> {
+    pub fn with_toggled(&self, cell: Point) -> Result<Scene> {
         let states = self.live_populations.len() + 1;
         let old_state = usize::from(self.state(cell)?);
         let new_state = (old_state + 1) % states;
@@ -83,7 +83,7 @@ impl Snapshot {
         if new_state != 0 {
             live_populations[new_state - 1] += 1;
         }
-        Ok(Snapshot {
+        Ok(Scene {
             checkpoint,
             live_populations,
             subject: self.subject.union(only(cell)),
@@ -112,7 +112,7 @@ impl Snapshot {
 
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
-        size_of::<Snapshot>() + size_of_val(&self.live_populations[..]) + self.checkpoint.cells.nodes.bytes()
+        size_of::<Scene>() + size_of_val(&self.live_populations[..]) + self.checkpoint.cells.nodes.bytes()
     }
 }
 
