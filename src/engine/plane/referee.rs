@@ -15,6 +15,7 @@ const SHARE_OF_THE_FORECAST: f64 = 0.04;
 const SHORTEST_TURN: f64 = 0.000_2;
 /// The tiles' pace is measured anew whenever the time so far has grown by this share.
 const SHARE_OF_A_TILE_TURN: f64 = 1.0 / 32.0;
+const TURNS_BEFORE_A_PACE: u64 = 2;
 /// A trial must be worth handing the cells over, and so lasts at least this long for each leaf.
 const SHORTEST_TRIAL_A_LEAF: f64 = 2e-6;
 /// A huge pattern is costly even to try on the tiles. Until they have been, HashLife may take this long for each leaf.
@@ -46,6 +47,8 @@ struct TileTurn {
     number: u64,
     generations: f64,
     seconds: f64,
+    /// The pace of the turn before.
+    pace_before: f64,
 }
 
 #[derive(Default)]
@@ -75,7 +78,7 @@ impl Referee {
     pub fn is_trial_due(&self, left: u64, leaves: f64) -> bool {
         // Short trials would teach nothing, so each is at least half as long as all before it together.
         let least = (SHORTEST_TRIAL_A_LEAF * leaves).max(SHORTEST_TURN).max(self.loss / 2.0);
-        self.tile_turn.number > 1 && self.allowance(left) >= least
+        self.tile_turn.number > TURNS_BEFORE_A_PACE && self.allowance(left) >= least
     }
 
     /// The generations of a trial's first leap. Short leaps are HashLife's slowest, so it is as long as is safe.
@@ -96,7 +99,7 @@ impl Referee {
 
     /// How much longer the tiles must step for the next measurement of their pace.
     pub fn rest_of_tile_turn(&self) -> f64 {
-        // The first turn is one batch, in which all tiles are awake and the rule may be compiled. It tells no pace.
+        // The first turn is one batch, in which all tiles are awake. It tells no pace.
         if self.tile_turn.number == 0 {
             return 0.0;
         }
@@ -119,9 +122,11 @@ impl Referee {
         if self.rest_of_tile_turn() > 0.0 {
             return;
         }
-        let TileTurn { number, generations, seconds } = self.tile_turn;
-        self.tile_turn = TileTurn { number: number + 1, ..TileTurn::default() };
-        if number > 0 && self.tile_pace.replace(seconds / generations).is_none() {
+        let TileTurn { number, generations, seconds, pace_before } = self.tile_turn;
+        let pace = seconds / generations;
+        self.tile_turn = TileTurn { number: number + 1, pace_before: pace, ..TileTurn::default() };
+        // A turn seems slow if the rule is compiled in it, or if another program takes the CPU. So the better of two counts.
+        if number >= TURNS_BEFORE_A_PACE && self.tile_pace.replace(pace.min(pace_before)).is_none() {
             // Nobody knows what the tiles would have taken until now.
             self.loss = 0.0;
         }
