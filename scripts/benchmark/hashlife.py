@@ -125,7 +125,6 @@ def engines(lab: Lab) -> None:
         )
     if lab.tools.bgolly:
         for name, generations in (
-            ("HashLife/hexadecimal.mc.gz", 2**14),
             ("HashLife/mosquito5.mc", 2**14),
             ("HashLife/puzzle.mc", 2**14),
             ("HashLife/triple-Snark-wick-extruder.rle.gz", 2**12),

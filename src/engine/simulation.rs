@@ -356,7 +356,9 @@ impl Simulation {
     pub fn write_as(&mut self, output: &mut Output, target: Target, options: PictureOptions) -> Result<()> {
         match target {
             Target::Grid(format, separator) => self.write_text(output, format, separator, false),
-            Target::Png | Target::Gif => output.write(|out| self.write_png(out, options)),
+            Target::Png | Target::Gif => {
+                output.write(|out| self.write_png(out, options)).map_err(Error::failing_on_lack_of_memory)
+            }
         }
     }
 

@@ -169,6 +169,11 @@ impl Automaton {
         }
     }
 
+    /// Whether so many more `generations` after `start` still have a number. The last one is 2^64 - 1.
+    pub fn can_run_on(&self, start: &Generation, generations: u64) -> bool {
+        self.metadata.check_generations(start.number, generations).is_ok()
+    }
+
     /// Starts a second simulation at generation `start`, in this thread.
     pub fn rerun_from(&self, start: &Generation) -> Result<Rerun> {
         let cells = match self.area {

@@ -46,6 +46,9 @@ impl Motion {
         let first_population = start.cells.population();
         let mut rerun = automaton.rerun_from(start)?;
         for period in periods {
+            if !automaton.can_run_on(start, period) {
+                break;
+            }
             let generation = start.number + period;
             let population = rerun.population_at(generation)?;
             if !populations.contains(&population) {

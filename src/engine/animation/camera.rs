@@ -1,8 +1,8 @@
 //! What part of the plane a GIF shows. Its size must be known before the first frame, so a copy of the
 //! pattern makes the run beforehand.
 
-use sim_model::Result;
 use sim_model::grid::Rect;
+use sim_model::{Result, memory};
 
 use crate::analyze::{Automaton, Generation, Motion, Shift, ShipSpotter};
 use crate::observer::next_multiple;
@@ -51,6 +51,10 @@ impl Camera {
 
     /// A camera for frames of the present generation, of the multiples of `every`, and of generation `last`.
     pub fn plan(simulation: &mut Simulation, last: u64, every: u64) -> Result<Camera> {
+        let count = u128::from(last / every) + 2;
+        let bytes = count * size_of::<TrialFrame>() as u128;
+        memory::check(format!("planning a GIF of {count} frames"), bytes, bytes)
+            .map_err(|error| error.with_help("take fewer frames, with --every"))?;
         let automaton = Automaton::of(simulation);
         let settings =
             Settings { engine: simulation.settings.engine, ..Settings::in_process(simulation.cancel()) };

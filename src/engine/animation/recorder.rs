@@ -71,7 +71,7 @@ impl Observer for Animation<'_> {
             Some(_) => self.writer.add(&simulation.cells()?, view),
             None => self.writer.add(simulation.quadtree()?.as_ref(), view),
         };
-        added.map_err(|error| Error::writing(self.name, error))?;
+        added.map_err(|error| Error::writing(self.name, error).failing_on_lack_of_memory())?;
         simulation.charge(Phase::Write);
         Ok(())
     }

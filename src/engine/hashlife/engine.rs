@@ -86,6 +86,13 @@ impl HashLife {
         self.limit_memory(most_bytes);
     }
 
+    /// Frees all memory but that of the present generation.
+    pub(crate) fn shrink(&mut self) -> Result<()> {
+        let pattern = self.futures.tree.compact_copy()?;
+        self.clear();
+        self.change_cells(|tree| tree.set_tree(&pattern))
+    }
+
     fn collect_garbage(&mut self) {
         self.futures.collect_garbage();
         self.leaps.note_collection(self.futures.bytes());

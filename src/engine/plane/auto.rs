@@ -63,11 +63,13 @@ impl Auto {
         Ok(())
     }
 
-    /// HashLife keeps its nodes, whose futures may serve its next trial.
     fn hand_to_tiles(&mut self) -> Result<()> {
+        // The tiles may need the memory that its garbage takes.
+        self.hashlife.shrink()?;
         let pattern = self.hashlife.live_cells()?.into_owned();
         self.tiles.load(Cells::Sparse(pattern), None, self.elapsed)?;
         *self.tiles.kernel() = self.hashlife.kernel().clone();
+        self.hashlife.clear();
         Ok(())
     }
 

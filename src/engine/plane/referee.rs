@@ -34,7 +34,7 @@ pub struct Referee {
     tile_turn: TileTurn,
     /// The size of HashLife's pattern, when that was last measured.
     leaves: f64,
-    last_leap: Leap,
+    last_leap: MeasuredLeap,
     /// The time of all stepping so far.
     spent: f64,
     /// How much longer HashLife and the handovers have taken than the tiles would have. It is negative after a gain.
@@ -52,7 +52,7 @@ struct TileTurn {
 }
 
 #[derive(Default)]
-struct Leap {
+struct MeasuredLeap {
     generations: f64,
     loss: f64,
 }
@@ -90,7 +90,7 @@ impl Referee {
 
     /// The most generations for HashLife's next leap. While it loses time, a leap shouldn't lose more than is allowed.
     pub fn longest_leap(&self, left: u64) -> u64 {
-        let Leap { generations, loss } = self.last_leap;
+        let MeasuredLeap { generations, loss } = self.last_leap;
         if loss <= 0.0 {
             return u64::MAX;
         }
@@ -140,7 +140,7 @@ impl Referee {
         // A gain counts for no more than the time so far. Otherwise one good leap would excuse any later slowness.
         self.loss = (self.loss + loss).max(-self.spent);
         let loss_of_earlier_parts = if self.last_leap.generations == 0.0 { self.last_leap.loss } else { 0.0 };
-        self.last_leap = Leap { generations, loss: loss_of_earlier_parts + loss };
+        self.last_leap = MeasuredLeap { generations, loss: loss_of_earlier_parts + loss };
     }
 
     /// Learns that HashLife's pattern has so many `leaves`. The tiles' pace is taken to have changed with the size.
@@ -168,7 +168,7 @@ impl Referee {
     pub fn note_handover(&mut self, took: f64) {
         self.note_expansion(took);
         self.tile_turn = TileTurn::default();
-        self.last_leap = Leap::default();
+        self.last_leap = MeasuredLeap::default();
         self.leaves = 0.0;
     }
 }

@@ -1,7 +1,7 @@
 //! The engine that steps the infinite plane, or a strip of it, one generation after another.
 //!
 //! The live cells lie in square tiles. They are stepped a *batch* of generations at a time, and only where something can
-//! change. Each tile is a small copy of what the bands do: it takes a halo from its neighbours, and is stepped in place.
+//! change. Each tile is a small copy of what the bands do: it stays in its place, and takes a halo from its neighbours.
 //!
 //! | file | job |
 //! | --- | --- |

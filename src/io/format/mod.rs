@@ -36,6 +36,7 @@
 mod catalog;
 mod contents;
 mod detect;
+mod file_size;
 mod fixed_width;
 mod format_writer;
 mod formats;
@@ -56,10 +57,11 @@ pub use catalog::{Format, extension};
 pub use contents::{
     About, Cells, Input, Metadata, Notices, RegularRows, RowLayout, Separator, Symbols, USUAL_GENERATIONS,
 };
+pub use file_size::estimated_bytes;
 pub use fixed_width::{FixedWidth, fixed_width, reserve};
 pub use formats::board::USUAL_DISPLAY;
 pub use options::ReadOptions;
 pub use source::Source;
 pub use target::{Target, misnamed_data};
 pub use write::{Writer, check_output, write_grid};
-pub use write_pattern::{estimated_bytes, save_pattern, write_pattern};
+pub use write_pattern::{save_pattern, write_pattern};

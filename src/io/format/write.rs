@@ -24,7 +24,17 @@ pub fn check_output(format: Format, metadata: &Metadata) -> Result<Option<String
             metadata.rule.name, format.name(); help: "write RLE, with --to rle{picture}");
     }
     let loss = if format.is_pattern() { lost_in_pattern(format, metadata) } else { lost_in_grid(metadata) };
-    Ok(loss.map(|loss| format!("the {} format can't hold {loss}", format.name())))
+    if let Some(loss) = loss {
+        return Ok(Some(format!("the {} format can't hold {loss}", format.name())));
+    }
+    let rule = &metadata.rule;
+    if format == Format::Macrocell && (rule.flashes() || rule.transition.radius() > 1) {
+        return Ok(Some(format!(
+            "Golly opens no macrocell file under the rule {}; for Golly, write RLE",
+            rule.name
+        )));
+    }
+    Ok(None)
 }
 
 /// Says what a pattern format would lose. It keeps the rule only if a reader can find that by a name.

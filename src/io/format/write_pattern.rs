@@ -1,16 +1,16 @@
-//! Writes a pattern of the infinite plane in any format, and tells beforehand how large the file will be.
+//! Writes a pattern of the infinite plane in any format, unless the file would be too large.
 //!
 //! HashLife can reach in a second a pattern whose RLE would fill every disk in the world.
 
 use std::io::{self, Write};
 
-use sim_model::grid::quadtree::{LEAF_SIDE, LeafCount, LeafPlane};
 use sim_model::grid::{Quadtree, Rect, check_sides};
 use sim_model::wording::bytes;
 use sim_model::{Result, refuse};
 
 use super::catalog::Format;
 use super::contents::Metadata;
+use super::file_size::estimated_bytes;
 use super::format_writer::GridToWrite;
 use super::formats::macrocell;
 use super::write::Writer;
@@ -20,8 +20,8 @@ const WRITE_RLE: &str = "write RLE, with --to rle or a name that ends in .rle";
 const WRITE_MACROCELL: &str = "write a macrocell file, with --to macrocell or a name that ends in .mc";
 /// Where no disk sets a limit, as in a pipe, this does. Writing so much would take hours.
 const MOST_STREAMED_BYTES: u128 = 1_000_000_000_000;
-/// So would going through this many leaves, even if they are full and make only a few long runs.
-const MOST_EXPANDED_LEAVES: u128 = 10_000_000_000;
+/// Going through this many leaves takes minutes, even if they are full and make only a few long runs.
+const MOST_EXPANDED_LEAVES: u128 = 1_000_000_000;
 
 /// Writes `pattern` to `output`, `elapsed` generations after it was read. Refuses one that has no room there.
 pub fn save_pattern(
@@ -31,16 +31,23 @@ pub fn save_pattern(
     pattern: &Quadtree,
     elapsed: u64,
 ) -> Result<()> {
+    if format != Format::Macrocell {
+        check_room(output, format, pattern)?;
+    }
+    output.write(|out| write_pattern(out, format, metadata, pattern, elapsed))
+}
+
+fn check_room(output: &Output, format: Format, pattern: &Quadtree) -> Result<()> {
     let name = format.written().name();
-    let is_too_many = format != Format::Macrocell && pattern.live_leaves() > MOST_EXPANDED_LEAVES;
-    let needed = estimated_bytes(pattern, format);
+    let is_too_many = pattern.live_leaves() > MOST_EXPANDED_LEAVES;
+    let needed = bytes_on_disk(output, format, pattern);
     let (room, limit) = match output.free_bytes() {
         Some(free) => (u128::from(free), "its disk has free only"),
         None => (MOST_STREAMED_BYTES, "the limit is"),
     };
     // A disk with no room at all is no fault of the pattern's, and the write will say so.
     if needed > room.max(1 << 20) {
-        let rle_fits = !is_too_many && estimated_bytes(pattern, Format::Rle) <= room;
+        let rle_fits = !is_too_many && bytes_on_disk(output, Format::Rle, pattern) <= room;
         let way_out = if rle_fits { WRITE_RLE } else { WRITE_MACROCELL };
         refuse!("{} would take about {} in the {name} format, and {limit} {}", output.name, bytes(needed), bytes(room);
             help: "{way_out}");
@@ -49,7 +56,21 @@ pub fn save_pattern(
         refuse!("the pattern has {} cells, and the {name} format would have to go through them all",
             pattern.population(); help: "{WRITE_MACROCELL}");
     }
-    output.write(|out| write_pattern(out, format, metadata, pattern, elapsed))
+    Ok(())
+}
+
+/// About how much of the disk `pattern` takes, if it is written to `output`.
+fn bytes_on_disk(output: &Output, format: Format, pattern: &Quadtree) -> u128 {
+    /// A list of live cells is compressed to about a third, or better.
+    const GZIP_RATIO_OF_LISTS: u128 = 3;
+    /// A bounding box that is too large for a disk is nearly all dead cells.
+    const GZIP_RATIO_OF_BOXES: u128 = 200;
+    let bytes = estimated_bytes(pattern, format);
+    match format.written() {
+        _ if !output.is_gzip() => bytes,
+        Format::Rle | Format::Life106 | Format::Coords => bytes / GZIP_RATIO_OF_LISTS,
+        _ => bytes / GZIP_RATIO_OF_BOXES,
+    }
 }
 
 /// Writes the bounding box of `pattern`, `elapsed` generations after it was read.
@@ -68,7 +89,9 @@ pub fn write_pattern(
     if writer.takes_runs() {
         pattern.each_band(|band| writer.runs(band.runs()))?;
     } else {
-        pattern.each_window(grid.frame, |rows| rows.each_row().try_for_each(|row| writer.row(row)))?;
+        for piece in grid.frame.in_pieces() {
+            pattern.window(piece)?.each_row().try_for_each(|row| writer.row(row))?;
+        }
     }
     writer.finish()
 }
@@ -86,41 +109,4 @@ fn frame_around(pattern: &Quadtree, format: Format) -> Result<Rect> {
         check_sides(frame.rows, frame.cols).map_err(|error| error.with_help(WRITE_RLE))?;
     }
     Ok(frame)
-}
-
-/// About how many bytes `pattern` takes in `format`. The figure errs on the low side.
-pub fn estimated_bytes(pattern: &Quadtree, format: Format) -> u128 {
-    let sum_over_leaves = |bytes_of: fn(&[LeafPlane]) -> u32| -> u128 {
-        pattern.leaf_counts().map(|LeafCount { planes, times }| times * u128::from(bytes_of(planes))).sum()
-    };
-    let bounds = pattern.bounds();
-    match format.written() {
-        Format::Macrocell => sum_of_lines(pattern),
-        Format::Rle => sum_over_leaves(bytes_of_runs),
-        Format::Life106 | Format::Coords => {
-            let digits = |side: usize| u128::from(side.max(1).ilog10().max(1));
-            pattern.population().saturating_mul(digits(bounds.rows) + digits(bounds.cols) + 2)
-        }
-        Format::Pbm => bounds.area() / u128::from(u8::BITS),
-        _ => bounds.area(),
-    }
-}
-
-/// Each different leaf adds a few lines to a macrocell file.
-fn sum_of_lines(pattern: &Quadtree) -> u128 {
-    const BYTES_A_LEAF: u128 = 32;
-    pattern.leaf_counts().count() as u128 * BYTES_A_LEAF
-}
-
-/// What RLE takes for the runs that end within a leaf: a letter for each, and a digit for each of several cells.
-fn bytes_of_runs(planes: &[LeafPlane]) -> u32 {
-    let mut bytes = 0;
-    for row in 0..LEAF_SIDE {
-        let differs_from_east =
-            planes.iter().fold(0, |differs, plane| differs | plane[row] ^ plane[row] >> 1);
-        let last_cells = differs_from_east & u32::MAX >> 1;
-        let last_cells_of_long_runs = last_cells & !(last_cells << 1);
-        bytes += last_cells.count_ones() + last_cells_of_long_runs.count_ones();
-    }
-    bytes
 }

@@ -271,10 +271,9 @@ impl Output {
         older_file.dev() == file.dev() && older_file.ino() == file.ino()
     }
 
-    /// How much room the disk has for it. That is unknown for a pipe or a device, and for what will be compressed.
+    /// How much room the disk has for it. That is unknown for a pipe or a device.
     pub fn free_bytes(&self) -> Option<u64> {
         let disk = match &self.sink {
-            _ if self.is_gzip() => return None,
             Sink::Draft(draft) => fstatvfs(draft.file()),
             Sink::Straight(file, _) if file.metadata().ok()?.is_file() => fstatvfs(file),
             Sink::Straight(..) => return None,

@@ -1,9 +1,9 @@
 //! What a picture needs to know of cells, whether they are a dense grid or a quadtree.
 
-use sim_model::Result;
 use sim_model::grid::{Grid, Quadtree, Rect};
+use sim_model::{Result, memory};
 
-use super::shading::RowShader;
+use super::shading::{ColorSum, RowShader};
 use super::tree_shading::shades;
 use crate::palette::Color;
 
@@ -61,14 +61,15 @@ impl Drawable for Quadtree {
         /// Up to this side, going through a square's dead cells costs less than keeping sums for all squares.
         const LARGEST_DENSE_SQUARE: usize = 4;
         if side > LARGEST_DENSE_SQUARE {
+            let bytes = (view.rows.div_ceil(side) * view.cols.div_ceil(side) * size_of::<ColorSum>()) as u128;
+            memory::check("shading the picture", bytes, bytes)?;
             let shades = shades(self, view, side, colors);
             return Ok(shades.into_iter().map(|shade| shade.unwrap_or(colors[0])).collect());
         }
         let mut shader = RowShader::new(view, side, colors);
-        self.each_window(view, |rows| {
-            shader.add(rows);
-            Result::Ok(())
-        })?;
+        for piece in view.in_pieces() {
+            shader.add(&self.window(piece)?);
+        }
         Ok(shader.finish())
     }
 }

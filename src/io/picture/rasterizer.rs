@@ -5,7 +5,7 @@
 
 use sim_model::grid::Rect;
 use sim_model::grid::quadtree::LEAF_SIDE;
-use sim_model::{Result, refuse};
+use sim_model::{Result, memory, refuse};
 
 use super::drawable::Drawable;
 use super::tree_shading::aligned_to_nodes;
@@ -161,6 +161,9 @@ impl Rasterizer {
     /// Draws the `cells` in `view`, which must have the size that the rasterizer was made for.
     pub fn draw(&self, cells: &impl Drawable, view: Rect) -> Result<Bitmap> {
         let cells_per_dot = self.scale.cells_per_dot;
+        // A pixel is a state, or else three bytes. The encoder makes about one more copy.
+        let bytes = (self.width * self.height) as u128 * if cells_per_dot == 1 { 2 } else { 6 };
+        memory::check("the picture", bytes, bytes)?;
         if cells_per_dot == 1 {
             let grid = cells.dense(view)?;
             return Ok(Bitmap::Indexed(self.enlarge(grid.cells)));

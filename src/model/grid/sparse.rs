@@ -130,15 +130,6 @@ impl Sparse {
         Ok(grid)
     }
 
-    /// Calls `visit` with the cells of `frame` from top to bottom, as dense grids of a few whole rows each.
-    pub fn each_window<E: From<Error>>(
-        &self,
-        frame: Rect,
-        mut visit: impl FnMut(&Grid) -> std::result::Result<(), E>,
-    ) -> std::result::Result<(), E> {
-        frame.in_pieces().try_for_each(|piece| visit(&self.window(piece.origin, piece.rows, piece.cols)?))
-    }
-
     /// How many bit planes its highest state needs.
     pub fn depth(&self) -> usize {
         self.tiles.values().map(|tile| tile.planes().len()).max().unwrap_or(0)

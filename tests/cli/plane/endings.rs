@@ -43,3 +43,15 @@ fn a_signal_ends_an_endless_explosion_on_each_engine() {
         assert_eq!(sandbox.list(""), ["in", "steps"]);
     }
 }
+
+#[test]
+fn too_little_memory_for_a_result_is_a_failure_and_never_a_crash() {
+    let soup = Rng::new(1).matrix("bo", 1500, 1500).replace('\n', "$\n");
+    let sandbox = Sandbox::with_input(format!("x = 1500, y = 1500, rule = B1357/S1357\n{soup}!"));
+    for (output, kilobytes) in itertools::iproduct!(["out.mc", "out.png", "out.rle"], [36_000, 44_000]) {
+        let ran = sandbox.shell(&format!("ulimit -v {kilobytes}; $SIM -i in -o {output} -g 400"));
+        if !ran.status.success() {
+            ran.exits(3).says(&["memory"]);
+        }
+    }
+}

@@ -1,5 +1,9 @@
 //! Billions of generations, and patterns that are too large to expand.
 
+use sim_io::format::{Format, ReadOptions, Source, estimated_bytes};
+use sim_model::grid::Quadtree;
+use sim_test_support::Rng;
+
 use crate::support::patterns::{ACORN, GLIDER, GLIDER_RLE, GUN, pattern, tower};
 use crate::support::{Sandbox, run};
 
@@ -72,6 +76,36 @@ fn a_result_too_large_for_its_format_is_refused_with_the_way_out() {
         "--to rle",
     ]);
     assert!(pattern(ACORN).sim("-i in -o - -g 1e9").ok().len() < 5000);
+}
+
+#[test]
+fn the_estimate_of_an_rle_file_is_seldom_much_too_high_and_never_too_low() {
+    let soup = Rng::new(1).matrix("bo", 300, 300).replace('\n', "$");
+    for (body, generations) in [(GUN, 1 << 18), (ACORN, 1 << 30), (&soup, 0), (&soup, 1000)] {
+        let sandbox = pattern(body);
+        sandbox.sim(&format!("-i in -o out.rle -g {generations}")).ok();
+        let source = Source::open(&sandbox.path("out.rle")).unwrap();
+        let cells = source.read_cells(&ReadOptions::default()).unwrap().cells.into_sparse().unwrap();
+        let estimate = estimated_bytes(&Quadtree::from_sparse(&cells).unwrap(), Format::Rle) as usize;
+        let bytes = sandbox.read("out.rle").len();
+        assert!((bytes..3 * bytes).contains(&estimate), "{estimate} for {bytes} at {generations}");
+    }
+}
+
+#[test]
+fn a_gif_takes_the_last_generation_there_is_and_refuses_absurdly_many_frames() {
+    let blinker = pattern("3o");
+    blinker.sim("-i in -o out.gif -g 18446744073709551615 --every 2^63").ok();
+    assert_eq!(blinker.gif("out.gif").len(), 3);
+    blinker.sim("-i in -o out.gif -g 1e15").refuses(&["frames", "--every"]);
+}
+
+#[test]
+fn a_macrocell_file_that_golly_will_not_open_gets_a_warning() {
+    for (rule, warns) in [("B03/S23", true), ("R2,C0,M1,S4..11,B3..9,NM", true), ("B36/S23", false)] {
+        let ran = run(GLIDER_RLE, &format!("-g 2 --rule {rule} --to macrocell")).exits(0);
+        assert_eq!(ran.err.contains("Golly opens no macrocell"), warns, "{rule}");
+    }
 }
 
 #[test]

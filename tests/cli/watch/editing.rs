@@ -91,3 +91,19 @@ fn an_abandoned_jump_keeps_the_edit() {
     terminal.press(ESCAPE).shows("editing");
     terminal.press("r").shows("generation 0  paused  * 6");
 }
+
+#[test]
+fn quitting_asks_while_an_edit_is_unsaved() {
+    let sandbox = Sandbox::with_input(BLINKER);
+    let mut terminal = watch(&sandbox, "");
+    terminal.press("e q").shows("edits aren't saved");
+    terminal.press("n").hides("edits aren't saved");
+    terminal.press("qy");
+    assert!(terminal.ends().success());
+
+    let mut terminal = watch(&sandbox, "");
+    terminal.press("e ").shows("state 0");
+    save(&terminal, "edited.rle");
+    terminal.press("q");
+    assert!(terminal.ends().success());
+}

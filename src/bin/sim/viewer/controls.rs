@@ -30,7 +30,10 @@ impl Player {
             return Ok(());
         }
         match (key, self.display.cursor) {
-            (Char(' '), Some(cursor)) => self.timeline.toggle(cursor)?,
+            (Char(' '), Some(cursor)) => {
+                self.timeline.toggle(cursor)?;
+                self.has_unsaved_edits = true;
+            }
             (Char('e'), Some(_)) => self.display.cursor = None,
             _ => self.command(key)?,
         }
@@ -40,6 +43,7 @@ impl Player {
     fn command(&mut self, key: KeyPress) -> Result<()> {
         let Player { show, display, timeline, .. } = self;
         match key {
+            Char('q' | 'Q') if self.has_unsaved_edits && self.saving.is_none() => self.ask(Question::Quit)?,
             Char('q' | 'Q') => self.is_quitting = true,
             Char('?') => self.shows_help = true,
             Escape => self.abandon()?,
@@ -130,7 +134,8 @@ impl Player {
         match (&prompt.question, key) {
             (Question::Replace(path), Char('y' | 'Y')) => self.save(path.clone())?,
             (Question::Replace(_), _) => self.messages = vec![NOT_SAVED.into()],
-            (_, Escape) => {}
+            (Question::Quit, Char('y' | 'Y')) => self.is_quitting = true,
+            (Question::Quit, _) | (_, Escape) => {}
             (_, Enter) if answer.is_empty() => {}
             (Question::Generation, Enter) => self.go_to(self.generation_in(answer)?)?,
             (Question::FileName, Enter) => {

@@ -9,7 +9,7 @@ use sim_os::TICK;
 use super::display::{Display, Words};
 use super::help;
 use super::prompt::Prompt;
-use super::saving::Saving;
+use super::saving::{NOT_SAVED, Saving};
 use super::screen::{Event, Screen};
 use super::show::{Show, print_frames};
 use super::timeline::Timeline;
@@ -32,6 +32,7 @@ pub struct Player {
     pub shows_help: bool,
     pub is_paused: bool,
     pub is_quitting: bool,
+    pub has_unsaved_edits: bool,
     last_step: Instant,
 }
 
@@ -73,6 +74,7 @@ impl Player {
             shows_help: false,
             is_paused: false,
             is_quitting: false,
+            has_unsaved_edits: false,
             last_step: Instant::now(),
         })
     }
@@ -152,7 +154,11 @@ impl Player {
         let Some(outcome) = self.saving.as_mut().and_then(Saving::outcome) else { return false };
         self.saving = None;
         match outcome {
-            Ok(messages) => self.messages = messages,
+            Ok(messages) => {
+                self.messages = messages;
+                self.has_unsaved_edits = false;
+            }
+            Err(error) if error.kind() == ErrorKind::Cancelled => self.messages = vec![NOT_SAVED.into()],
             Err(error) => {
                 // Whoever has asked to quit meanwhile believes that the file is there.
                 self.is_quitting = false;

@@ -15,6 +15,8 @@ pub enum Question {
     FileName,
     /// Whether to replace this file.
     Replace(PathBuf),
+    /// Whether to quit, although there are edits that no file has.
+    Quit,
 }
 
 pub struct Prompt {
@@ -47,6 +49,7 @@ impl Prompt {
             Question::Generation => format!("go to generation: {}", self.answer),
             Question::FileName => format!("save as (.rle, .mc, .png, ...): {}", self.answer),
             Question::Replace(path) => format!("{} exists. Replace it? (y/n) ", path.display()),
+            Question::Quit => "your edits aren't saved. Quit? (y/n) ".into(),
         })
     }
 }

@@ -67,15 +67,11 @@ impl Saving {
     pub fn outcome(&mut self) -> Option<Result<Vec<String>>> {
         let thread = self.thread.take_if(|thread| thread.is_finished())?;
         let result = thread.join().unwrap_or_else(|_| Err(Error::failed("the thread that saves has failed")));
-        Some(match result {
-            Ok(warnings) => {
-                let mut lines = vec![format!("saved generation {} to {}", self.generation, self.name)];
-                lines.extend(warnings.iter().map(|warning| format!("warning: {warning}")));
-                Ok(lines)
-            }
-            Err(error) if error.kind() == ErrorKind::Cancelled => Ok(vec![NOT_SAVED.into()]),
-            Err(error) => Err(error),
-        })
+        Some(result.map(|warnings| {
+            let mut lines = vec![format!("saved generation {} to {}", self.generation, self.name)];
+            lines.extend(warnings.iter().map(|warning| format!("warning: {warning}")));
+            lines
+        }))
     }
 }
 

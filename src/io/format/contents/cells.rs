@@ -118,7 +118,9 @@ impl Cells {
     pub fn drain_rows(self, visit: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()> {
         match self {
             Cells::BitPacked(rows) => rows.drain(visit),
-            Cells::Framed(pattern, frame) => pattern.each_window(frame, |rows| visit(&rows.cells)),
+            Cells::Framed(pattern, frame) => frame
+                .in_pieces()
+                .try_for_each(|piece| visit(&pattern.window(piece.origin, piece.rows, piece.cols)?.cells)),
             _ => visit(&self.into_grid()?.cells),
         }
     }

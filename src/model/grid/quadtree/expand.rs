@@ -23,15 +23,6 @@ impl Quadtree {
         Ok(grid)
     }
 
-    /// Calls `visit` with the cells of `frame` from top to bottom, as dense grids of a few whole rows each.
-    pub fn each_window<E: From<Error>>(
-        &self,
-        frame: Rect,
-        mut visit: impl FnMut(&Grid) -> std::result::Result<(), E>,
-    ) -> std::result::Result<(), E> {
-        frame.in_pieces().try_for_each(|piece| visit(&self.window(piece)?))
-    }
-
     /// All live cells, in tiles. Refuses a pattern that wouldn't fit in memory.
     pub fn to_sparse(&self) -> Result<Sparse> {
         // A tile has four leaves, and takes a little more than its planes. It may be nearly empty, so this is the least.

@@ -56,6 +56,7 @@ impl HashIndex {
     /// The number in `entry`, if that has the tag of `hash`, or else 0.
     #[inline(always)]
     fn number_if_tagged(&self, entry: u32, hash: u64) -> u32 {
+        // Equal tags cancel out, and leave no bit above those of the number.
         let has_tag = (entry ^ hash as u32) <= self.number_bits();
         std::hint::select_unpredictable(has_tag, entry & self.number_bits(), 0)
     }

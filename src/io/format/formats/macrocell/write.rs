@@ -3,11 +3,15 @@
 use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
+use sim_model::Error;
 use sim_model::grid::quadtree::{LEAF_LEVEL, LeafPlane, NodeId, NodeStore, Root, leaf_state};
 use sim_model::grid::{Quadtree, Run, Sparse};
 
 use super::{DRAWN_LEVEL, DRAWN_SIDE};
 use crate::format::format_writer::{FormatWriter, GridToWrite, RunWriter};
+
+/// These take about 2 MB.
+const MOST_REMEMBERED_LINES: usize = 28_000;
 
 /// Writes the whole file for `tree`.
 pub fn write_tree(out: &mut dyn Write, grid: GridToWrite, tree: &Quadtree) -> io::Result<()> {
@@ -23,6 +27,7 @@ pub fn write_tree(out: &mut dyn Write, grid: GridToWrite, tree: &Quadtree) -> io
         draws_nodes: grid.metadata.rule.is_life_like_to_golly(),
         numbers_by_id: FxHashMap::default(),
         numbers_by_line: FxHashMap::default(),
+        lines_written: 0,
     };
     let Root { node, level } = tree.root();
     writer.write_node(node, level)?;
@@ -65,7 +70,9 @@ struct NodeWriter<'a> {
     /// Golly's algorithms for two states read only drawn nodes, and all its others read only nodes of level 1.
     draws_nodes: bool,
     numbers_by_id: FxHashMap<NodeId, usize>,
+    /// This finds equal parts of leaves. It may forget them, which only makes the file longer.
     numbers_by_line: FxHashMap<NodeLine, usize>,
+    lines_written: usize,
 }
 
 // Each of these writes what has not been written yet, and returns the node's number in the file.
@@ -86,12 +93,14 @@ impl NodeWriter<'_> {
             }
             self.write_line(NodeLine::Quarters { level, quarters })?
         };
+        self.numbers_by_id
+            .try_reserve(1)
+            .map_err(|_| Error::lack_of_memory("out of memory for the macrocell file"))?;
         self.numbers_by_id.insert(node, number);
         Ok(number)
     }
 
     /// Our leaves are larger than the file's. This writes the square of one from the row `top` and the column `left` on.
-    /// For a single cell, it returns the state.
     fn write_part_of_leaf(
         &mut self,
         planes: &[LeafPlane],
@@ -99,9 +108,6 @@ impl NodeWriter<'_> {
         top: usize,
         left: usize,
     ) -> io::Result<usize> {
-        if level == 0 {
-            return Ok(leaf_state(planes, top, left).into());
-        }
         if level == DRAWN_LEVEL && self.draws_nodes {
             return self.write_line(NodeLine::Drawn(std::array::from_fn(|row| {
                 (planes[0][top + row] >> left) as u8
@@ -110,8 +116,12 @@ impl NodeWriter<'_> {
         let half = 1 << (level - 1);
         let mut quarters = [0; 4];
         for (index, quarter) in quarters.iter_mut().enumerate() {
-            *quarter =
-                self.write_part_of_leaf(planes, level - 1, top + index / 2 * half, left + index % 2 * half)?;
+            let row = top + index / 2 * half;
+            let col = left + index % 2 * half;
+            *quarter = match level {
+                1 => leaf_state(planes, row, col).into(),
+                _ => self.write_part_of_leaf(planes, level - 1, row, col)?,
+            };
         }
         self.write_line(NodeLine::Quarters { level, quarters })
     }
@@ -132,9 +142,12 @@ impl NodeWriter<'_> {
                 writeln!(self.out, "{level} {north_west} {north_east} {south_west} {south_east}")?
             }
         }
-        let number = self.numbers_by_line.len() + 1;
-        self.numbers_by_line.insert(line, number);
-        Ok(number)
+        if self.numbers_by_line.len() == MOST_REMEMBERED_LINES {
+            self.numbers_by_line.clear();
+        }
+        self.lines_written += 1;
+        self.numbers_by_line.insert(line, self.lines_written);
+        Ok(self.lines_written)
     }
 }
 
