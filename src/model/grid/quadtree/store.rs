@@ -231,8 +231,12 @@ impl NodeStore {
             let now = bytes(self.bytes() as u128);
             return Err(Error::lack_of_memory(format!("the pattern's quadtree can't grow past {now}")));
         }
-        // Half as much again is left for the old lists while they move, and for collecting garbage.
-        let needed = (new_bytes - self.bytes().min(new_bytes)) as u128 * 3 / 2;
+        /// Counting the cells takes a hash map of the leaves, which has spare slots and is copied when it grows.
+        const BYTES_TO_COUNT_A_LEAF: usize = 100;
+        let growth = new_bytes.saturating_sub(self.bytes());
+        // The old lists need room while they move, and so does collecting garbage.
+        let working_room = (growth / 2).max(leaves * BYTES_TO_COUNT_A_LEAF);
+        let needed = (growth + working_room) as u128;
         memory::check("the pattern is too large: the next part of its quadtree", needed, needed)
     }
 }
