@@ -86,6 +86,12 @@ impl HashLife {
         self.limit_memory(most_bytes);
     }
 
+    /// Whether the nodes and their futures take only a small part of the memory that is free.
+    pub(crate) fn has_memory_to_spare(&self) -> bool {
+        let plenty = 16 * self.futures.bytes() as u128;
+        sim_model::memory::check("HashLife", plenty, plenty).is_ok()
+    }
+
     /// Frees all memory but that of the present generation.
     pub(crate) fn shrink(&mut self) -> Result<()> {
         let pattern = self.futures.tree.compact_copy()?;

@@ -64,12 +64,17 @@ impl Auto {
     }
 
     fn hand_to_tiles(&mut self) -> Result<()> {
-        // The tiles may need the memory that its garbage takes.
-        self.hashlife.shrink()?;
+        // HashLife's futures may serve its next trial, but the tiles may need their memory.
+        let keeps_futures = self.hashlife.has_memory_to_spare();
+        if !keeps_futures {
+            self.hashlife.shrink()?;
+        }
         let pattern = self.hashlife.live_cells()?.into_owned();
         self.tiles.load(Cells::Sparse(pattern), None, self.elapsed)?;
         *self.tiles.kernel() = self.hashlife.kernel().clone();
-        self.hashlife.clear();
+        if !keeps_futures {
+            self.hashlife.clear();
+        }
         Ok(())
     }
 
