@@ -114,11 +114,13 @@ def engines(lab: Lab) -> None:
         ("B3/S23", 1024, 30_000),
         ("B3/S23", 4000, 2000),
         ("B2/S", 50, 1500),
+        ("B3/S12345", 30, 9000),
         ("B3678/S34678", 1000, 5000),
         ("B2-a/S12", 500, 2000),
         ("/2/3", 200, 2000),
         ("ox", 500, 500),
         ("R5,C0,M1,S34..58,B34..45,NM", 500, 2000),
+        ("R5,C0,M1,S34..58,B34..45,NM", 500, 20_000),
     ):
         jobs.append(
             PatternJob(f"a {side:,} x {side:,} soup of {rule}", write_soup(lab, side, rule), generations)

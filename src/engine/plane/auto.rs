@@ -94,7 +94,19 @@ impl Auto {
     /// Changes the engine if the referee says so, with so many generations `left` in the run.
     fn ask_referee(&mut self, left: u64) -> Result<()> {
         if self.is_on_hashlife {
-            if !self.hashlife.is_in_mid_leap() && !self.referee.favours_hashlife(left) {
+            if self.hashlife.is_in_mid_leap() {
+                return Ok(());
+            }
+            if self.referee.is_pace_in_doubt() {
+                match self.measure_tiles_on_a_copy(left) {
+                    Err(error) if error.is_lack_of_memory() => {
+                        self.make_choice_final();
+                        return Ok(());
+                    }
+                    result => result?,
+                }
+            }
+            if !self.referee.favours_hashlife(left) {
                 self.change_engine()?;
             }
         } else if self.referee.is_trial_due(left, self.tiles.likely_leaves()) {
@@ -102,6 +114,23 @@ impl Auto {
             self.hashlife.start_with_leaps_of(self.referee.first_leap(left).min(self.elapsed));
             self.measure_size()?;
         }
+        Ok(())
+    }
+
+    /// HashLife keeps the cells meanwhile. A few generations further on, most of its futures would no longer fit.
+    fn measure_tiles_on_a_copy(&mut self, left: u64) -> Result<()> {
+        let start = Instant::now();
+        let pattern = self.hashlife.live_cells()?.into_owned();
+        self.tiles.load(Cells::Sparse(pattern), None, self.elapsed)?;
+        *self.tiles.kernel() = self.hashlife.kernel().clone();
+        // In the first batch all tiles are awake, so it tells no pace.
+        self.tiles.advance_with_pause(left / 2, Some(start), None, &mut |_| ())?;
+        let warm = Instant::now();
+        let done =
+            self.tiles.advance_with_pause(left / 2, Some(warm + (warm - start) / 4), None, &mut |_| ())?;
+        let pace = warm.elapsed().as_secs_f64() / done.max(1) as f64;
+        self.tiles.clear();
+        self.referee.note_pace_of_copy(pace, start.elapsed().as_secs_f64());
         Ok(())
     }
 

@@ -30,13 +30,16 @@ const PATIENCE_WHILE_RACING: f64 = 10.0;
 pub struct Referee {
     /// The time of a generation on the tiles, unless they have not been tried yet.
     tile_pace: Option<f64>,
+    /// What that was at its last measurement. While HashLife steps, `tile_pace` is only a guess.
+    measured_pace: f64,
     /// The measurement that is under way. A caller may ask for so few generations that it takes many steps.
     tile_turn: TileTurn,
     /// The size of HashLife's pattern, when that was last measured.
     leaves: f64,
     last_leap: MeasuredLeap,
-    /// The time of all stepping so far.
+    /// The time of all stepping so far, and its generations.
     spent: f64,
+    generations: f64,
     /// How much longer HashLife and the handovers have taken than the tiles would have. It is negative after a gain.
     loss: f64,
 }
@@ -54,6 +57,7 @@ struct TileTurn {
 #[derive(Default)]
 struct MeasuredLeap {
     generations: f64,
+    seconds: f64,
     loss: f64,
 }
 
@@ -62,16 +66,40 @@ impl Referee {
     /// What HashLife may still lose.
     fn allowance(&self, left: u64) -> f64 {
         if let Some(pace) = self.tile_pace {
-            return SHARE_OF_THE_PAST * self.spent + SHARE_OF_THE_FORECAST * pace * left as f64 - self.loss;
+            return SHARE_OF_THE_PAST * self.spent + SHARE_OF_THE_FORECAST * self.forecast(pace, left)
+                - self.loss;
         }
         let is_racing = self.last_leap.loss < RACING_PACE_A_LEAF * self.leaves * self.last_leap.generations;
         let patience = if is_racing { PATIENCE_WHILE_RACING } else { 1.0 };
         patience * TIME_A_LEAF_BEFORE_TILES * self.leaves - self.loss
     }
 
+    /// What the tiles would take for the rest of the run, from their present `pace`. A pattern that has grown is
+    /// expected to go on growing.
+    fn forecast(&self, pace: f64, left: u64) -> f64 {
+        /// No pattern grows faster than with the square of the generations, so its time grows at most with their cube.
+        const HIGHEST_POWER: f64 = 3.0;
+        // If the time so far is generations^power, then the present pace is `power` times the mean pace.
+        let mean_pace = (self.spent - self.loss.max(0.0)) / self.generations;
+        let power = (pace / mean_pace).clamp(1.0, HIGHEST_POWER);
+        let time_so_far = pace * self.generations / power;
+        time_so_far * ((1.0 + left as f64 / self.generations).powf(power) - 1.0)
+    }
+
     /// Whether HashLife should keep the cells.
     pub fn favours_hashlife(&self, left: u64) -> bool {
         self.last_leap.loss <= 0.0 || self.allowance(left) > 0.0
+    }
+
+    /// Whether the tiles should be measured again. Their pace is guessed from the pattern's size, and that is too slow a
+    /// guess for one that grows at its rim and sleeps inside.
+    pub fn is_pace_in_doubt(&self) -> bool {
+        const MOST_GUESSED_GROWTH: f64 = 4.0;
+        let Some(guess) = self.tile_pace else { return false };
+        let MeasuredLeap { generations, seconds, loss } = self.last_leap;
+        let gains_only_by_guess = loss <= 0.0 && seconds > self.measured_pace * generations;
+        let is_cheap_to_try = SHORTEST_TRIAL_A_LEAF * self.leaves < SHARE_OF_THE_PAST * self.spent;
+        guess > MOST_GUESSED_GROWTH * self.measured_pace && gains_only_by_guess && is_cheap_to_try
     }
 
     /// Whether HashLife should take over a pattern of about so many `leaves`.
@@ -90,7 +118,7 @@ impl Referee {
 
     /// The most generations for HashLife's next leap. While it loses time, a leap shouldn't lose more than is allowed.
     pub fn longest_leap(&self, left: u64) -> u64 {
-        let MeasuredLeap { generations, loss } = self.last_leap;
+        let MeasuredLeap { generations, loss, .. } = self.last_leap;
         if loss <= 0.0 {
             return u64::MAX;
         }
@@ -117,6 +145,7 @@ impl Referee {
     /// Learns that the tiles `took` so long for so many `generations`.
     pub fn note_tiles(&mut self, generations: u64, took: f64) {
         self.spent += took;
+        self.generations += generations as f64;
         self.tile_turn.generations += generations as f64;
         self.tile_turn.seconds += took;
         if self.rest_of_tile_turn() > 0.0 {
@@ -126,9 +155,13 @@ impl Referee {
         let pace = seconds / generations;
         self.tile_turn = TileTurn { number: number + 1, pace_before: pace, ..TileTurn::default() };
         // A turn seems slow if the rule is compiled in it, or if another program takes the CPU. So the better of two counts.
-        if number >= TURNS_BEFORE_A_PACE && self.tile_pace.replace(pace.min(pace_before)).is_none() {
-            // Nobody knows what the tiles would have taken until now.
-            self.loss = 0.0;
+        if number >= TURNS_BEFORE_A_PACE {
+            if self.tile_pace.is_none() {
+                // Nobody knows what the tiles would have taken until now.
+                self.loss = 0.0;
+            }
+            self.measured_pace = pace.min(pace_before);
+            self.tile_pace = Some(self.measured_pace);
         }
     }
 
@@ -137,25 +170,41 @@ impl Referee {
         let generations = generations as f64;
         let loss = took - self.tile_pace.unwrap_or(0.0) * generations;
         self.spent += took;
+        self.generations += generations;
         // A gain counts for no more than the time so far. Otherwise one good leap would excuse any later slowness.
         self.loss = (self.loss + loss).max(-self.spent);
-        let loss_of_earlier_parts = if self.last_leap.generations == 0.0 { self.last_leap.loss } else { 0.0 };
-        self.last_leap = MeasuredLeap { generations, loss: loss_of_earlier_parts + loss };
+        let is_same_leap = self.last_leap.generations == 0.0;
+        if !is_same_leap {
+            self.last_leap = MeasuredLeap::default();
+        }
+        self.last_leap.generations = generations;
+        self.last_leap.seconds += took;
+        self.last_leap.loss += loss;
     }
 
-    /// Learns that HashLife's pattern has so many `leaves`. The tiles' pace is taken to have changed with the size.
+    /// Learns that HashLife's pattern has so many `leaves`. The tiles' pace is guessed to have changed with the size.
     pub fn note_size(&mut self, leaves: f64) {
-        if let Some(pace) = &mut self.tile_pace
+        if let Some(pace) = self.tile_pace
             && self.leaves > 0.0
         {
-            let growth = *pace * (leaves / self.leaves - 1.0);
-            *pace += growth;
-            // The last leap was valued at the old pace. The mean of the two is nearer to the truth.
-            let undervalued_by = self.last_leap.generations * growth / 2.0;
-            self.loss -= undervalued_by;
-            self.last_leap.loss -= undervalued_by;
+            self.correct_pace(pace * leaves / self.leaves);
         }
         self.leaves = leaves;
+    }
+
+    /// Learns the tiles' `pace` on a copy of HashLife's pattern. Finding it out `took` so long.
+    pub fn note_pace_of_copy(&mut self, pace: f64, took: f64) {
+        self.measured_pace = pace;
+        self.correct_pace(pace);
+        self.note_expansion(took);
+    }
+
+    fn correct_pace(&mut self, pace: f64) {
+        let old_pace = self.tile_pace.replace(pace).unwrap_or(pace);
+        // The last leap was valued at the old pace. The mean of the two is nearer to the truth.
+        let undervalued_by = self.last_leap.generations * (pace - old_pace) / 2.0;
+        self.loss -= undervalued_by;
+        self.last_leap.loss -= undervalued_by;
     }
 
     /// Learns that HashLife `took` so long to expand its pattern for someone, which the tiles do much sooner.
@@ -170,5 +219,42 @@ impl Referee {
         self.tile_turn = TileTurn::default();
         self.last_leap = MeasuredLeap::default();
         self.leaves = 0.0;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A referee that has seen 1,000 generations on the tiles, in turns of ten.
+    fn after_tiles(pace_at: impl Fn(f64) -> f64) -> Referee {
+        let mut referee = Referee::default();
+        for turn in 0..100 {
+            referee.note_tiles(10, 10.0 * pace_at(10.0 * f64::from(turn) + 5.0));
+        }
+        referee
+    }
+
+    #[test]
+    fn the_forecast_follows_a_pattern_that_grows() {
+        let forecast = |referee: Referee| referee.forecast(referee.measured_pace, 1000) / referee.spent;
+        assert!((0.95..1.05).contains(&forecast(after_tiles(|_| 1e-3))));
+        // With a pace that grows like the generations, twice as many take four times as long.
+        assert!((2.5..3.1).contains(&forecast(after_tiles(|generation| 1e-3 * generation))));
+    }
+
+    #[test]
+    fn a_gain_that_rests_on_a_guess_is_checked_and_can_be_a_loss() {
+        let mut referee = after_tiles(|_| 1e-3);
+        referee.note_size(100.0);
+        referee.note_hashlife(1000, 3.0);
+        assert!(!referee.is_pace_in_doubt());
+        referee.note_size(1000.0);
+        assert!(referee.favours_hashlife(1000));
+        assert!(referee.is_pace_in_doubt());
+
+        referee.note_pace_of_copy(1e-3, 0.01);
+        assert!(!referee.is_pace_in_doubt());
+        assert!(!referee.favours_hashlife(1000));
     }
 }
