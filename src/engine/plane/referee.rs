@@ -10,7 +10,7 @@
 /// The allowance is this share of the time so far,
 const SHARE_OF_THE_PAST: f64 = 0.15;
 /// and this share of what the tiles would take for the rest of the run. That is only a forecast, and so counts less.
-const SHARE_OF_THE_FORECAST: f64 = 0.04;
+const SHARE_OF_THE_FORECAST: f64 = 0.08;
 /// No turn of the tiles, and no trial of HashLife, is shorter than this.
 const SHORTEST_TURN: f64 = 0.000_2;
 /// The tiles' pace is measured anew whenever the time so far has grown by this share.
