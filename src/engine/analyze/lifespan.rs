@@ -5,7 +5,7 @@
 //! have the final population a generation before it has the final shape.
 
 use sim_model::Result;
-use sim_model::grid::{Sparse, tile};
+use sim_model::grid::Sparse;
 
 use super::automaton::{Automaton, Generation, Rerun};
 use super::history::PopulationHistory;
@@ -64,9 +64,7 @@ fn overlay(parts: &mut [Rerun], generation: u64) -> Result<Sparse> {
     let mut all = Sparse::new();
     for part in parts {
         part.step_to(generation)?;
-        for (at, tile) in part.simulation.live_cells()?.tiles() {
-            all.add_words(at.origin(), tile::SIDE, tile.planes().as_flattened())?;
-        }
+        all.add_pattern(part.simulation.live_cells()?.as_ref(), 0, 0)?;
     }
     Ok(all)
 }

@@ -4,7 +4,7 @@
 use sim_model::grid::Rect;
 use sim_model::{Result, memory};
 
-use crate::analyze::{Automaton, Generation, Motion, Shift, ShipSpotter};
+use crate::analyze::{Automaton, Generation, Motion, ShipSpotter};
 use crate::observer::next_multiple;
 use crate::settings::Settings;
 use crate::simulation::Simulation;
@@ -97,7 +97,7 @@ impl Camera {
     fn follow_ship(&mut self, frames: &[TrialFrame], last: u64, hull: Rect, motion: Motion) {
         for frame in frames.iter().rev() {
             // The extra cell allows for the rounding of the shift.
-            let hull_then = moved_back(hull.grown(1), motion.shift_after(last - frame.generation));
+            let hull_then = motion.shift_after(last - frame.generation).reversed().applied_to(hull.grown(1));
             if hull_then.union(frame.bounds) != hull_then {
                 break;
             }
@@ -114,7 +114,7 @@ impl Camera {
     pub fn view(&self, generation: u64) -> Rect {
         let Some(ship) = self.followed_ship else { return self.first_view };
         let shift = ship.motion.shift_after(generation.saturating_sub(ship.since));
-        Rect { origin: self.first_view.origin.moved(shift.east, shift.south), ..self.first_view }
+        shift.applied_to(self.first_view)
     }
 }
 
@@ -123,11 +123,7 @@ fn hull_of_ship(simulation: &mut Simulation, motion: Motion) -> Result<Rect> {
     let mut hull = simulation.bounds()?;
     for phase in 1..motion.period {
         simulation.step(1)?;
-        hull = hull.union(moved_back(simulation.bounds()?, motion.shift_after(phase)));
+        hull = hull.union(motion.shift_after(phase).reversed().applied_to(simulation.bounds()?));
     }
     Ok(hull)
-}
-
-fn moved_back(rect: Rect, shift: Shift) -> Rect {
-    Rect { origin: rect.origin.moved(-shift.east, -shift.south), ..rect }
 }

@@ -4,12 +4,16 @@ use std::io;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::thread::JoinHandle;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use sim_model::{Error, Result, wording};
 use sim_os::{TICK, process};
+
+/// How long we wait to learn of a worker's death after its socket has closed, and how often we look.
+const DEATH_WAIT: Duration = Duration::from_secs(5);
+const DEATH_POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 /// A worker that we have started.
 pub enum Child {
@@ -92,6 +96,23 @@ impl Children {
             }
         }
     }
+}
+
+/// Finds the real cause of an `error` on a worker's socket. A socket closes a moment before its worker's
+/// death can be seen, so this waits for `check` to fail.
+pub fn explain_lost_contact(worker: usize, error: io::Error, mut check: impl FnMut() -> Result<()>) -> Error {
+    let error = match error.downcast::<Error>() {
+        Ok(error_of_check) => return error_of_check,
+        Err(error) => error,
+    };
+    let start = Instant::now();
+    while start.elapsed() < DEATH_WAIT {
+        if let Err(cause) = check() {
+            return cause;
+        }
+        std::thread::sleep(DEATH_POLL_INTERVAL);
+    }
+    Error::failed(format!("lost contact with worker {worker}: {error}"))
 }
 
 fn describe_death(worker: usize, workers: usize, id: Pid, status: ExitStatus) -> Error {

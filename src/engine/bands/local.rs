@@ -5,7 +5,6 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
 
 use nix::libc;
 use sim_io::output::{Check, Supervised};
@@ -19,7 +18,7 @@ use sim_worker::protocol::{self, Connection, Reply, Request};
 use sim_worker::serve::serve;
 
 use super::channel::{ControlChannel, Launcher, Oversubscription};
-use super::children::{Child, Children};
+use super::children::{Child, Children, explain_lost_contact};
 use super::in_process::InProcess;
 
 /// The argument with which the `sim` command must call [`worker_main`].
@@ -27,9 +26,6 @@ pub const WORKER_COMMAND: &CStr = c"__worker";
 
 /// The exit code of a run that has failed.
 const EXIT_FAILED: u8 = 3;
-/// How long we wait to learn of a worker's death after its socket has closed, and how often we look.
-const DEATH_WAIT: Duration = Duration::from_secs(5);
-const DEATH_POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 /// What the workers run in.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -202,23 +198,6 @@ impl LocalWorkers {
         }
         Ok(descriptors)
     }
-
-    /// Finds the real cause of an `error` on a worker's socket. A socket closes a moment before its worker's
-    /// death can be seen, so this waits for that.
-    fn explain_lost_contact(&self, worker: usize, error: io::Error) -> Error {
-        let error = match error.downcast::<Error>() {
-            Ok(error_of_check) => return error_of_check,
-            Err(error) => error,
-        };
-        let start = Instant::now();
-        while start.elapsed() < DEATH_WAIT {
-            if let Err(cause) = (self.check)() {
-                return cause;
-            }
-            std::thread::sleep(DEATH_POLL_INTERVAL);
-        }
-        Error::failed(format!("lost contact with worker {worker}: {error}"))
-    }
 }
 
 /// Creates the socket of one more worker. Our end joins `sockets`, and the worker's end is returned.
@@ -279,7 +258,7 @@ impl ControlChannel for LocalWorkers {
         self.sockets[worker].attach(descriptors);
         let mut socket = Supervised { file: &mut self.sockets[worker], check: &self.check };
         protocol::send(&mut socket, &request, payload)
-            .map_err(|error| self.explain_lost_contact(worker, error))
+            .map_err(|error| explain_lost_contact(worker, error, || (self.check)()))
     }
 
     fn receive(
@@ -290,7 +269,7 @@ impl ControlChannel for LocalWorkers {
     ) -> Result<Reply> {
         let mut socket = Supervised { file: &mut self.sockets[worker], check: &self.check };
         protocol::receive_reply(&mut socket, payload, progress)
-            .map_err(|error| self.explain_lost_contact(worker, error))
+            .map_err(|error| explain_lost_contact(worker, error, || (self.check)()))
     }
 
     fn check(&self) -> Check {

@@ -20,7 +20,7 @@ mod streaming;
 mod workers;
 
 pub use channel::{Launcher, Oversubscription};
-pub use children::{Child, Children};
+pub use children::{Child, Children, explain_lost_contact};
 pub use engine::Bands;
 pub use local::{Host, LocalLauncher, LocalTransport, WORKER_COMMAND, worker_main};
 pub use partition::{Partition, even_bands, worker_count};

@@ -69,12 +69,17 @@ impl Auto {
         if !keeps_futures {
             self.hashlife.shrink()?;
         }
-        let pattern = self.hashlife.live_cells()?.into_owned();
-        self.tiles.load(Cells::Sparse(pattern), None, self.elapsed)?;
-        *self.tiles.kernel() = self.hashlife.kernel().clone();
+        self.copy_to_tiles()?;
         if !keeps_futures {
             self.hashlife.clear();
         }
+        Ok(())
+    }
+
+    fn copy_to_tiles(&mut self) -> Result<()> {
+        let pattern = self.hashlife.live_cells()?.into_owned();
+        self.tiles.load(Cells::Sparse(pattern), None, self.elapsed)?;
+        *self.tiles.kernel() = self.hashlife.kernel().clone();
         Ok(())
     }
 
@@ -120,9 +125,7 @@ impl Auto {
     /// HashLife keeps the cells meanwhile. A few generations further on, most of its futures would no longer fit.
     fn measure_tiles_on_a_copy(&mut self, left: u64) -> Result<()> {
         let start = Instant::now();
-        let pattern = self.hashlife.live_cells()?.into_owned();
-        self.tiles.load(Cells::Sparse(pattern), None, self.elapsed)?;
-        *self.tiles.kernel() = self.hashlife.kernel().clone();
+        self.copy_to_tiles()?;
         // In the first batch all tiles are awake, so it tells no pace.
         self.tiles.advance_with_pause(left / 2, Some(start), None, &mut |_| ())?;
         let warm = Instant::now();

@@ -113,9 +113,7 @@ impl AnyGrid {
 
 fn copy_of_pattern(pattern: &Sparse) -> Result<Sparse> {
     let mut copy = Sparse::new();
-    for (position, tile) in pattern.tiles() {
-        copy.add_words(position.origin(), tile::SIDE, tile.planes().as_flattened())?;
-    }
+    copy.add_pattern(pattern, 0, 0)?;
     Ok(copy)
 }
 

@@ -240,10 +240,16 @@ impl Sparse {
     /// A copy in which every cell lies so many cells further `east` and `south`.
     pub fn moved(&self, east: i64, south: i64) -> Result<Sparse> {
         let mut moved = Sparse::new();
-        for (at, tile) in self.tiles() {
-            moved.add_words(at.origin().moved(east, south), SIDE, tile.planes().as_flattened())?;
-        }
+        moved.add_pattern(self, east, south)?;
         Ok(moved)
+    }
+
+    /// Adds the live cells of `other`, so many cells further `east` and `south`. Each must land on a dead or an equal cell.
+    pub fn add_pattern(&mut self, other: &Sparse, east: i64, south: i64) -> Result<()> {
+        for (at, tile) in other.tiles() {
+            self.add_words(at.origin().moved(east, south), SIDE, tile.planes().as_flattened())?;
+        }
+        Ok(())
     }
 
     /// Adds the live cells of `words`, which are as [`read_words`](Sparse::read_words) gives them. Each must land on a

@@ -9,11 +9,10 @@ use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
-use sim_engine::bands::{Child, Children};
+use sim_engine::bands::{Child, Children, explain_lost_contact};
 use sim_io::format::Source;
 use sim_io::output::{Check, Supervised};
 use sim_model::wording::path_name;
@@ -24,9 +23,6 @@ use sim_worker::protocol;
 
 use super::files;
 use super::worker::{ANALYST_COMMAND, Job, Report, Setup, analyst_main};
-
-/// How long we wait to learn of a worker's death after its socket has closed.
-const DEATH_WAIT: Duration = Duration::from_secs(5);
 
 /// Running workers, and the files that they share. Dropping this ends them.
 pub struct Pool<'a> {
@@ -160,24 +156,12 @@ impl<'a> Pool<'a> {
         let mut socket = Supervised { file: &mut self.workers[worker].socket, check: &self.check };
         let error = match talk(&mut socket) {
             Ok(answer) => return Ok(answer),
-            Err(cause) => self.explain_lost_contact(worker, cause),
+            Err(cause) => explain_lost_contact(worker, cause, || self.check_health()),
         };
         match self.workers[worker].file {
             Some(file) => Err(error.about(path_name(&self.files[file]))),
             None => Err(error),
         }
-    }
-
-    /// A socket closes a moment before its worker's death can be seen, so this waits for that.
-    fn explain_lost_contact(&mut self, worker: usize, cause: io::Error) -> Error {
-        let deadline = Instant::now() + DEATH_WAIT;
-        while Instant::now() < deadline {
-            if let Err(error) = self.check_health() {
-                return error;
-            }
-            std::thread::sleep(TICK);
-        }
-        Error::from_io(ErrorKind::Failed, format!("lost contact with worker {worker}"), cause)
     }
 }
 
